@@ -1,0 +1,55 @@
+/* bytes.h - Integers as bytes in a stated order, at any alignment. */
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#define AS_LITTLE_ENDIAN(bits, x) (x)
+#define AS_BIG_ENDIAN(bits, x) __builtin_bswap##bits(x)
+#else
+#define AS_LITTLE_ENDIAN(bits, x) __builtin_bswap##bits(x)
+#define AS_BIG_ENDIAN(bits, x) (x)
+#endif
+
+static inline uint32_t load_le32(const char *bytes) {
+    uint32_t x;
+    memcpy(&x, bytes, sizeof x);
+    return AS_LITTLE_ENDIAN(32, x);
+}
+
+static inline uint64_t load_le64(const char *bytes) {
+    uint64_t x;
+    memcpy(&x, bytes, sizeof x);
+    return AS_LITTLE_ENDIAN(64, x);
+}
+
+static inline uint32_t load_be32(const char *bytes) {
+    return __builtin_bswap32(load_le32(bytes));
+}
+
+static inline uint64_t load_be64(const char *bytes) {
+    return __builtin_bswap64(load_le64(bytes));
+}
+
+static inline void store_be32(char *bytes, uint32_t x) {
+    x = AS_BIG_ENDIAN(32, x);
+    memcpy(bytes, &x, sizeof x);
+}
+
+static inline void store_be64(char *bytes, uint64_t x) {
+    x = AS_BIG_ENDIAN(64, x);
+    memcpy(bytes, &x, sizeof x);
+}
+
+static inline uint64_t double_to_bits(double x) {
+    uint64_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+static inline double double_from_bits(uint64_t bits) {
+    double x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}

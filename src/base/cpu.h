@@ -1,0 +1,26 @@
+/* cpu.h - What the processor can do. A kernel is chosen once, when its user is opened. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct cpu_features {
+    bool avx2; /* Together with BMI1 and BMI2. */
+} cpu_features;
+
+#define CPU_BASELINE ((cpu_features){0})
+
+#if defined(__x86_64__)
+#define HAVE_AVX2 1
+#define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2")))
+
+static inline cpu_features cpu_detect(void) {
+    return (cpu_features){.avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+                                  __builtin_cpu_supports("bmi2")};
+}
+#else
+#define HAVE_AVX2 0
+
+static inline cpu_features cpu_detect(void) {
+    return CPU_BASELINE;
+}
+#endif

@@ -1,0 +1,15 @@
+/* hash.h - Hashing for tables in memory. No result may depend on a hash or on its seed. */
+#pragma once
+
+#include <stdint.h>
+
+#ifndef __clang_analyzer__ /* Inlined for speed; the analyser has no business in there. */
+#define XXH_INLINE_ALL
+#endif
+#include <xxhash.h>
+
+#include "base/slice.h"
+
+static inline uint64_t hash_bytes(slice bytes, uint64_t seed) {
+    return XXH3_64bits_withSeed(bytes.data, bytes.size, seed);
+}

@@ -1,0 +1,54 @@
+/* record.h - A record as a topic holds it, and how its bytes stand for a row. */
+#pragma once
+
+#include "data/batch.h"
+#include "data/schema.h"
+
+/* Decoders read in whole words and vectors. So a payload given to one is followed by a newline,
+ * and this many bytes from its end can be read. */
+enum { PAYLOAD_PADDING = 64 };
+
+/* In all three of these slices, NULL `data` means that there is none, which differs from empty. */
+typedef struct record_header {
+    slice key, value;
+} record_header;
+
+typedef struct record {
+    slice key; /* A windowed key ends in its window, as on Kafka. */
+    slice value;
+    int64_t time_ms;
+    const record_header *headers;
+    size_t header_count;
+} record;
+
+typedef struct format_class format_class;
+
+typedef enum wrapping { WRAP_DEFAULT, WRAP_YES, WRAP_NO } wrapping;
+
+/* The format of a key or of a value. */
+typedef struct payload_format {
+    const format_class *format;
+    char delimiter; /* 0 unless one was asked for. */
+    wrapping wrap;  /* WRAP_SINGLE_VALUE */
+} payload_format;
+
+/* Everything that fixes the bytes of a stream's or table's records. */
+typedef struct record_format {
+    schema schema;
+    payload_format key, value;
+} record_format;
+
+/* The result of decoding: place i of the batch belongs to input i. */
+typedef struct decoded {
+    batch rows;            /* Lacks the inputs that could not be read. */
+    const char **problems; /* For each of those the cause; NULL for the others. */
+} decoded;
+
+/* JSON, DELIMITED, KAFKA or NONE, in any case. Any other is ORIEL_INVALID_SQL. */
+oriel_status format_find(const char *name, const format_class **out, oriel_error *err);
+const char *format_name(const format_class *format);
+/* Whether WRAP_SINGLE_VALUE is a choice in this format. */
+bool format_can_wrap(const format_class *format);
+
+/* Fails with ORIEL_INVALID_SQL unless the formats can hold the columns and take the options. */
+oriel_status record_format_check(const record_format *format, oriel_error *err);

@@ -1,0 +1,28 @@
+/* record_codec.h - Records to rows and back. A codec belongs to one thread, and its record_format
+ * must outlive it. */
+#pragma once
+
+#include "base/cpu.h"
+#include "format/record.h"
+
+typedef struct record_decoder record_decoder;
+
+/* `wanted` marks the batch's columns to fill, or is NULL for all. The others are still checked. */
+oriel_status record_decoder_new(const record_format *format, const bool *wanted, cpu_features cpu,
+                                record_decoder **out, oriel_error *err);
+void record_decoder_free(record_decoder *decoder); /* Accepts NULL. */
+
+/* Fills the batch but for `causes`, ROWTIME, ROWPARTITION and ROWOFFSET, which it only allocates.
+ * The result lives in `scratch` and points into the records. Fails only for lack of memory. */
+oriel_status record_decode(record_decoder *decoder, const record *records, size_t count,
+                           arena *scratch, decoded *out, oriel_error *err);
+
+typedef struct record_encoder record_encoder;
+
+oriel_status record_encoder_new(const record_format *format, record_encoder **out,
+                                oriel_error *err);
+void record_encoder_free(record_encoder *encoder); /* Accepts NULL. */
+
+/* Encodes one row. The record lives in `a`, and its payloads are padded for a decoder. */
+oriel_status record_encode(record_encoder *encoder, const batch *rows, size_t row, arena *a,
+                           record *out, oriel_error *err);

@@ -1,0 +1,33 @@
+/* aggregate.h - What an aggregate function is: a state, and a few operations on it.
+ *
+ * A state is `state_size` bytes at 8-byte alignment. All zeros is the empty state, and a state may
+ * be moved with memcpy. It copies what it keeps of its inputs.
+ *
+ * Windows share work by merging partial states, in an order that follows time and not arrival. So
+ * `merge` must give what adding both sides' rows in arrival order would give, whichever side is
+ * the older (a DOUBLE may differ in its last bits). An aggregate that follows arrival order keeps
+ * each row's `sequence` for that. A failure stops the query. */
+#pragma once
+
+#include "func/function.h"
+
+typedef struct agg_input {
+    const value *args; /* binding->input_count of them; any may be NULL. */
+    uint64_t sequence; /* Rises with arrival, from 1. */
+} agg_input;
+
+struct agg_class {
+    size_t state_size;
+    oriel_status (*add)(const fn_binding *call, void *state, agg_input input, oriel_error *err);
+    oriel_status (*merge)(const fn_binding *call, void *state, const void *other, oriel_error *err);
+    /* The result may point into the state. VALUE_NO_MEMORY is the only error it may be. */
+    value (*result)(const fn_binding *call, const void *state, arena *scratch);
+
+    /* The rest are optional. */
+    /* Takes back an earlier add, which lets the aggregate run over a table. */
+    oriel_status (*undo)(const fn_binding *call, void *state, agg_input input, oriel_error *err);
+    /* Joins a session with the next one in time, where ksqlDB does that unlike `merge`. */
+    oriel_status (*merge_sessions)(const fn_binding *call, void *state, const void *later,
+                                   oriel_error *err);
+    void (*release)(void *state);
+};

@@ -1,0 +1,3 @@
+#include "func/families.h"
+
+const fn_def json_functions[] = {{0}};

@@ -1,0 +1,3 @@
+#include "func/families.h"
+
+const fn_def math_functions[] = {{0}};

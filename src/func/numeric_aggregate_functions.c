@@ -1,0 +1,3 @@
+#include "func/families.h"
+
+const fn_def numeric_aggregate_functions[] = {{0}};

@@ -1,0 +1,3 @@
+#include "func/families.h"
+
+const fn_def time_functions[] = {{0}};

@@ -1,0 +1,79 @@
+/* catalog.h - What statements have defined: streams, tables, topics, types, variables, settings.
+ *
+ * A definition is immutable and outlives the catalog's use of it: replacing or dropping one only
+ * changes the lists, so a running query keeps the definitions that it was planned with. */
+#pragma once
+
+#include "base/date_pattern.h"
+#include "format/record.h"
+
+/* Where a record's time comes from: the TIMESTAMP and TIMESTAMP_FORMAT properties. */
+typedef struct time_column {
+    int index;                /* In the schema, or -1 for the record's own timestamp. */
+    const char *pattern_text; /* For a STRING column. */
+    const date_pattern *pattern;
+    const time_zone *zone;
+} time_column;
+
+/* A stream or a table. */
+typedef struct source_def {
+    const char *name;
+    const char *topic;
+    const char *sql; /* The statement that made it. */
+    record_format format;
+    time_column time;
+    bool is_read_only; /* CREATE SOURCE */
+    bool is_derived;   /* CREATE ... AS SELECT */
+} source_def;
+
+typedef struct topic_def {
+    const char *name;
+    int partitions;
+} topic_def;
+
+/* A variable or a setting. */
+typedef struct named_text {
+    const char *name, *text;
+} named_text;
+
+/* A zeroed catalog with an arena is empty. Every list is in the order of definition. */
+typedef struct catalog {
+    arena *arena;
+    const source_def **sources;
+    size_t source_count;
+    topic_def *topics;
+    size_t topic_count;
+    field *types;
+    size_t type_count;
+    named_text *variables;
+    size_t variable_count;
+    named_text *settings;
+    size_t setting_count;
+} catalog;
+
+/* Each finds by exact name, or returns NULL. */
+const source_def *catalog_find_source(const catalog *c, const char *name);
+const topic_def *catalog_find_topic(const catalog *c, const char *name);
+const sql_type *catalog_find_type(const catalog *c, const char *name);
+const char *catalog_find_variable(const catalog *c, const char *name);
+const char *catalog_find_setting(const catalog *c, const char *name);
+
+/* The stream or table that says how a topic's records are encoded: its first. Or NULL. */
+const source_def *catalog_source_of_topic(const catalog *c, const char *topic);
+
+/* As catalog_find_source, but an unknown name fails with a suggestion. */
+oriel_status catalog_require_source(const catalog *c, const char *name, sql_pos at,
+                                    const source_def **out, oriel_error *err);
+
+/* Each adds a definition or replaces the one of that name; NULL removes it. They borrow. */
+oriel_status catalog_put_source(catalog *c, const char *name, const source_def *source,
+                                oriel_error *err);
+oriel_status catalog_put_topic(catalog *c, const char *name, const topic_def *topic,
+                               oriel_error *err);
+oriel_status catalog_put_type(catalog *c, const char *name, const sql_type *type, oriel_error *err);
+oriel_status catalog_put_variable(catalog *c, const char *name, const char *text, oriel_error *err);
+oriel_status catalog_put_setting(catalog *c, const char *name, const char *text, oriel_error *err);
+
+static inline const char *source_kind_name(const source_def *source) {
+    return source->format.schema.is_table ? "table" : "stream";
+}

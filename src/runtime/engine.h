@@ -1,0 +1,106 @@
+/* engine.h - Runs statements, and moves records through the queries that they start.
+ *
+ * Records are taken in the order given, each to completion through every query before the next.
+ * The engine works in batches, but no result shows that. It belongs to one thread. */
+#pragma once
+
+#include "base/cpu.h"
+#include "format/record.h"
+#include "plan/catalog.h"
+#include "sql/parser.h"
+
+typedef struct engine engine;
+typedef struct query query; /* Lives as long as its engine, even once it has stopped. */
+
+typedef enum notice_kind {
+    NOTICE_WARNING,    /* About a statement that was accepted, or about an input as a whole. */
+    NOTICE_UNREADABLE, /* A record was skipped. Every one is announced. */
+    NOTICE_ROW_ERROR,  /* An expression failed on a row. Announced the first time for each. */
+} notice_kind;
+
+typedef struct notice {
+    notice_kind kind;
+    const char *message; /* Whole, with file and line if there are any. May hold any bytes. */
+    sql_pos pos;         /* In the SQL, or line 0. */
+} notice;
+
+typedef struct engine_options {
+    size_t batch_rows; /* The most rows that move together; 0 for the default. */
+    cpu_features cpu;
+    uint64_t seed;  /* For RANDOM, UUID and hash tables. */
+    bool is_strict; /* An unreadable record is ORIEL_BAD_DATA. */
+    void *context;  /* Passed to the callbacks, which are optional. */
+    void (*on_notice)(void *context, const notice *n);
+    /* Gets every record that a query writes to a topic. */
+    oriel_status (*on_record)(void *context, const source_def *sink, const record *r,
+                              oriel_error *err);
+} engine_options;
+
+oriel_status engine_new(const engine_options *options, engine **out, oriel_error *err);
+void engine_free(engine *e); /* Accepts NULL. */
+
+const catalog *engine_catalog(const engine *e);
+
+/* What SHOW, DESCRIBE and EXPLAIN answer: rows, text, or rows and then text. */
+typedef struct report {
+    const record_format *format; /* NULL if there are no rows. */
+    batch rows;
+    const char *text; /* Whole lines, or NULL. */
+} report;
+
+typedef struct outcome {
+    query *started; /* NULL if the statement started none. */
+    report report;
+} outcome;
+
+/* Parses the next statement of a script; *out is NULL at its end. It lives as long as the engine,
+ * as does an outcome. */
+oriel_status engine_parse(engine *e, sql_script *script, const statement **out, oriel_error *err);
+
+/* INSERT VALUES only queues its record, so a query further down a script still sees it. ASSERT
+ * VALUES and its kin, PRINT and RUN SCRIPT are for the caller: here they are refused. */
+oriel_status engine_execute(engine *e, const statement *s, outcome *out, oriel_error *err);
+
+/* The value of an expression that reads no column, converted to `type` as INSERT VALUES does. */
+oriel_status engine_evaluate(engine *e, const ast_expr *constant, const sql_type *type, value *out,
+                             oriel_error *err);
+
+/* Makes a topic exist with that many partitions, which is only a number that plans check. */
+oriel_status engine_declare_topic(engine *e, const char *topic, int partitions, oriel_error *err);
+/* Queues a copy of a record. */
+oriel_status engine_queue(engine *e, const char *topic, const record *r, oriel_error *err);
+/* Takes all that is queued through the queries. */
+oriel_status engine_drain(engine *e, oriel_error *err);
+/* Drains, then closes every window as if time had run out. Nothing may be queued afterwards. */
+oriel_status engine_finish(engine *e, oriel_error *err);
+
+/* From now on `sink` gets every row that enters a stream or table, or that a query gives. All
+ * declared columns are there, and the bounds if it is windowed. */
+oriel_status engine_watch_source(engine *e, const source_def *source, row_sink sink,
+                                 oriel_error *err);
+oriel_status engine_watch_query(engine *e, query *q, row_sink sink, oriel_error *err);
+
+typedef struct query_info {
+    const char *id; /* Such as CTAS_TOTALS_1. */
+    const char *sql;
+    const source_def *sink;      /* NULL for a bare SELECT. */
+    const record_format *format; /* Of its rows. */
+    bool is_running;             /* Not once it is terminated or has reached its LIMIT. */
+    bool is_paused;
+    int64_t default_grace_ms; /* The grace period it was given for want of one, or -1. */
+    uint64_t rows_out;
+    uint64_t late_records;    /* Those that entered no window. */
+    uint64_t keyless_records; /* Dropped because a grouping or join key was NULL. */
+    uint64_t row_errors;      /* Expressions that failed on a row. */
+} query_info;
+
+/* Queries in the order of their statements; NULL past the last. */
+query *engine_query(const engine *e, size_t index);
+query_info query_describe(const query *q);
+
+typedef struct engine_counts {
+    uint64_t records_read;       /* From files, INSERT VALUES and engine_queue. */
+    uint64_t records_unreadable; /* Each counts once, however many streams skipped it. */
+} engine_counts;
+
+engine_counts engine_count(const engine *e);
