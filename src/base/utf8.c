@@ -44,6 +44,13 @@ void utf8_append_repaired(buffer *out, slice text) {
     }
 }
 
+void utf8_drop_byte_order_mark(buffer *text) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    if (!slice_starts_with(buffer_slice(text), mark)) return;
+    text->size -= strlen(mark);
+    memmove(text->data, text->data + strlen(mark), text->size);
+}
+
 slice utf8_cut(slice text, size_t size) {
     if (text.size <= size) return text;
     while (size > 0 && utf8_is_continuation(text.data[size])) size--;

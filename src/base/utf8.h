@@ -16,6 +16,9 @@ bool utf8_is_valid(slice text);
 /* Appends `text` with U+FFFD in place of whatever is not valid. */
 void utf8_append_repaired(buffer *out, slice text);
 
+/* Removes U+FEFF from the start of a file's text, where some editors put it. */
+void utf8_drop_byte_order_mark(buffer *text);
+
 /* The longest prefix of at most `size` bytes that does not end inside a character. */
 slice utf8_cut(slice text, size_t size);
 

@@ -1,0 +1,71 @@
+/* terminal.c - Colour, and text from outside made safe to show. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <utf8proc.h>
+
+#include "base/utf8.h"
+#include "cli/cli.h"
+
+bool is_smart_terminal(int fd) {
+    const char *kind = getenv("TERM");
+    return isatty(fd) && !(kind && strcmp(kind, "dumb") == 0);
+}
+
+bool wants_colour(int fd) {
+    const char *objection = getenv("NO_COLOR");
+    return is_smart_terminal(fd) && !(objection && *objection);
+}
+
+void append_styled(buffer *out, bool colour, text_style style, const char *text) {
+    static const char *const codes[] = {
+        [STYLE_BOLD] = "1",     [STYLE_DIM] = "2",       [STYLE_RED] = "1;31",
+        [STYLE_GREEN] = "1;32", [STYLE_YELLOW] = "1;33",
+    };
+    if (colour)
+        buffer_printf(out, "\033[%sm%s\033[0m", codes[style], text);
+    else
+        buffer_append_text(out, text);
+}
+
+/* The control characters, the line and paragraph separators, and those that reorder text. */
+static bool steers_terminal(uint32_t c) {
+    return c < 0x20 || (c >= 0x7F && c <= 0x9F) || (c >= 0x2028 && c <= 0x202E) ||
+           (c >= 0x2066 && c <= 0x2069);
+}
+
+static void append_byte_escape(buffer *out, char byte) {
+    switch (byte) {
+    case '\n': buffer_append_text(out, "\\n"); break;
+    case '\r': buffer_append_text(out, "\\r"); break;
+    case '\t': buffer_append_text(out, "\\t"); break;
+    default: buffer_printf(out, "\\x%02x", (unsigned char)byte);
+    }
+}
+
+size_t append_printable(buffer *out, slice text) {
+    size_t columns = 0;
+    while (text.size) {
+        uint32_t c;
+        size_t size = utf8_decode(text, &c);
+        if (size && !steers_terminal(c)) {
+            buffer_append(out, (slice){text.data, size});
+            columns += (size_t)utf8proc_charwidth((int32_t)c);
+        } else {
+            size_t start = out->size;
+            if (size > 1)
+                buffer_printf(out, "\\u%04x", c);
+            else
+                append_byte_escape(out, text.data[0]);
+            columns += out->size - start;
+        }
+        text = slice_skip(text, MAX(size, 1));
+    }
+    return columns;
+}
+
+void print_and_release(buffer *text) {
+    fputs(buffer_text(text), stderr);
+    if (text->exhausted) fputs("... (out of memory)\n", stderr);
+    buffer_release(text);
+}
