@@ -127,12 +127,15 @@ size_t value_extent(value v) {
     return extent;
 }
 
+/* A value that points to no bytes, cut loose from the memory that it came from. */
+static value without_pointer(value v) {
+    if (v.kind >= TYPE_STRING) v.bytes = "";
+    return v;
+}
+
 value value_copy_to(value v, char **space) {
     size_t size = pointed_bytes(v);
-    if (size == 0) {
-        if (v.kind >= TYPE_STRING) v.bytes = "";
-        return v;
-    }
+    if (size == 0) return without_pointer(v);
     void *copy = memcpy(*space, v.bytes, size);
     *space += ROUND_UP(size, sizeof(uint64_t));
     v.bytes = copy;
@@ -150,10 +153,15 @@ value value_copy(arena *a, value v) {
 }
 
 oriel_status value_own(value v, value *owned, oriel_error *err) {
-    size_t extent = value_extent(v);
-    char *space = extent ? malloc(extent) : NULL;
-    if (extent && !space) return fail_nomem(err);
+    if (pointed_bytes(v) == 0) {
+        *owned = without_pointer(v);
+        return ORIEL_OK;
+    }
+    char *block = malloc(value_extent(v));
+    if (!block) return fail_nomem(err);
+    char *space = block;
     *owned = value_copy_to(v, &space);
+    owned->bytes = block; /* It already points there; this shows who frees the block. */
     return ORIEL_OK;
 }
 
