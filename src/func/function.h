@@ -9,11 +9,13 @@
  *     DATEADD(unit UNIT, count INT, date DATE) -> DATE
  *
  * A parameter is a name and a type. One capital letter is a type variable: all its uses must
- * agree, and it may be limited once to a list of kinds, in which ORDERED stands for every scalar
- * but BOOLEAN. ANY fits every type and binds nothing. DECIMAL fits any precision and scale.
- * Parameters in brackets may be left out from the right, `...` takes none or more, and `const`
- * takes only a literal. A UNIT is a bare SECONDS or the like, and arrives as a BIGINT of
- * milliseconds. The result is a type, or `?` when the row's `result_type` works it out. */
+ * agree. It may be limited once to a list of kinds, in which ORDERED stands for every scalar but
+ * BOOLEAN; it then acts as one overload for each kind, and its DECIMALs widen to one type. A list
+ * without a variable takes any of its kinds, and casts to the narrowest. ANY fits every type and
+ * binds nothing. DECIMAL fits any precision and scale. Brackets may be left out from the right,
+ * each pair as a whole; `...` takes none or more, and `const` takes only a literal. A UNIT is a
+ * bare SECONDS or the like, and arrives as a BIGINT of milliseconds. The result is a type, or `?`
+ * when the row's `result_type` works it out. */
 #pragma once
 
 #include "data/value.h"
@@ -24,7 +26,7 @@ typedef struct agg_class agg_class;
 /* One argument at a place where a function is called. */
 typedef struct fn_argument {
     const sql_type *type;   /* As the body gets it; of a lambda, its result. */
-    const value *literal;   /* NULL unless the argument is a literal. */
+    const value *literal;   /* NULL unless the argument is a literal. Before any cast. */
     bool is_unit;           /* A bare unit, which fits only UNIT. */
     size_t parameter_count; /* More than 0 for a lambda. */
 } fn_argument;

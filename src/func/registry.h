@@ -8,14 +8,22 @@ typedef enum fn_kind { FN_KIND_UNKNOWN, FN_KIND_SCALAR, FN_KIND_AGGREGATE, FN_KI
 /* Every family, in the manual's order; the list ends with {0}. */
 extern const fn_family fn_families[];
 
+/* Walks the rows of one function from {.name = name}, or every row from {0}. */
+typedef struct fn_cursor {
+    const char *name; /* In upper case, here and below. */
+    size_t family, row;
+} fn_cursor;
+
+/* NULL after the last row. */
+const fn_def *fn_next(fn_cursor *cursor);
+
 slice fn_name(const fn_def *def);
-/* `name` is in upper case, here and below. */
 fn_kind fn_kind_of(const char *name);
 /* Fails with ORIEL_INVALID_SQL and a suggestion unless there is such a function. */
 oriel_status fn_check_exists(const char *name, arena *a, oriel_error *err);
 
-/* Type-checks a lambda's body once its parameters' types are known. It may be asked again for
- * another row; the last answer for each lambda is the one that holds. */
+/* Type-checks a lambda's body once its parameters' types are known. It is asked once for each
+ * lambda, from left to right. */
 typedef struct fn_lambda_checker {
     oriel_status (*check)(void *context, size_t index, const sql_type *const *parameters,
                           const sql_type **result, oriel_error *err);
