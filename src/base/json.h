@@ -35,5 +35,8 @@ const json *json_member(const json *object, slice name);
 
 /* Appends a value with no white space. */
 void json_append(buffer *out, const json *node);
+/* The same, but numbers are spelled by `append_number`, which is given their source. */
+typedef void json_number_writer(buffer *out, slice source);
+void json_append_with(buffer *out, const json *node, json_number_writer *append_number);
 /* Appends valid UTF-8 as a quoted string. */
 void json_append_string(buffer *out, slice text);

@@ -3,29 +3,26 @@
 
 #include <utf8proc.h>
 
-enum { REPLACEMENT_CHARACTER = 0xFFFD, LONGEST_SEQUENCE = 4 };
-
 size_t utf8_decode(slice text, uint32_t *code_point) {
     utf8proc_int32_t decoded = 0;
     utf8proc_ssize_t size =
         utf8proc_iterate((const uint8_t *)text.data, (utf8proc_ssize_t)text.size, &decoded);
-    *code_point = size > 0 ? (uint32_t)decoded : REPLACEMENT_CHARACTER;
+    *code_point = size > 0 ? (uint32_t)decoded : UTF8_REPLACEMENT_CHARACTER;
     return size > 0 ? (size_t)size : 0;
 }
 
 void utf8_append(buffer *out, uint32_t code_point) {
-    char *end = buffer_reserve(out, LONGEST_SEQUENCE);
+    char *end = buffer_reserve(out, UTF8_LONGEST_SEQUENCE);
     if (end) out->size += (size_t)utf8proc_encode_char((int32_t)code_point, (uint8_t *)end);
 }
 
 static size_t valid_prefix(slice text) {
     size_t i = 0;
     while (i < text.size) {
-        uint32_t code_point;
         bool ascii = (unsigned char)text.data[i] < 0x80;
-        size_t size = ascii ? 1 : utf8_decode(slice_skip(text, i), &code_point);
-        if (size == 0) break;
-        i += size;
+        utf8_sequence next = ascii ? (utf8_sequence){1, true} : utf8_measure(slice_skip(text, i));
+        if (!next.is_valid) break;
+        i += next.size;
     }
     return i;
 }
@@ -39,8 +36,8 @@ void utf8_append_repaired(buffer *out, slice text) {
         size_t valid = valid_prefix(text);
         buffer_append(out, (slice){text.data, valid});
         if (valid == text.size) return;
-        utf8_append(out, REPLACEMENT_CHARACTER);
-        text = slice_skip(text, valid + 1);
+        utf8_append(out, UTF8_REPLACEMENT_CHARACTER);
+        text = slice_skip(text, valid + utf8_measure(slice_skip(text, valid)).size);
     }
 }
 

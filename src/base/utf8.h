@@ -5,8 +5,28 @@
 
 #include "base/buffer.h"
 
+enum { UTF8_REPLACEMENT_CHARACTER = 0xFFFD, UTF8_LONGEST_SEQUENCE = 4 };
+
 static inline bool utf8_is_continuation(char byte) {
     return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+typedef struct utf8_sequence {
+    size_t size; /* If not valid, the bytes that Java replaces by one U+FFFD. */
+    bool is_valid;
+} utf8_sequence;
+
+/* Checks the sequence that `text` starts with. Its first byte is not ASCII. */
+static inline utf8_sequence utf8_measure(slice text) {
+    unsigned char lead = (unsigned char)text.data[0];
+    if (lead < 0xC2 || lead > 0xF4 || text.size == 1) return (utf8_sequence){1, false};
+    unsigned char second = (unsigned char)text.data[1];
+    bool is_overlong = (lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90);
+    if (is_overlong || (lead == 0xF4 && second >= 0x90)) return (utf8_sequence){1, false};
+    size_t needed = 2 + (size_t)(lead >= 0xE0) + (size_t)(lead >= 0xF0), size = 1;
+    while (size < needed && size < text.size && utf8_is_continuation(text.data[size])) size++;
+    bool is_surrogate = lead == 0xED && second >= 0xA0;
+    return (utf8_sequence){size, size == needed && !is_surrogate};
 }
 
 /* Reads the character that `text` starts with. Returns its size, or 0 if it is not valid. */
