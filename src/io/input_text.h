@@ -1,0 +1,25 @@
+/* input_text.h - The text of an input file, decompressed if its first bytes say that it must be. */
+#pragma once
+
+#include "io/compression.h"
+#include "io/input_file.h"
+
+/* Start from {.file = an open file}, which stays the caller's. */
+typedef struct input_text {
+    input_file *file;
+    bool is_recognised;
+    const compression *compression; /* NULL for a plain file. */
+    void *unpacker;
+    bool is_complete;
+    buffer stored; /* Bytes of the file, of which the first `used_bytes` are dealt with. */
+    size_t used_bytes;
+} input_text;
+
+/* Appends about `size` bytes at most, and perhaps none, without waiting. *state says what comes
+ * after them. An archive that is cut short or damaged is ORIEL_BAD_DATA, and `out` then
+ * still gets the text that came before the fault. */
+oriel_status input_text_read(input_text *text, size_t size, buffer *out, input_state *state,
+                             oriel_error *err);
+
+/* Leaves `text` as it started. */
+void input_text_release(input_text *text);

@@ -1,0 +1,150 @@
+/* line_reader.c - Cuts text into blocks of whole lines.
+ *
+ * Text is read straight into the caller's block, and only what follows the last newline is copied,
+ * to be carried into the next. A line longer than a block grows in the carry instead, so it is
+ * neither copied nor searched more than once or twice. Whatever stops the text, be it the end, a
+ * rotation or a failure, is told only after every whole line before it has been handed out. */
+#include "io/line_reader.h"
+
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "format/record.h"
+#include "io/input_text.h"
+
+struct line_reader {
+    input_text text;
+    input_state state;
+    oriel_status failure;
+    oriel_error error;
+
+    buffer carry;
+    size_t searched_bytes; /* This much of the carry is known to hold no newline. */
+    bool is_too_long;      /* The carry is a later part of a line that is being passed over. */
+    bool is_past_first_line;
+};
+
+oriel_status line_reader_open(const char *path, bool follow, line_reader **out, oriel_error *err) {
+    *out = NULL;
+    line_reader *reader = calloc(1, sizeof *reader);
+    if (!reader) return fail_nomem(err);
+    oriel_status status = input_file_open(path, follow, &reader->text.file, err);
+    if (status == ORIEL_OK)
+        *out = reader;
+    else
+        free(reader);
+    return status;
+}
+
+void line_reader_close(line_reader *reader) {
+    if (!reader) return;
+    input_text_release(&reader->text);
+    input_file_close(reader->text.file);
+    buffer_release(&reader->carry);
+    free(reader);
+}
+
+static bool is_flowing(const line_reader *reader) {
+    return reader->state == INPUT_FLOWING && reader->failure == ORIEL_OK;
+}
+
+/* Reads until `out` holds `size` bytes or the text stops. */
+static void fill(line_reader *reader, buffer *out, size_t size) {
+    while (is_flowing(reader) && out->size < size)
+        reader->failure =
+            input_text_read(&reader->text, size - out->size, out, &reader->state, &reader->error);
+}
+
+static read_outcome take_block(line_reader *reader, size_t size, buffer *block) {
+    buffer_reserve(block, size + MAGIC_MAX_BYTES + PAYLOAD_PADDING);
+    buffer_append(block, buffer_slice(&reader->carry));
+    fill(reader, block, size);
+    slice text = buffer_slice(block);
+    const char *newline = memrchr(text.data, '\n', text.size);
+    block->size = newline ? (size_t)(newline + 1 - text.data) : 0;
+    reader->carry.size = 0;
+    buffer_append(&reader->carry, slice_skip(text, block->size));
+    reader->searched_bytes = reader->carry.size;
+    return newline ? READ_LINES : READ_NOT_YET;
+}
+
+/* Hands out the line that is the first `length` bytes of the carry. */
+static read_outcome take_carried_line(line_reader *reader, size_t length, buffer *block) {
+    buffer *carry = &reader->carry;
+    bool is_too_long = reader->is_too_long || length > LINE_MAX_BYTES;
+    if (!is_too_long) {
+        buffer_append(block, (slice){carry->data, length});
+        buffer_append_char(block, '\n');
+    }
+    slice rest = slice_skip(buffer_slice(carry), MIN(length + 1, carry->size));
+    if (rest.size) memmove(carry->data, rest.data, rest.size);
+    carry->size = rest.size;
+    reader->searched_bytes = 0;
+    reader->is_too_long = false;
+    return is_too_long ? READ_TOO_LONG : READ_LINES;
+}
+
+static read_outcome take_long_line(line_reader *reader, size_t size, buffer *block) {
+    buffer *carry = &reader->carry;
+    fill(reader, carry, reader->searched_bytes + size);
+    slice fresh = slice_skip(buffer_slice(carry), reader->searched_bytes);
+    const char *newline = memchr(fresh.data, '\n', fresh.size);
+    if (newline) return take_carried_line(reader, (size_t)(newline - carry->data), block);
+    if (carry->size > LINE_MAX_BYTES) reader->is_too_long = true;
+    if (reader->is_too_long) carry->size = 0;
+    reader->searched_bytes = carry->size;
+    return READ_NOT_YET;
+}
+
+/* What there is to tell once the text has stopped and no whole line is left. */
+static read_outcome conclude(line_reader *reader, buffer *block) {
+    if (reader->state == INPUT_DRY) return READ_NOT_YET;
+    if (reader->carry.size || reader->is_too_long)
+        return take_carried_line(reader, reader->carry.size, block);
+    if (reader->state == INPUT_ENDED) return READ_END;
+    reader->state = INPUT_FLOWING;
+    return READ_ROTATED;
+}
+
+static read_outcome take_lines(line_reader *reader, size_t size, buffer *block) {
+    read_outcome outcome;
+    do {
+        bool is_long = reader->carry.size >= size || reader->is_too_long;
+        outcome = is_long ? take_long_line(reader, size, block) : take_block(reader, size, block);
+    } while (outcome == READ_NOT_YET && is_flowing(reader) && !reader->carry.exhausted);
+    return outcome;
+}
+
+oriel_status line_reader_next(line_reader *reader, size_t size, buffer *block,
+                              read_outcome *outcome, oriel_error *err) {
+    block->size = 0;
+    if (reader->state == INPUT_DRY) reader->state = INPUT_FLOWING;
+    *outcome = take_lines(reader, MAX(MIN(size, LINE_MAX_BYTES), 1), block);
+    TRY(buffer_check(&reader->carry, err));
+    if (*outcome == READ_NOT_YET) {
+        if (reader->failure != ORIEL_OK) {
+            *err = reader->error;
+            return reader->failure;
+        }
+        *outcome = conclude(reader, block);
+    }
+    if (!reader->is_past_first_line) utf8_drop_byte_order_mark(block);
+    if (*outcome != READ_NOT_YET) reader->is_past_first_line = *outcome != READ_ROTATED;
+
+    char *padding = buffer_reserve(block, PAYLOAD_PADDING);
+    if (padding) memset(padding, 0, PAYLOAD_PADDING);
+    return buffer_check(block, err);
+}
+
+void line_reader_wait(line_reader *reader, int timeout_ms) {
+    if (reader->state == INPUT_DRY) input_file_wait(reader->text.file, timeout_ms);
+}
+
+line_reader_info line_reader_describe(const line_reader *reader) {
+    return input_file_describe(reader->text.file);
+}
+
+slice path_without_compression(const char *path) {
+    const compression *kind = compression_of_path(path);
+    return (slice){path, strlen(path) - (kind ? strlen(kind->suffix) : 0)};
+}

@@ -1,0 +1,23 @@
+/* output_file.h - A file that is written through a buffer, and compressed if its name ends in .gz
+ * or .zst. Every failure names the file and the cause, and nothing is written after the first. */
+#pragma once
+
+#include "base/buffer.h"
+
+typedef struct output_file output_file;
+
+/* Creates or empties the file. "-" is standard output. */
+oriel_status output_file_open(const char *path, output_file **out, oriel_error *err);
+
+/* Where to append what is to be written. Then call one of the next three functions. */
+buffer *output_file_buffer(output_file *file);
+/* Writes the buffer out if it holds enough to be worth a system call. */
+oriel_status output_file_spill(output_file *file, oriel_error *err);
+/* Lets a reader see everything so far, even through compression. */
+oriel_status output_file_flush(output_file *file, oriel_error *err);
+/* Completes the file, and frees it whatever the status. Accepts NULL. */
+oriel_status output_file_close(output_file *file, oriel_error *err);
+
+/* Whether a write failed because the file is a pipe that nobody reads any more. That is a failure,
+ * not a signal, only in a process that ignores SIGPIPE. */
+bool output_file_is_abandoned(const output_file *file);
