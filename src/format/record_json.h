@@ -4,7 +4,8 @@
  *      "window":{"start":0,"end":10,"type":"time"},"headers":[{"KEY":"k","VALUE":"dg=="}]}
  *
  * A JSON payload stands as itself, a DELIMITED one as a string, a KAFKA one as its bare value and
- * a missing one as null. This is the form of ksql-test-runner's files. */
+ * a missing one as null. This is the form of ksql-test-runner's files. Bytes that are not UTF-8,
+ * which that form cannot hold, stand as {"base64":"/w=="}. */
 #pragma once
 
 #include "base/json.h"

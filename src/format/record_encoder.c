@@ -1,0 +1,100 @@
+/* record_encoder.c - A row to a record: which payloads it has, and the window after its key. */
+#include <stdlib.h>
+
+#include "format/format_class.h"
+#include "format/record_bytes.h"
+#include "format/record_codec.h"
+
+/* Encodes the key, or the value. */
+typedef struct payload_encoder {
+    payload_shape shape;
+    size_t *indexes;        /* Each field's place in the schema. */
+    value **columns;        /* Each field's column in the batch at hand. */
+    payload_writer *writer; /* NULL if no record has this payload. */
+} payload_encoder;
+
+struct record_encoder {
+    arena arena;
+    const schema *schema;
+    payload_encoder key, value;
+    buffer bytes; /* The payload that is being written. */
+};
+
+void window_append_suffix(buffer *key, window_kind kind, int64_t start_ms, int64_t end_ms) {
+    if (kind == WINDOW_SESSION) kafka_append_value(key, value_bigint(end_ms));
+    kafka_append_value(key, value_bigint(start_ms));
+}
+
+oriel_status payload_copy(const buffer *bytes, arena *a, slice *out, oriel_error *err) {
+    TRY(buffer_check(bytes, err));
+    char *copy = arena_alloc(a, bytes->size + PAYLOAD_PADDING);
+    if (!copy) return fail_nomem(err);
+    memcpy(copy, buffer_slice(bytes).data, bytes->size);
+    memset(copy + bytes->size, '\n', PAYLOAD_PADDING);
+    *out = (slice){copy, bytes->size};
+    return ORIEL_OK;
+}
+
+static oriel_status payload_encoder_init(payload_encoder *p, const record_format *format,
+                                         column_role role, arena *a, oriel_error *err) {
+    const format_class *kind = role == COLUMN_KEY ? format->key.format : format->value.format;
+    TRY(payload_shape_of(format, role, a, &p->shape, &p->indexes, err));
+    bool is_empty_object = role == COLUMN_VALUE && kind->can_wrap;
+    if (p->shape.field_count == 0 && !is_empty_object) return ORIEL_OK;
+    TRY(ALLOCATE(a, p->columns, p->shape.field_count, err));
+    return kind->new_writer(&p->shape, a, &p->writer, err);
+}
+
+oriel_status record_encoder_new(const record_format *format, record_encoder **out,
+                                oriel_error *err) {
+    *out = NULL;
+    record_encoder *e = calloc(1, sizeof *e);
+    if (!e) return fail_nomem(err);
+    e->schema = &format->schema;
+    oriel_status status = payload_encoder_init(&e->key, format, COLUMN_KEY, &e->arena, err);
+    if (status == ORIEL_OK)
+        status = payload_encoder_init(&e->value, format, COLUMN_VALUE, &e->arena, err);
+    if (status == ORIEL_OK)
+        *out = e;
+    else
+        record_encoder_free(e);
+    return status;
+}
+
+void record_encoder_free(record_encoder *encoder) {
+    if (!encoder) return;
+    buffer_release(&encoder->bytes);
+    arena_release(&encoder->arena);
+    free(encoder);
+}
+
+/* Fills `out` with the row's payload. False if it has none: a bare NULL has no bytes. */
+static bool write_payload(const payload_encoder *p, const batch *rows, size_t row, buffer *out) {
+    if (!p->writer) return false;
+    for (size_t i = 0; i < p->shape.field_count; i++) p->columns[i] = rows->columns[p->indexes[i]];
+    bool is_bare = p->shape.field_count == 1 && !p->shape.is_wrapped;
+    if (is_bare && value_is_null(p->columns[0][row])) return false;
+    out->size = 0;
+    p->writer->write(p->writer, p->columns, row, out);
+    return true;
+}
+
+static void append_window(const schema *s, const batch *rows, size_t row, buffer *key) {
+    value start = rows->columns[schema_pseudo(s, PSEUDO_WINDOWSTART)][row];
+    value end = rows->columns[schema_pseudo(s, PSEUDO_WINDOWEND)][row];
+    window_append_suffix(key, s->window, start.integer, end.integer);
+}
+
+oriel_status record_encode(record_encoder *encoder, const batch *rows, size_t row, arena *a,
+                           record *out, oriel_error *err) {
+    buffer *bytes = &encoder->bytes;
+    *out = (record){.time_ms = rows->times_ms[row]};
+    if (!(rows->flags[row] & ROW_NO_KEY) && write_payload(&encoder->key, rows, row, bytes)) {
+        if (encoder->schema->window != WINDOW_NONE)
+            append_window(encoder->schema, rows, row, bytes);
+        TRY(payload_copy(bytes, a, &out->key, err));
+    }
+    if (!(rows->flags[row] & ROW_DELETED) && write_payload(&encoder->value, rows, row, bytes))
+        TRY(payload_copy(bytes, a, &out->value, err));
+    return ORIEL_OK;
+}

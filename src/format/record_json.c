@@ -1,0 +1,245 @@
+/* record_json.c - A record to its JSON form and back. Neither way looks inside a JSON or DELIMITED
+ * payload: whether it fits the columns is for the decoder to say. */
+#include "format/record_json.h"
+
+#include "base/base64.h"
+#include "base/bytes.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "format/json_writer.h"
+#include "format/record_bytes.h"
+
+enum { BOUND_BYTES = sizeof(int64_t) };
+
+/* How a payload stands in JSON: as a document, or as one scalar of this kind. */
+#define AS_DOCUMENT TYPE_STRUCT
+
+/* TYPE_NULL if the payload means nothing, as a key does that has no column. */
+static type_kind payload_kind(const record_format *format, column_role role) {
+    const char *name = format_name(role == COLUMN_KEY ? format->key.format : format->value.format);
+    const schema *s = &format->schema;
+    size_t first = 0;
+    while (first < s->column_count && s->columns[first].role != role) first++;
+    bool has_column = first < s->column_count;
+
+    if (strcmp(name, "JSON") == 0)
+        return has_column || role != COLUMN_KEY ? AS_DOCUMENT : TYPE_NULL;
+    if (!has_column) return TYPE_NULL;
+    return strcmp(name, "KAFKA") == 0 ? s->columns[first].type->kind : TYPE_STRING;
+}
+
+static void append_base64(buffer *out, slice bytes) {
+    value v = bytes.data ? value_text(TYPE_BYTES, bytes) : VALUE_NULL;
+    json_append_value(out, v, type_of(TYPE_BYTES), TIMES_AS_NUMBERS);
+}
+
+/* A line break can only be white space in a document, so a space does as well. */
+static void append_on_one_line(buffer *out, slice document) {
+    size_t start = out->size;
+    buffer_append(out, document);
+    for (size_t i = start; i < out->size; i++)
+        if (out->data[i] == '\n' || out->data[i] == '\r') out->data[i] = ' ';
+}
+
+/* NULL if the bytes are no scalar of that kind, or cannot be a JSON string. */
+static value scalar_of(slice bytes, type_kind kind) {
+    if (kind == TYPE_STRING || kind == TYPE_BYTES)
+        return utf8_is_valid(bytes) ? value_string(bytes) : VALUE_NULL;
+    if (kind == TYPE_INT && bytes.size == sizeof(int32_t))
+        return value_wrapped(kind, load_be32(bytes.data));
+    if (kind == TYPE_BIGINT && bytes.size == sizeof(int64_t))
+        return value_wrapped(kind, load_be64(bytes.data));
+    if (kind == TYPE_DOUBLE && bytes.size == sizeof(double))
+        return value_double(double_from_bits(load_be64(bytes.data)));
+    return VALUE_NULL;
+}
+
+static void append_bare_payload(buffer *out, slice bytes, type_kind kind) {
+    value v = scalar_of(bytes, kind);
+    if (!value_is_null(v)) {
+        json_append_value(out, v, type_of(v.kind), TIMES_AS_NUMBERS);
+        return;
+    }
+    buffer_append_text(out, "{\"base64\":");
+    append_base64(out, bytes);
+    buffer_append_char(out, '}');
+}
+
+static void append_payload(buffer *out, slice bytes, type_kind kind) {
+    if (!bytes.data || kind == TYPE_NULL || (kind == AS_DOCUMENT && bytes.size == 0))
+        buffer_append_text(out, "null");
+    else if (kind == AS_DOCUMENT)
+        append_on_one_line(out, bytes);
+    else
+        append_bare_payload(out, bytes, kind);
+}
+
+/* How many bytes at the end of `key` are its window. */
+static size_t suffix_size(slice key, const schema *s) {
+    if (s->window == WINDOW_NONE) return 0;
+    size_t size = s->window == WINDOW_SESSION ? 2 * BOUND_BYTES : BOUND_BYTES;
+    return key.size >= size ? size : 0;
+}
+
+static void append_window(buffer *out, slice suffix, const schema *s) {
+    int64_t start_ms = (int64_t)load_be64(suffix.data + suffix.size - BOUND_BYTES);
+    int64_t end_ms;
+    if (s->window == WINDOW_SESSION)
+        end_ms = (int64_t)load_be64(suffix.data);
+    else if (__builtin_add_overflow(start_ms, s->window_size_ms, &end_ms))
+        end_ms = INT64_MAX;
+    buffer_append_text(out, ",\"window\":{\"start\":");
+    append_int64(out, start_ms);
+    buffer_append_text(out, ",\"end\":");
+    append_int64(out, end_ms);
+    buffer_append_text(out, ",\"type\":");
+    buffer_append_text(out, s->window == WINDOW_SESSION ? "\"session\"}" : "\"time\"}");
+}
+
+static void append_headers(buffer *out, const record *r) {
+    buffer_append_text(out, ",\"headers\":[");
+    for (size_t i = 0; i < r->header_count; i++) {
+        buffer_append_text(out, i > 0 ? ",{\"KEY\":" : "{\"KEY\":");
+        append_payload(out, r->headers[i].key, TYPE_STRING);
+        buffer_append_text(out, ",\"VALUE\":");
+        append_base64(out, r->headers[i].value);
+        buffer_append_char(out, '}');
+    }
+    buffer_append_char(out, ']');
+}
+
+void record_append_json(buffer *out, const char *topic, const record *r,
+                        const record_format *format) {
+    slice key = {r->key.data, r->key.size - suffix_size(r->key, &format->schema)};
+    buffer_append_text(out, "{\"topic\":");
+    json_append_string(out, slice_of(topic));
+    buffer_append_text(out, ",\"key\":");
+    append_payload(out, key, payload_kind(format, COLUMN_KEY));
+    buffer_append_text(out, ",\"value\":");
+    append_payload(out, r->value, payload_kind(format, COLUMN_VALUE));
+    buffer_append_text(out, ",\"timestamp\":");
+    append_int64(out, r->time_ms);
+    if (key.size < r->key.size) append_window(out, slice_skip(r->key, key.size), &format->schema);
+    if (r->header_count > 0) append_headers(out, r);
+    buffer_append_char(out, '}');
+}
+
+/* The member of that name, unless it is missing or null. */
+static const json *given(const json *object, const char *name) {
+    const json *member = json_member(object, slice_of(name));
+    return member && member->kind != JSON_NULL ? member : NULL;
+}
+
+static oriel_status fail_member(const json *member, const char *expected, oriel_error *err) {
+    return fail(err, ORIEL_BAD_DATA, "\"%.*s\" must be %s, not %.*s", SLICE_ARGS(member->name),
+                expected, SLICE_ARGS(text_excerpt(member->source)));
+}
+
+static oriel_status read_integer(const json *member, int64_t *out, oriel_error *err) {
+    bool is_integer = member->kind == JSON_NUMBER && parse_int64(member->text, out);
+    return is_integer ? ORIEL_OK : fail_member(member, "an integer", err);
+}
+
+static oriel_status read_base64(const json *member, buffer *out, oriel_error *err) {
+    if (member->kind == JSON_STRING && base64_decode(out, member->text)) return ORIEL_OK;
+    TRY(buffer_check(out, err));
+    return fail_member(member, "base64 text", err);
+}
+
+/* NULL if the node is no scalar of that kind. A number and its text stand for each other. */
+static value parse_scalar(const json *node, type_kind kind) {
+    if (node->kind == JSON_ARRAY || node->kind == JSON_OBJECT) return VALUE_NULL;
+    int64_t integer;
+    double real;
+    if (kind == TYPE_DOUBLE)
+        return parse_double(node->text, &real) ? value_double(real) : VALUE_NULL;
+    if (!kind_is_integer(kind)) return value_string(node->text);
+    if (!parse_int64(node->text, &integer)) return VALUE_NULL;
+    if (kind == TYPE_INT && (integer < INT32_MIN || integer > INT32_MAX)) return VALUE_NULL;
+    return value_integer(kind, integer);
+}
+
+static void read_document(const json *node, buffer *out) {
+    slice source = node->source;
+    if (memchr(source.data, '\n', source.size) || memchr(source.data, '\r', source.size))
+        json_append(out, node);
+    else
+        buffer_append(out, source);
+}
+
+static oriel_status read_payload(const json *member, type_kind kind, buffer *out,
+                                 oriel_error *err) {
+    if (kind == AS_DOCUMENT) {
+        read_document(member, out);
+        return ORIEL_OK;
+    }
+    const json *encoded = member->count == 1 ? given(member, "base64") : NULL;
+    if (encoded) return read_base64(encoded, out, err);
+    value v = parse_scalar(member, kind);
+    if (value_is_null(v))
+        return fail_member(member, kind_is_number(kind) ? kind_name(kind) : "a string", err);
+    kafka_append_value(out, v);
+    return ORIEL_OK;
+}
+
+static oriel_status read_window(const json *window, window_kind kind, buffer *key,
+                                oriel_error *err) {
+    const json *start = given(window, "start"), *end = given(window, "end");
+    if (!start || (kind == WINDOW_SESSION && !end))
+        return fail(err, ORIEL_BAD_DATA,
+                    "the key is windowed, so the record needs a \"window\" with \"start\" and "
+                    "\"end\"");
+    int64_t start_ms = 0, end_ms = 0;
+    TRY(read_integer(start, &start_ms, err));
+    if (end) TRY(read_integer(end, &end_ms, err));
+    window_append_suffix(key, kind, start_ms, end_ms);
+    return ORIEL_OK;
+}
+
+static oriel_status read_key_or_value(const json *object, const record_format *format,
+                                      column_role role, arena *a, slice *out, oriel_error *err) {
+    const json *member = given(object, role == COLUMN_KEY ? "key" : "value");
+    type_kind kind = payload_kind(format, role);
+    if (!member || (kind == TYPE_NULL && role == COLUMN_KEY)) return ORIEL_OK;
+    buffer bytes = buffer_in(a);
+    if (kind != TYPE_NULL) TRY(read_payload(member, kind, &bytes, err));
+    if (role == COLUMN_KEY && format->schema.window != WINDOW_NONE)
+        TRY(read_window(given(object, "window"), format->schema.window, &bytes, err));
+    return payload_copy(&bytes, a, out, err);
+}
+
+static oriel_status read_header(const json *object, arena *a, record_header *out,
+                                oriel_error *err) {
+    const json *key = given(object, "KEY"), *encoded = given(object, "VALUE");
+    if (!key || key->kind != JSON_STRING)
+        return fail(err, ORIEL_BAD_DATA,
+                    "a header must be {\"KEY\":text,\"VALUE\":base64 or null}");
+    out->key = (slice){arena_text(a, key->text), key->text.size};
+    if (encoded) {
+        buffer bytes = buffer_in(a);
+        TRY(read_base64(encoded, &bytes, err));
+        out->value = buffer_slice(&bytes);
+    }
+    return arena_check(a, err);
+}
+
+static oriel_status read_headers(const json *list, arena *a, record *out, oriel_error *err) {
+    if (list->kind != JSON_ARRAY) return fail_member(list, "an array", err);
+    record_header *headers;
+    TRY(ALLOCATE(a, headers, list->count, err));
+    out->headers = headers;
+    for (const json *item = list->first; item; item = item->next)
+        TRY(read_header(item, a, &headers[out->header_count++], err));
+    return ORIEL_OK;
+}
+
+oriel_status record_from_json(const json *object, const record_format *format, arena *a,
+                              record *out, oriel_error *err) {
+    *out = (record){0};
+    if (object->kind != JSON_OBJECT) return fail(err, ORIEL_BAD_DATA, "a record must be an object");
+    TRY(read_key_or_value(object, format, COLUMN_KEY, a, &out->key, err));
+    TRY(read_key_or_value(object, format, COLUMN_VALUE, a, &out->value, err));
+    const json *timestamp = given(object, "timestamp"), *headers = given(object, "headers");
+    if (timestamp) TRY(read_integer(timestamp, &out->time_ms, err));
+    return headers ? read_headers(headers, a, out, err) : ORIEL_OK;
+}

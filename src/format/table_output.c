@@ -1,0 +1,244 @@
+/* table_output.c - Rows as a table for a terminal.
+ *
+ * The first rows are held back and size the columns. When a later row needs more room, the table
+ * is closed and a wider one begun. No data is cut, and none reaches the terminal as a control. */
+#include <utf8proc.h>
+
+#include "base/utf8.h"
+#include "format/json_writer.h"
+#include "format/row_writer_class.h"
+
+enum {
+    HELD_ROWS = 200,
+    /* A longer cell sticks out of its column, and does not pad every other row to its length. */
+    WIDEST_COLUMN = 120,
+    /* A column that has to widen takes this fraction more, so that it seldom has to again. */
+    SLACK_DIVISOR = 4,
+};
+
+#define STYLE_BOLD "\033[1m"
+#define STYLE_DIM "\033[2m"
+#define STYLE_RESET "\033[0m"
+
+typedef struct cell {
+    slice text;        /* Safe to print. */
+    size_t width;      /* On the screen. */
+    const char *style; /* Or NULL. */
+} cell;
+
+typedef struct table_column {
+    size_t width;
+    bool is_right_aligned;
+} table_column;
+
+typedef struct table_output {
+    row_writer base;
+    table_column *columns;
+    size_t column_count;
+    cell *titles;
+    bool has_begun; /* Whether the titles are written. */
+    arena held_arena;
+    cell *held[HELD_ROWS];
+    size_t held_count;
+} table_output;
+
+/* Controls, and the characters that break a line or reorder the text around them. */
+static bool must_escape(uint32_t code_point) {
+    const utf8proc_property_t *property = utf8proc_get_property((utf8proc_int32_t)code_point);
+    switch (property->bidi_class) {
+    case UTF8PROC_BIDI_CLASS_LRE:
+    case UTF8PROC_BIDI_CLASS_LRO:
+    case UTF8PROC_BIDI_CLASS_LRI:
+    case UTF8PROC_BIDI_CLASS_RLE:
+    case UTF8PROC_BIDI_CLASS_RLO:
+    case UTF8PROC_BIDI_CLASS_RLI:
+    case UTF8PROC_BIDI_CLASS_FSI:
+    case UTF8PROC_BIDI_CLASS_PDF:
+    case UTF8PROC_BIDI_CLASS_PDI: return true;
+    default:
+        return property->category == UTF8PROC_CATEGORY_CC ||
+               property->category == UTF8PROC_CATEGORY_ZL ||
+               property->category == UTF8PROC_CATEGORY_ZP;
+    }
+}
+
+/* Returns the width of the escape. */
+static size_t append_escape(buffer *out, uint32_t code_point) {
+    size_t start = out->size;
+    switch (code_point) {
+    case '\n': buffer_append_text(out, "\\n"); break;
+    case '\r': buffer_append_text(out, "\\r"); break;
+    case '\t': buffer_append_text(out, "\\t"); break;
+    default: buffer_printf(out, "\\u%04x", (unsigned)code_point); break;
+    }
+    return out->size - start;
+}
+
+static cell cell_of_text(arena *a, slice text, const char *style) {
+    buffer safe = buffer_in(a);
+    size_t width = 0;
+    while (text.size > 0) {
+        uint32_t code_point;
+        size_t size = utf8_decode(text, &code_point);
+        if (size == 0) {
+            size = 1;
+            width += append_escape(&safe, (unsigned char)text.data[0]);
+        } else if (must_escape(code_point)) {
+            width += append_escape(&safe, code_point);
+        } else {
+            buffer_append(&safe, (slice){text.data, size});
+            width += (size_t)utf8proc_charwidth((utf8proc_int32_t)code_point);
+        }
+        text = slice_skip(text, size);
+    }
+    return (cell){buffer_slice(&safe), width, style};
+}
+
+static cell cell_of_value(arena *a, value v, const sql_type *type) {
+    buffer text = buffer_in(a);
+    if (value_is_null(v) || kind_is_nested(v.kind))
+        json_append_value(&text, v, type, TIMES_AS_ISO);
+    else
+        append_scalar(&text, v, TIMES_AS_ISO);
+    return cell_of_text(a, buffer_slice(&text), value_is_null(v) ? STYLE_DIM : NULL);
+}
+
+/* Makes the columns wide enough for a line. */
+static void widen_columns(table_output *w, const cell *cells) {
+    for (size_t i = 0; i < w->column_count; i++) {
+        size_t needed = MIN(cells[i].width, WIDEST_COLUMN);
+        if (needed <= w->columns[i].width) continue;
+        size_t slack = w->has_begun ? needed / SLACK_DIVISOR : 0;
+        w->columns[i].width = MIN(needed + slack, WIDEST_COLUMN);
+    }
+}
+
+static void append_style(const table_output *w, const char *style, buffer *out) {
+    if (w->base.options.colour) buffer_append_text(out, style);
+}
+
+static void append_styled(const table_output *w, slice text, const char *style, buffer *out) {
+    if (style) append_style(w, style, out);
+    buffer_append(out, text);
+    if (style) append_style(w, STYLE_RESET, out);
+}
+
+typedef struct rule {
+    const char *left, *joint, *right;
+} rule;
+
+static const rule top_rule = {"┌", "┬", "┐"}, title_rule = {"├", "┼", "┤"},
+                  bottom_rule = {"└", "┴", "┘"};
+
+static void append_rule(const table_output *w, const rule *r, buffer *out) {
+    append_style(w, STYLE_DIM, out);
+    for (size_t i = 0; i < w->column_count; i++) {
+        buffer_append_text(out, i == 0 ? r->left : r->joint);
+        for (size_t n = 0; n < w->columns[i].width + 2; n++) buffer_append_text(out, "─");
+    }
+    buffer_append_text(out, r->right);
+    append_style(w, STYLE_RESET, out);
+    buffer_append_char(out, '\n');
+}
+
+static void append_line(const table_output *w, const cell *cells, buffer *out) {
+    for (size_t i = 0; i < w->column_count; i++) {
+        const table_column *column = &w->columns[i];
+        size_t padding = column->width - MIN(cells[i].width, column->width);
+        size_t before = column->is_right_aligned ? padding : 0;
+        append_styled(w, slice_of("│"), STYLE_DIM, out);
+        buffer_repeat(out, ' ', 1 + before);
+        append_styled(w, cells[i].text, cells[i].style, out);
+        buffer_repeat(out, ' ', 1 + padding - before);
+    }
+    append_styled(w, slice_of("│"), STYLE_DIM, out);
+    buffer_append_char(out, '\n');
+}
+
+static void begin_table(table_output *w, buffer *out) {
+    append_rule(w, &top_rule, out);
+    append_line(w, w->titles, out);
+    append_rule(w, &title_rule, out);
+    w->has_begun = true;
+}
+
+static bool line_fits(const table_output *w, const cell *cells) {
+    for (size_t i = 0; i < w->column_count; i++)
+        if (MIN(cells[i].width, WIDEST_COLUMN) > w->columns[i].width) return false;
+    return true;
+}
+
+static void table_flush(row_writer *base, buffer *out) {
+    table_output *w = (table_output *)base;
+    bool needs_new_table = !w->has_begun && w->held_count > 0;
+    for (size_t i = 0; i < w->held_count; i++) needs_new_table |= !line_fits(w, w->held[i]);
+    if (needs_new_table) {
+        if (w->has_begun) append_rule(w, &bottom_rule, out);
+        for (size_t i = 0; i < w->held_count; i++) widen_columns(w, w->held[i]);
+        begin_table(w, out);
+    }
+    for (size_t i = 0; i < w->held_count; i++) append_line(w, w->held[i], out);
+    w->held_count = 0;
+    arena_reset(&w->held_arena);
+}
+
+static oriel_status hold_row(table_output *w, const batch *rows, size_t row, oriel_error *err) {
+    const row_writer *base = &w->base;
+    arena *a = &w->held_arena;
+    cell *cells;
+    TRY(ALLOCATE(a, cells, w->column_count, err));
+    for (size_t i = 0; i < base->shown_count; i++)
+        cells[i] =
+            cell_of_value(a, rows->columns[base->shown[i]][row], shown_column(base, i)->type);
+    if (base->format->schema.may_delete) {
+        value is_deleted = value_boolean(rows->flags[row] & ROW_DELETED);
+        cells[base->shown_count] = cell_of_value(a, is_deleted, type_of(TYPE_BOOLEAN));
+    }
+    TRY(arena_check(a, err));
+    w->held[w->held_count++] = cells;
+    return ORIEL_OK;
+}
+
+static oriel_status table_write(row_writer *base, const batch *rows, buffer *out,
+                                oriel_error *err) {
+    table_output *w = (table_output *)base;
+    FOR_EACH_ROW (rows, row) {
+        TRY(hold_row(w, rows, row, err));
+        if (w->has_begun || w->held_count == HELD_ROWS) table_flush(base, out);
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status table_open(row_writer *base, oriel_error *err) {
+    table_output *w = (table_output *)base;
+    w->column_count = base->shown_count + (base->format->schema.may_delete ? 1 : 0);
+    TRY(ALLOCATE(&base->arena, w->columns, w->column_count, err));
+    TRY(ALLOCATE(&base->arena, w->titles, w->column_count, err));
+    for (size_t i = 0; i < w->column_count; i++) {
+        const column_def *column = i < base->shown_count ? shown_column(base, i) : NULL;
+        slice name = slice_of(column ? column->name : DELETED_COLUMN);
+        w->titles[i] = cell_of_text(&base->arena, name, STYLE_BOLD);
+        w->columns[i].is_right_aligned = column && kind_is_number(column->type->kind);
+    }
+    widen_columns(w, w->titles);
+    return arena_check(&base->arena, err);
+}
+
+static void table_finish(row_writer *base, buffer *out) {
+    table_output *w = (table_output *)base;
+    if (!w->has_begun) begin_table(w, out);
+    append_rule(w, &bottom_rule, out);
+}
+
+static void table_release(row_writer *base) {
+    arena_release(&((table_output *)base)->held_arena);
+}
+
+const row_writer_class table_output_class = {
+    .size = sizeof(table_output),
+    .open = table_open,
+    .write = table_write,
+    .flush = table_flush,
+    .finish = table_finish,
+    .release = table_release,
+};
