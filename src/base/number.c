@@ -1,0 +1,264 @@
+/* number.c - Numbers to and from text. Output is built eight digits at a time in one register.
+ * A double with few digits is converted here, exactly; any other goes to double_digits.cc. */
+#include "base/number.h"
+
+#include <math.h>
+
+#include "base/bytes.h"
+#include "base/double_digits.h"
+#include "base/text.h"
+
+enum {
+    GROUP_DIGITS = 8,
+    GROUP_LIMIT = 100000000,
+    LARGEST_EXACT_POWER = 22, /* Of ten, in a double. */
+    /* Java writes an exponent unless the first digit stands in this range of places. */
+    LOWEST_PLAIN_EXPONENT = -3,
+    HIGHEST_PLAIN_EXPONENT = 6,
+};
+
+#define ASCII_ZEROS UINT64_C(0x3030303030303030)
+#define LARGEST_EXACT_INTEGER (INT64_C(1) << 53)
+#define EXPONENT_LIMIT (INT64_C(1) << 50)
+
+const int64_t powers_of_ten[INT64_SAFE_DIGITS + 1] = {
+    1,
+    10,
+    100,
+    1000,
+    10000,
+    100000,
+    1000000,
+    10000000,
+    100000000,
+    1000000000,
+    10000000000,
+    100000000000,
+    1000000000000,
+    10000000000000,
+    100000000000000,
+    1000000000000000,
+    10000000000000000,
+    100000000000000000,
+    1000000000000000000,
+};
+
+static bool take_letter(slice *text, char upper) {
+    if (text->size == 0 || to_upper(text->data[0]) != upper) return false;
+    *text = slice_skip(*text, 1);
+    return true;
+}
+
+/* Returns whether the sign is a minus. */
+static bool take_sign(slice *text) {
+    return !take_letter(text, '+') && take_letter(text, '-');
+}
+
+static slice take_digits(slice *text) {
+    slice digits = {text->data, 0};
+    while (digits.size < text->size && is_digit(text->data[digits.size])) digits.size++;
+    if (digits.size) *text = slice_skip(*text, digits.size);
+    return digits;
+}
+
+static slice without_leading_zeros(slice digits) {
+    while (digits.size && digits.data[0] == '0') digits = slice_skip(digits, 1);
+    return digits;
+}
+
+static uint64_t accumulate_digits(uint64_t number, slice digits) {
+    for (size_t i = 0; i < digits.size; i++)
+        number = number * 10 + (uint64_t)(digits.data[i] - '0');
+    return number;
+}
+
+bool parse_int64(slice text, int64_t *out) {
+    bool is_negative = take_sign(&text);
+    slice digits = take_digits(&text);
+    if (digits.size == 0 || text.size) return false;
+    digits = without_leading_zeros(digits);
+    if (digits.size > INT64_SAFE_DIGITS + 1) return false;
+    uint64_t magnitude = accumulate_digits(0, digits);
+    if (magnitude > (uint64_t)INT64_MAX + is_negative) return false;
+    *out = (int64_t)(is_negative ? -magnitude : magnitude);
+    return true;
+}
+
+static bool take_exponent(slice *text, int64_t *out) {
+    bool is_negative = take_sign(text);
+    slice digits = take_digits(text);
+    int64_t exponent = 0;
+    for (size_t i = 0; i < digits.size && exponent < EXPONENT_LIMIT; i++)
+        exponent = exponent * 10 + (digits.data[i] - '0');
+    *out = is_negative ? -exponent : exponent;
+    return digits.size > 0;
+}
+
+bool parse_numeral(slice text, numeral *out) {
+    *out = (numeral){.is_negative = take_sign(&text), .fraction = {"", 0}};
+    slice whole = take_digits(&text);
+    out->whole = without_leading_zeros(whole);
+    if (take_letter(&text, '.')) out->fraction = take_digits(&text);
+    if (whole.size + out->fraction.size == 0) return false;
+    if (take_letter(&text, 'E') && !take_exponent(&text, &out->exponent)) return false;
+    return text.size == 0;
+}
+
+bool numeral_digits(const numeral *n, int64_t *out) {
+    if (n->whole.size + n->fraction.size > INT64_SAFE_DIGITS) return false;
+    *out = (int64_t)accumulate_digits(accumulate_digits(0, n->whole), n->fraction);
+    return true;
+}
+
+/* Both operands are exact, so the one rounding is the right one (Clinger, 1990). */
+bool double_from_digits(int64_t digits, int64_t exponent, double *out) {
+    static const double powers[LARGEST_EXACT_POWER + 1] = {
+        1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+        1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
+    };
+    if (int64_magnitude(digits) > LARGEST_EXACT_INTEGER) return false;
+    if (int64_magnitude(exponent) > LARGEST_EXACT_POWER) return false;
+    *out = exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
+    return true;
+}
+
+static bool is_below_one(const numeral *n) {
+    if (n->whole.size) return (int64_t)n->whole.size + n->exponent <= 0;
+    return n->exponent <= (int64_t)(n->fraction.size - without_leading_zeros(n->fraction).size);
+}
+
+static bool parse_unsigned_double(slice text, double *out) {
+    if (text.size == 0 || !(is_digit(text.data[0]) || text.data[0] == '.')) {
+        bool is_nan = slice_equal(text, slice_of("NaN"));
+        *out = is_nan ? NAN : INFINITY;
+        return is_nan || slice_equal(text, slice_of("Infinity"));
+    }
+    char suffix = to_upper(text.data[text.size - 1]);
+    if (suffix == 'D' || suffix == 'F') text.size--;
+
+    numeral n;
+    int64_t digits;
+    if (!parse_numeral(text, &n)) return false;
+    int64_t exponent = n.exponent - (int64_t)n.fraction.size;
+    if (numeral_digits(&n, &digits) && double_from_digits(digits, exponent, out)) return true;
+    if (!double_digits_read(text.data, text.data + text.size, out))
+        *out = is_below_one(&n) ? 0.0 : INFINITY;
+    return true;
+}
+
+bool parse_double(slice text, double *out) {
+    text = text_trim(text);
+    bool is_negative = take_sign(&text);
+    double magnitude;
+    if (!parse_unsigned_double(text, &magnitude)) return false;
+    *out = is_negative ? -magnitude : magnitude;
+    return true;
+}
+
+/* The eight digits of a number below GROUP_LIMIT, one in each byte, the first in the highest. Each
+ * step halves every lane at once; its multiplication and shift divide by 100, then by 10. */
+static ALWAYS_INLINE uint64_t spread_digits(uint64_t group) {
+    uint64_t fours = (group / 10000) << 32 | group % 10000;
+    uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
+    uint64_t pairs = hundreds << 16 | (fours - 100 * hundreds);
+    uint64_t tens = (pairs * 103 >> 10) & UINT64_C(0x000f000f000f000f);
+    return tens << 8 | (pairs - 10 * tens);
+}
+
+static ALWAYS_INLINE char *write_group(char *out, uint64_t group) {
+    store_be64(out, spread_digits(group) | ASCII_ZEROS);
+    return out + GROUP_DIGITS;
+}
+
+/* Leaves out zeros at the start, but writes at least one digit. */
+static ALWAYS_INLINE char *write_leading_group(char *out, uint64_t group) {
+    uint64_t digits = spread_digits(group);
+    int zero_count = __builtin_clzll(digits | 1) / 8;
+    store_be64(out, (digits | ASCII_ZEROS) << 8 * zero_count);
+    return out + GROUP_DIGITS - zero_count;
+}
+
+/* Leaves out zeros at the end, but writes at least one digit. */
+static ALWAYS_INLINE char *write_trailing_group(char *out, uint64_t group) {
+    uint64_t digits = spread_digits(group);
+    int zero_count = __builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+    store_be64(out, digits | ASCII_ZEROS);
+    return out + GROUP_DIGITS - zero_count;
+}
+
+char *write_int64(char *out, int64_t number) {
+    *out = '-';
+    out += number < 0;
+    uint64_t magnitude = int64_magnitude(number);
+    if (magnitude < GROUP_LIMIT) return write_leading_group(out, magnitude);
+    uint64_t high = magnitude / GROUP_LIMIT;
+    if (high < GROUP_LIMIT)
+        out = write_leading_group(out, high);
+    else
+        out = write_group(write_leading_group(out, high / GROUP_LIMIT), high % GROUP_LIMIT);
+    return write_group(out, magnitude % GROUP_LIMIT);
+}
+
+static char *write_text(char *out, slice text) {
+    memcpy(out, text.data, text.size);
+    return out + text.size;
+}
+
+/* Writes `digits` with a point after `whole_count` of them, and at least one on each side. */
+static char *write_with_point(char *out, slice digits, int whole_count) {
+    int count = (int)digits.size;
+    for (int i = MIN(whole_count - 1, 0); i < MAX(count, whole_count + 1); i++) {
+        if (i == whole_count) *out++ = '.';
+        *out++ = (char)(i >= 0 && i < count ? digits.data[i] : '0');
+    }
+    return out;
+}
+
+static NEVER_INLINE char *write_any_magnitude(char *out, double magnitude) {
+    if (isinf(magnitude)) return write_text(out, slice_of("Infinity"));
+
+    char text[NUMBER_TEXT_BYTES];
+    const char *end = double_digits_write(text, text + sizeof text, magnitude);
+    const char *mark = end - 1;
+    while (*mark != 'e') mark--;
+    slice digits = slice_between(text, mark), rest = slice_between(mark + 1, end);
+    if (digits.size > 1) {
+        text[1] = text[0]; /* Over the point. */
+        digits = slice_skip(digits, 1);
+    }
+    int64_t exponent;
+    take_exponent(&rest, &exponent);
+
+    if (exponent >= LOWEST_PLAIN_EXPONENT && exponent <= HIGHEST_PLAIN_EXPONENT)
+        return write_with_point(out, digits, (int)exponent + 1);
+    out = write_with_point(out, digits, 1);
+    *out++ = 'E';
+    return write_int64(out, exponent);
+}
+
+char *write_double(char *out, double number) {
+    if (UNLIKELY(isnan(number))) return write_text(out, slice_of("NaN"));
+    *out = '-';
+    out += signbit(number) != 0;
+    double magnitude = fabs(number);
+    if (magnitude >= 1e7 || (magnitude < 1e-3 && magnitude != 0))
+        return write_any_magnitude(out, magnitude);
+
+    /* Try eight places. That makes at most DOUBLE_SAFE_DIGITS digits, so if they read back as the
+     * same double, no shorter text does. */
+    int64_t scaled = (int64_t)rint(magnitude * GROUP_LIMIT);
+    if ((double)scaled / GROUP_LIMIT != magnitude) return write_any_magnitude(out, magnitude);
+    out = write_leading_group(out, (uint64_t)scaled / GROUP_LIMIT);
+    *out++ = '.';
+    return write_trailing_group(out, (uint64_t)scaled % GROUP_LIMIT);
+}
+
+void append_int64(buffer *out, int64_t number) {
+    char *end = buffer_reserve(out, NUMBER_TEXT_BYTES);
+    if (end) out->size += (size_t)(write_int64(end, number) - end);
+}
+
+void append_double(buffer *out, double number) {
+    char *end = buffer_reserve(out, NUMBER_TEXT_BYTES);
+    if (end) out->size += (size_t)(write_double(end, number) - end);
+}
