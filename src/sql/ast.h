@@ -50,6 +50,7 @@ typedef struct ast_expr {
     size_t name_count;
     const sql_type *type;
     value literal;
+    int height; /* The longest path down to a leaf; below SQL_MAX_DEPTH. */
 } ast_expr;
 
 /* A name with its place. `text` is NULL where an optional one was left out. */
@@ -155,9 +156,9 @@ typedef enum statement_kind {
     STATEMENT_DESCRIBE,          /* name */
     STATEMENT_DESCRIBE_FUNCTION, /* name */
     STATEMENT_EXPLAIN,           /* explained, or else name: a query's id. */
-    STATEMENT_PRINT,             /* name: a topic, in the case written. */
+    STATEMENT_PRINT,             /* name: a topic, in the case written; print */
     STATEMENT_RUN_SCRIPT,        /* text */
-    STATEMENT_ASSERT_TOPIC,      /* name, properties; has_condition for NOT EXISTS. */
+    STATEMENT_ASSERT_TOPIC,      /* name, properties, timeout; has_condition for NOT EXISTS. */
     STATEMENT_ASSERT_SOURCE,     /* name, columns, properties */
     STATEMENT_ASSERT_VALUES,     /* name, targets, values */
     STATEMENT_ASSERT_TOMBSTONE,  /* name, targets, values */
@@ -174,6 +175,12 @@ typedef enum show_subject {
     SHOW_VARIABLES,
 } show_subject;
 
+typedef struct ast_print {
+    bool is_from_beginning;
+    int64_t interval; /* Every so many records; at least 1. */
+    int64_t limit;    /* -1 if there is none. */
+} ast_print;
+
 typedef struct statement {
     statement_kind kind;
     sql_pos pos;
@@ -185,6 +192,7 @@ typedef struct statement {
     bool has_condition; /* IF EXISTS or IF NOT EXISTS */
     bool deletes_topic;
     bool is_extended;
+    bool shows_all; /* SHOW ALL TOPICS */
     ast_column *columns;
     size_t column_count;
     ast_property *properties;
@@ -197,6 +205,8 @@ typedef struct statement {
     const sql_type *type;
     const char *text;
     show_subject subject;
+    ast_print print;
+    ast_span timeout;
     struct statement *explained;
 } statement;
 

@@ -7,9 +7,14 @@
 enum {
     SQL_MAX_DEPTH = 400, /* Of an expression's tree or a type, so that walks may recurse. */
     SQL_MAX_STATEMENT_BYTES = 4 << 20,
+    SQL_MAX_TYPE_PARTS = 1 << 20, /* In one statement, with its named types written out. */
 };
 
-/* What earlier statements defined. Each lookup returns NULL for an unknown name. */
+/* The longest span of time, so that sums of a few spans and a timestamp cannot overflow. */
+#define SQL_MAX_SPAN_MS (INT64_C(1) << 56)
+
+/* What earlier statements defined. The names of types and variables are always in upper case, here
+ * and in the tree. Each lookup returns NULL for an unknown name. */
 typedef struct sql_names {
     const sql_type *(*find_type)(const void *context, const char *name);
     const char *(*find_variable)(const void *context, const char *name);
@@ -31,6 +36,7 @@ static inline sql_script sql_script_of(slice text) {
 oriel_status sql_parse_next(sql_script *script, const sql_names *names, arena *a, statement **out,
                             oriel_error *err);
 
-/* Parse the text of a WITH property: an identifier, and a span such as "5 MINUTES". */
+/* Parse the text of a WITH property: an identifier, and a span such as "5 MINUTES". A failure has
+ * no position. */
 oriel_status sql_parse_name(slice text, arena *a, const char **name, oriel_error *err);
 oriel_status sql_parse_span(slice text, int64_t *ms, oriel_error *err);

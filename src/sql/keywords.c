@@ -1,0 +1,52 @@
+/* keywords.c - Reserved words and units of time. Exactly ksqlDB's words are reserved: an extension
+ * never adds one, since that would break somebody's column. */
+#include "sql/keywords.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+/* In alphabetical order. */
+static const char *const reserved_words[] = {
+    "ADVANCE",    "ALL",          "AND",         "AS",           "AT",      "BEGINNING",
+    "BETWEEN",    "BY",           "CASE",        "CAST",         "CATALOG", "CONNECTOR",
+    "CONNECTORS", "CREATE",       "DAYS",        "DECIMAL",      "DELETE",  "DESCRIBE",
+    "DISTINCT",   "DROP",         "ELSE",        "END",          "EXISTS",  "EXPORT",
+    "EXTENDED",   "FALSE",        "FROM",        "FULL",         "GROUP",   "HAVING",
+    "HOPPING",    "HOURS",        "IN",          "INNER",        "INSERT",  "INTO",
+    "IS",         "JOIN",         "LEFT",        "LIKE",         "LIMIT",   "LIST",
+    "LOAD",       "MATERIALIZED", "MILLISECOND", "MILLISECONDS", "MINUTES", "MONTHS",
+    "NAMESPACE",  "NOT",          "NULL",        "ON",           "OR",      "OUTER",
+    "PAUSE",      "PRINT",        "PROPERTIES",  "QUERIES",      "QUERY",   "RENAME",
+    "RESUME",     "RETENTION",    "RIGHT",       "RUN",          "SAMPLE",  "SCRIPT",
+    "SECONDS",    "SELECT",       "SIZE",        "STREAM",       "STREAMS", "TABLE",
+    "TERMINATE",  "THEN",         "TO",          "TOPIC",        "TOPICS",  "TRUE",
+    "TUMBLING",   "UNSET",        "VALUES",      "VIEW",         "WHEN",    "WHERE",
+    "WINDOW",     "WITH",         "WITHIN",      "YEARS",
+};
+
+const time_unit time_units[TIME_UNIT_COUNT] = {
+    {"MILLISECOND", "MILLISECONDS", 1}, {"SECOND", "SECONDS", 1000}, {"MINUTE", "MINUTES", 60000},
+    {"HOUR", "HOURS", 3600000},         {"DAY", "DAYS", 86400000},
+};
+
+static int compare_word(const void *key, const void *entry) {
+    const slice *word = key;
+    const char *reserved = *(const char *const *)entry;
+    for (size_t i = 0; i < word->size; i++) {
+        if (!reserved[i]) return 1;
+        if (to_upper(word->data[i]) != reserved[i]) return to_upper(word->data[i]) - reserved[i];
+    }
+    return reserved[word->size] ? -1 : 0;
+}
+
+bool is_reserved_word(slice word) {
+    return bsearch(&word, (const void *)reserved_words, LENGTH(reserved_words),
+                   sizeof reserved_words[0], compare_word) != NULL;
+}
+
+const time_unit *time_unit_named(slice word) {
+    for (const time_unit *unit = time_units; unit < time_units + TIME_UNIT_COUNT; unit++)
+        if (text_is(word, unit->singular) || text_is(word, unit->plural)) return unit;
+    return NULL;
+}

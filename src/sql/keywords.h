@@ -1,0 +1,22 @@
+/* keywords.h - The words that mean something outside any one rule of the grammar. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/slice.h"
+
+/* Whether a word, in any letter case, must be quoted to be a name. */
+bool is_reserved_word(slice word);
+
+typedef struct time_unit {
+    const char *singular, *plural;
+    int64_t ms;
+} time_unit;
+
+enum { TIME_UNIT_COUNT = 5 };
+
+/* Shortest first. */
+extern const time_unit time_units[TIME_UNIT_COUNT];
+
+/* The unit of that name, singular or plural, or NULL. */
+const time_unit *time_unit_named(slice word);
