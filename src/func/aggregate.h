@@ -31,3 +31,11 @@ struct agg_class {
                                    oriel_error *err);
     void (*release)(void *state);
 };
+
+/* Whether `v` is a NULL to be skipped, as it is unless a constant FALSE ends the call. */
+static inline bool agg_skips(const fn_binding *call, value v) {
+    if (!value_is_null(v)) return false;
+    if (call->arg_count == call->input_count) return true;
+    const value *last = call->args[call->arg_count - 1].literal;
+    return last->kind != TYPE_BOOLEAN || last->integer;
+}

@@ -41,6 +41,8 @@ typedef struct fn_binding {
     size_t input_count;
     /* The setting ksql.functions.<name>.limit, or INT64_MAX. */
     int64_t limit;
+    /* Set by the binder where a window is merged from partial states: hopping and sliding. */
+    bool in_panes;
 } fn_binding;
 
 /* One call site in one task. */

@@ -1,0 +1,293 @@
+/* collections.c - The aggregates that keep many values, in a list or a set.
+ *
+ * A list is always in the order of its result, and no longer than its limit. That loses nothing in
+ * a merge: whatever is among the first n of all rows is among the first n of its own part. */
+#include "func/collections.h"
+
+#include "func/kept_list.h"
+#include "func/kept_set.h"
+
+enum { HISTOGRAM_MAX_KEYS = 1000 };
+
+/* How many values the call keeps: its `count` argument, or else the setting for its limit. */
+static size_t limit_of(const fn_binding *call) {
+    if (call->arg_count > call->input_count)
+        return (size_t)call->args[call->input_count].literal->integer;
+    return call->limit < 0 ? SIZE_MAX : (size_t)call->limit;
+}
+
+static bool arrived_first(const kept_value *other, const kept_value *own) {
+    return other->sequence < own->sequence;
+}
+
+static bool never_first(UNUSED const kept_value *other, UNUSED const kept_value *own) {
+    return false;
+}
+
+static oriel_status merge_and_keep_first(const fn_binding *call, kept_list *list,
+                                         const kept_list *other, kept_precedes *precedes,
+                                         oriel_error *err) {
+    TRY(kept_list_merge(list, other, precedes, err));
+    kept_list_keep_first(list, limit_of(call));
+    return ORIEL_OK;
+}
+
+static value list_result(UNUSED const fn_binding *call, const void *state, arena *scratch) {
+    return kept_list_to_array(state, scratch);
+}
+
+static oriel_status list_add(const fn_binding *call, void *state, agg_input input,
+                             oriel_error *err) {
+    kept_list *list = state;
+    if (list->count >= limit_of(call)) return ORIEL_OK;
+    return kept_list_insert(list, list->count, input.args[0], input.sequence, err);
+}
+
+static oriel_status list_undo(UNUSED const fn_binding *call, void *state, agg_input input,
+                              UNUSED oriel_error *err) {
+    kept_list *list = state;
+    size_t end = list->count;
+    while (end > 0 && !value_equal(kept_list_at(list, end - 1)->value, input.args[0])) end--;
+    if (end > 0) kept_list_remove(list, end - 1);
+    return ORIEL_OK;
+}
+
+static oriel_status list_merge(const fn_binding *call, void *state, const void *other,
+                               oriel_error *err) {
+    return merge_and_keep_first(call, state, other, arrived_first, err);
+}
+
+static oriel_status list_merge_sessions(const fn_binding *call, void *state, const void *later,
+                                        oriel_error *err) {
+    return merge_and_keep_first(call, state, later, never_first, err);
+}
+
+const agg_class list_class = {
+    .state_size = sizeof(kept_list),
+    .add = list_add,
+    .merge = list_merge,
+    .result = list_result,
+    .undo = list_undo,
+    .merge_sessions = list_merge_sessions,
+    .release = kept_list_release,
+};
+
+static oriel_status earliest_list_add(const fn_binding *call, void *state, agg_input input,
+                                      oriel_error *err) {
+    return agg_skips(call, input.args[0]) ? ORIEL_OK : list_add(call, state, input, err);
+}
+
+const agg_class earliest_list_class = {
+    .state_size = sizeof(kept_list),
+    .add = earliest_list_add,
+    .merge = list_merge,
+    .result = list_result,
+    .release = kept_list_release,
+};
+
+static oriel_status latest_list_add(const fn_binding *call, void *state, agg_input input,
+                                    oriel_error *err) {
+    kept_list *list = state;
+    if (agg_skips(call, input.args[0])) return ORIEL_OK;
+    if (list->count < limit_of(call)) return list_add(call, state, input, err);
+    return kept_list_rotate(list, input.args[0], input.sequence, err);
+}
+
+static oriel_status latest_list_merge(const fn_binding *call, void *state, const void *other,
+                                      oriel_error *err) {
+    TRY(kept_list_merge(state, other, arrived_first, err));
+    kept_list_keep_last(state, limit_of(call));
+    return ORIEL_OK;
+}
+
+const agg_class latest_list_class = {
+    .state_size = sizeof(kept_list),
+    .add = latest_list_add,
+    .merge = latest_list_merge,
+    .result = list_result,
+    .merge_sessions = list_merge, /* ksqlDB keeps the oldest when sessions meet. */
+    .release = kept_list_release,
+};
+
+/* An item of TOPK is its sort value, or a STRUCT that starts with it. */
+static value sort_value(value item) {
+    return item.kind == TYPE_STRUCT ? item.items[0] : item;
+}
+
+static bool is_higher(const kept_value *other, const kept_value *own) {
+    return value_compare(sort_value(other->value), sort_value(own->value)) > 0;
+}
+
+static bool is_higher_or_earlier(const kept_value *other, const kept_value *own) {
+    return is_higher(other, own) || (!is_higher(own, other) && arrived_first(other, own));
+}
+
+/* How many items of a descending list are at least `v`. */
+static size_t count_at_least(const kept_list *list, value v) {
+    size_t low = 0, high = list->count;
+    while (low < high) {
+        /* The last item goes first: most rows of a long stream do not beat it. */
+        size_t probe = high == list->count ? high - 1 : low + (high - low) / 2;
+        if (value_compare(sort_value(kept_list_at(list, probe)->value), v) >= 0)
+            low = probe + 1;
+        else
+            high = probe;
+    }
+    return low;
+}
+
+static oriel_status top_insert(const fn_binding *call, kept_list *list, size_t index,
+                               agg_input input, oriel_error *err) {
+    size_t limit = limit_of(call);
+    if (index >= limit) return ORIEL_OK;
+    kept_list_keep_first(list, limit - 1);
+    value item = call->input_count == 1 ? input.args[0]
+                                        : value_nested(TYPE_STRUCT, input.args, call->input_count);
+    return kept_list_insert(list, index, item, input.sequence, err);
+}
+
+static oriel_status top_add(const fn_binding *call, void *state, agg_input input,
+                            oriel_error *err) {
+    if (value_is_null(input.args[0])) return ORIEL_OK;
+    return top_insert(call, state, count_at_least(state, input.args[0]), input, err);
+}
+
+static oriel_status top_merge(const fn_binding *call, void *state, const void *other,
+                              oriel_error *err) {
+    return merge_and_keep_first(call, state, other, is_higher_or_earlier, err);
+}
+
+static oriel_status top_merge_sessions(const fn_binding *call, void *state, const void *later,
+                                       oriel_error *err) {
+    return merge_and_keep_first(call, state, later, is_higher, err);
+}
+
+const agg_class top_class = {
+    .state_size = sizeof(kept_list),
+    .add = top_add,
+    .merge = top_merge,
+    .result = list_result,
+    .merge_sessions = top_merge_sessions,
+    .release = kept_list_release,
+};
+
+static oriel_status top_distinct_add(const fn_binding *call, void *state, agg_input input,
+                                     oriel_error *err) {
+    value v = input.args[0];
+    if (value_is_null(v)) return ORIEL_OK;
+    size_t index = count_at_least(state, v);
+    if (index > 0 && value_equal(kept_list_at(state, index - 1)->value, v)) return ORIEL_OK;
+    return top_insert(call, state, index, input, err);
+}
+
+static oriel_status top_distinct_merge(const fn_binding *call, void *state, const void *other,
+                                       oriel_error *err) {
+    TRY(kept_list_merge(state, other, is_higher, err));
+    kept_list_drop_repeats(state);
+    kept_list_keep_first(state, limit_of(call));
+    return ORIEL_OK;
+}
+
+const agg_class top_distinct_class = {
+    .state_size = sizeof(kept_list),
+    .add = top_distinct_add,
+    .merge = top_distinct_merge,
+    .result = list_result,
+    .release = kept_list_release,
+};
+
+static oriel_status set_add(const fn_binding *call, void *state, agg_input input,
+                            oriel_error *err) {
+    return kept_set_add(state, input.args[0], input.sequence, limit_of(call), err);
+}
+
+static oriel_status set_undo(UNUSED const fn_binding *call, void *state, agg_input input,
+                             UNUSED oriel_error *err) {
+    kept_set_remove(state, input.args[0]);
+    return ORIEL_OK;
+}
+
+/* This may leave more members than the limit; the result then takes the earliest. */
+static oriel_status set_merge(UNUSED const fn_binding *call, void *state, const void *other,
+                              oriel_error *err) {
+    return kept_set_merge(state, other, err);
+}
+
+static oriel_status set_merge_sessions(const fn_binding *call, void *state, const void *later,
+                                       oriel_error *err) {
+    return kept_set_append(state, later, limit_of(call), err);
+}
+
+static value set_result(const fn_binding *call, const void *state, arena *scratch) {
+    const kept_set *set = state;
+    size_t count = MIN(set->count, limit_of(call));
+    const kept_member *members = kept_set_in_order(set, scratch);
+    value *items = ARENA_ARRAY(scratch, value, count);
+    if (!members || !items) return VALUE_NO_MEMORY;
+    for (size_t i = 0; i < count; i++) items[i] = members[i].kept.value;
+    return value_nested(TYPE_ARRAY, items, count);
+}
+
+const agg_class set_class = {
+    .state_size = sizeof(kept_set),
+    .add = set_add,
+    .merge = set_merge,
+    .result = set_result,
+    .merge_sessions = set_merge_sessions,
+    .release = kept_set_release,
+};
+
+static oriel_status histogram_add(const fn_binding *call, void *state, agg_input input,
+                                  oriel_error *err) {
+    /* A pane must count every key: another pane may have met it early enough to make the cut. */
+    size_t limit = call->in_panes ? SIZE_MAX : HISTOGRAM_MAX_KEYS;
+    return kept_set_add(state, input.args[0], input.sequence, limit, err);
+}
+
+static oriel_status histogram_merge_sessions(UNUSED const fn_binding *call, void *state,
+                                             const void *later, oriel_error *err) {
+    return kept_set_append(state, later, HISTOGRAM_MAX_KEYS, err);
+}
+
+static value histogram_result(UNUSED const fn_binding *call, const void *state, arena *scratch) {
+    const kept_set *set = state;
+    size_t count = MIN(set->count, HISTOGRAM_MAX_KEYS);
+    const kept_member *members = kept_set_in_order(set, scratch);
+    value *entries = ARENA_ARRAY(scratch, value, 2 * count);
+    if (!members || !entries) return VALUE_NO_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        entries[2 * i] = members[i].kept.value;
+        entries[2 * i + 1] = value_bigint(members[i].count);
+    }
+    return value_nested(TYPE_MAP, entries, count);
+}
+
+const agg_class histogram_class = {
+    .state_size = sizeof(kept_set),
+    .add = histogram_add,
+    .merge = set_merge,
+    .result = histogram_result,
+    .undo = set_undo,
+    .merge_sessions = histogram_merge_sessions,
+    .release = kept_set_release,
+};
+
+static oriel_status attribute_add(UNUSED const fn_binding *call, void *state, agg_input input,
+                                  oriel_error *err) {
+    return kept_set_add(state, input.args[0], input.sequence, SIZE_MAX, err);
+}
+
+static value attribute_result(UNUSED const fn_binding *call, const void *state,
+                              UNUSED arena *scratch) {
+    const kept_set *set = state;
+    return set->count == 1 ? set->members[0].kept.value : VALUE_NULL;
+}
+
+const agg_class attribute_class = {
+    .state_size = sizeof(kept_set),
+    .add = attribute_add,
+    .merge = set_merge,
+    .result = attribute_result,
+    .undo = set_undo,
+    .release = kept_set_release,
+};
