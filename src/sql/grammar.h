@@ -36,6 +36,8 @@ oriel_status parse_type(parser *p, const sql_type **out);
 /* parse_expr.c and parse_atom.c */
 
 oriel_status parse_expr(parser *p, ast_expr **out);
+/* An expression short of comparisons and logic. */
+oriel_status parse_value(parser *p, ast_expr **out);
 oriel_status parse_atom(parser *p, ast_expr **out);
 oriel_status node_new(parser *p, ast_kind kind, sql_pos pos, ast_expr **out);
 /* Fails if that makes the tree too deep. */

@@ -5,12 +5,18 @@
 #include "sql/grammar.h"
 #include "sql/keywords.h"
 
+/* Tells a misspelt WHEN from the form CASE x WHEN. */
+static oriel_status fail_without_when(parser *p, ast_expr *node) {
+    parser_explain_unexpected(p);
+    TRY(parse_operand(p, parse_expr, node));
+    if (!parser_at(p, "WHEN")) return ORIEL_INVALID_SQL;
+    return fail_sql(p->err, node->pos, "CASE x WHEN y is not supported: write CASE WHEN x = y");
+}
+
 /* Each of the next five starts after its opening tokens, and fills in `node`. */
 
 static oriel_status parse_case(parser *p, ast_expr *node) {
-    if (!parser_at(p, "WHEN") && token_is(parser_peek(p), "WHEN"))
-        return fail_sql(p->err, node->pos, "CASE x WHEN y is not supported: write CASE WHEN x = y");
-    TRY(parser_expect(p, "WHEN"));
+    if (!parser_accept(p, "WHEN")) return fail_without_when(p, node);
     do {
         TRY(parse_operand(p, parse_expr, node));
         TRY(parser_expect(p, "THEN"));

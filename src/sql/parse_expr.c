@@ -108,7 +108,7 @@ static oriel_status parse_sum(parser *p, ast_expr **out) {
     return parse_chain(p, PRECEDENCE_SUM, parse_product, out);
 }
 
-static oriel_status parse_value(parser *p, ast_expr **out) {
+oriel_status parse_value(parser *p, ast_expr **out) {
     return parse_chain(p, PRECEDENCE_CONCAT, parse_sum, out);
 }
 

@@ -1,5 +1,6 @@
 /* parse_query.c - SELECT and its clauses. */
 #include "sql/grammar.h"
+#include "sql/operators.h"
 
 static const char *const clause_keywords[] = {"JOIN",      "WINDOW", "WHERE", "GROUP",
                                               "PARTITION", "HAVING", "EMIT"};
@@ -35,7 +36,7 @@ static oriel_status parse_item(parser *p, ast_item *item) {
         item->qualifier = source.text;
         TRY(parser_expect(p, "."));
     }
-    if (parser_accept(p, "*")) return ORIEL_OK;
+    if (parser_accept_unlisted(p, "*")) return ORIEL_OK;
     TRY(parse_expr(p, &item->expr));
     item->kind = parser_accept_pair(p, "->", "*") ? ITEM_FIELDS : ITEM_EXPR;
     return item->kind == ITEM_EXPR ? parse_alias(p, &item->alias) : ORIEL_OK;
@@ -43,6 +44,10 @@ static oriel_status parse_item(parser *p, ast_item *item) {
 
 static oriel_status parse_source(parser *p, ast_source *source) {
     TRY(parse_source_name(p, &source->name));
+    if (parser_at(p, "("))
+        return fail_sql(
+            p->err, source->name.pos,
+            "FROM and JOIN take a stream or table; a table function goes in the SELECT list");
     TRY(parse_alias(p, &source->alias));
     if (parser_at(p, ","))
         return fail_sql(p->err, p->token.pos,
@@ -92,6 +97,13 @@ static bool at_parenthesised_list(const parser *p) {
     return false;
 }
 
+/* Whether what is next would make a condition of the value before it. */
+static bool at_condition(const parser *p) {
+    const infix_operator *op = operator_spelt(p->token.text);
+    return op || parser_at(p, "IS") || parser_at(p, "IN") || parser_at(p, "LIKE") ||
+           parser_at(p, "BETWEEN");
+}
+
 /* An optional GROUP BY or PARTITION BY. */
 static oriel_status parse_keys(parser *p, const char *keyword, ast_keys *keys) {
     if (!parser_accept(p, keyword)) return ORIEL_OK;
@@ -103,7 +115,12 @@ static oriel_status parse_keys(parser *p, const char *keyword, ast_keys *keys) {
     if (has_parentheses) parser_advance(p);
     do {
         ast_expr *key;
-        TRY(parse_expr(p, &key));
+        TRY(parse_value(p, &key));
+        if (at_condition(p))
+            return fail_sql(
+                p->err, p->token.pos,
+                "%s BY takes values with commas between them; a condition needs parentheses",
+                keyword);
         TRY(APPEND(p->arena, keys->exprs, keys->count, key, p->err));
     } while (parser_accept(p, ","));
     return has_parentheses ? parser_expect(p, ")") : ORIEL_OK;

@@ -42,8 +42,9 @@ static oriel_status fail_unknown_type(parser *p, ast_name name) {
     for (type_kind kind = TYPE_BOOLEAN; kind <= TYPE_STRUCT; kind++)
         suggestion_offer(&closest, kind_name(kind));
     for (size_t i = 0; i < LENGTH(foreign_types); i++)
-        if (strcmp(name.text, foreign_types[i].name) == 0)
-            closest.best = kind_name(foreign_types[i].kind);
+        suggestion_offer(&closest, foreign_types[i].name);
+    for (size_t i = 0; i < LENGTH(foreign_types); i++)
+        if (closest.best == foreign_types[i].name) closest.best = kind_name(foreign_types[i].kind);
     error_set(p->err, name.pos, "unknown type %s", name.text);
     suggestion_append(&closest, p->err);
     return ORIEL_INVALID_SQL;
