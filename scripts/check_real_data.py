@@ -1,0 +1,144 @@
+"""Runs every kind of window over two public data sets that are heavily out of order.
+
+The data's README says how many records each file has, and how many of them a one-hour tumbling
+window drops at several grace periods. Those figures are the expected values.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class DataSet:
+    name: str  # As the README's table of dropped records has it.
+    file: str
+    statements: str  # They read the topic `raw` and define the stream EVENTS, with a column K.
+
+
+@dataclass(frozen=True)
+class Result:
+    read: int
+    unreadable: int
+    late: int
+    rows: int
+    counted: int  # The sum of COUNT(*) over all windows.
+
+
+DATA_SETS = (
+    DataSet(
+        "Flights",
+        "nyc-flights-2013.csv.gz",
+        """CREATE STREAM flights (sched_ms BIGINT, origin STRING)
+             WITH (kafka_topic='raw', value_format='DELIMITED', timestamp='sched_ms');
+           CREATE STREAM events AS SELECT origin AS k FROM flights;""",
+    ),
+    DataSet(
+        "Quakes",
+        "usgs-quakes-2018.jsonl.gz",
+        """CREATE STREAM quakes (properties STRUCT<time BIGINT, net STRING>)
+             WITH (kafka_topic='raw', value_format='JSON');
+           CREATE STREAM events WITH (timestamp='ts')
+             AS SELECT properties->time AS ts, properties->net AS k FROM quakes;""",
+    ),
+)
+
+# Each window, and in how many windows it counts a record: None if that varies. The grace period
+# is longer than any delay in the data.
+AMPLE_GRACE = "GRACE PERIOD 8 DAYS"
+WINDOWS = {
+    f"TUMBLING (SIZE 1 HOUR, {AMPLE_GRACE})": 1,
+    f"HOPPING (SIZE 1 HOUR, ADVANCE BY 15 MINUTES, {AMPLE_GRACE})": 4,
+    f"SLIDING (SIZE 1 HOUR, {AMPLE_GRACE})": None,
+    f"SESSION (30 MINUTES, {AMPLE_GRACE})": 1,
+}
+SQL_UNITS = {"": "SECONDS", "min": "MINUTES", "h": "HOURS"}
+
+Check = tuple[str, bool, Result]  # What should hold, whether it does, and what was seen.
+
+
+def table_row(readme: str, label: str, after: str = "") -> list[str]:
+    """The other cells of the first Markdown table row past `after` whose first cell is `label`."""
+    for line in readme[readme.index(after) :].splitlines():
+        cells = [cell.strip() for cell in line.strip().strip("|").split("|")]
+        if cells[0] == label:
+            return cells[1:]
+    sys.exit(f"the data's README has no table row named {label}")
+
+
+def to_count(cell: str) -> int:
+    return int(cell.replace(",", ""))
+
+
+def to_sql_span(cell: str) -> str:
+    number, _, unit = cell.partition(" ")
+    return f"{number} {SQL_UNITS[unit]}"
+
+
+def run(oriel: Path, folder: Path, data: DataSet, window: str) -> Result:
+    query = f"SELECT k, COUNT(*) AS n FROM events WINDOW {window} GROUP BY k EMIT FINAL;"
+    with tempfile.TemporaryDirectory() as scratch:
+        summary_path = Path(scratch, "summary.json")
+        command = [str(oriel), "run", "-e", data.statements + query]
+        command += ["-i", f"raw={folder / data.file}", "--summary", str(summary_path)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+        if done.returncode != 0:
+            sys.exit(f"{data.name}, {window}: exit code {done.returncode}\n{done.stderr}")
+        summary = json.loads(summary_path.read_text(encoding="utf-8"))
+    counts = [json.loads(line)["N"] for line in done.stdout.splitlines()]
+    return Result(
+        read=summary["records_read"],
+        unreadable=summary["records_unreadable"],
+        late=summary["records_late"],
+        rows=len(counts),
+        counted=sum(counts),
+    )
+
+
+def check_drops(oriel: Path, folder: Path, data: DataSet, readme: str) -> Iterator[Check]:
+    graces = table_row(readme, "Grace")
+    drops = table_row(readme, data.name, after="| Grace |")
+    for grace, late in zip(graces, map(to_count, drops), strict=True):
+        window = f"TUMBLING (SIZE 1 HOUR, GRACE PERIOD {to_sql_span(grace)})"
+        result = run(oriel, folder, data, window)
+        holds = result.late == late and result.counted == result.read - late
+        yield f"{window} drops {late} records", holds, result
+
+
+def check_kinds(oriel: Path, folder: Path, data: DataSet, records: int) -> Iterator[Check]:
+    for window, copies in WINDOWS.items():
+        result = run(oriel, folder, data, window)
+        all_read = (result.read, result.unreadable, result.late) == (records, 0, 0)
+        all_counted = result.counted == records * copies if copies else result.counted >= records
+        yield f"{window} counts all {records} records", all_read and all_counted, result
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("oriel", type=Path, help="the program under test")
+    parser.add_argument("folder", type=Path, help="holds the data files and their README.md")
+    args = parser.parse_args()
+    readme = (args.folder / "README.md").read_text(encoding="utf-8")
+
+    passed = failed = 0
+    for data, records in zip(DATA_SETS, map(to_count, table_row(readme, "Rows")), strict=True):
+        for claim, holds, result in (
+            *check_drops(args.oriel, args.folder, data, readme),
+            *check_kinds(args.oriel, args.folder, data, records),
+        ):
+            if holds:
+                passed += 1
+            else:
+                failed += 1
+                print(f"FAIL {data.name}: {claim}, but got {result}")
+    print(f"{passed} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

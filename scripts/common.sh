@@ -1,0 +1,82 @@
+# common.sh - What the scripts share. Sourcing it moves to the root of the project.
+# shellcheck shell=bash
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+readonly BUILD_PACKAGES=(
+    g++ gcc cmake ninja-build pkg-config tzdata libgmp-dev libmd-dev libmimalloc-dev libpcre2-dev
+    libutf8proc-dev libxxhash-dev libzstd-dev zlib1g-dev
+)
+readonly VENV=build/venv
+
+failed_steps=()
+
+is_installed() {
+    local states # One line for each architecture.
+    states=$(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) &&
+        grep -qx installed <<<"$states"
+}
+
+# need_packages NAME...: installs the Debian packages that are missing. Elsewhere it lists them.
+need_packages() {
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "This needs your system's equivalents of these Debian packages: $*" >&2
+        return
+    fi
+
+    local package missing=()
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+            exit 1
+        fi
+        apt=(sudo "${apt[@]}")
+    fi
+    echo "Installing ${missing[*]}" >&2
+    # One unreachable third-party source fails the update, yet the packages may well be found.
+    "${apt[@]}" update >&2 || echo "Going on with the package lists at hand." >&2
+    "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# need_python NAME...: installs Python packages in $VENV, at their pinned versions.
+need_python() {
+    need_packages python3 python3-venv
+    "$VENV/bin/python" -m pip --version &>/dev/null || python3 -m venv --clear "$VENV"
+    "$VENV/bin/python" -m pip install --quiet --disable-pip-version-check \
+        --constraint scripts/python-versions.txt "$@"
+}
+
+# configure PRESET [CMAKE_OPTION]...: sets up build/PRESET, and speaks only of problems.
+configure() {
+    need_packages "${BUILD_PACKAGES[@]}"
+    cmake --preset "$@" >/dev/null
+}
+
+# step TITLE COMMAND...: runs one check. A failure is remembered, so that the others still run.
+step() {
+    local title=$1 started=$SECONDS
+    shift
+    printf '\n== %s\n' "$title"
+    if "$@"; then
+        echo "ok ($((SECONDS - started)) s)"
+    else
+        echo "FAILED"
+        failed_steps+=("$title")
+    fi
+}
+
+# Ends the script with the verdict on all its steps.
+conclude() {
+    if ((${#failed_steps[@]} > 0)); then
+        printf '\nThese failed:\n'
+        printf '  %s\n' "${failed_steps[@]}"
+        exit 1
+    fi
+    printf '\nEverything passed.\n'
+}
