@@ -35,6 +35,8 @@ if(program_sources)
   target_link_libraries(oriel PRIVATE oriel_core)
 endif()
 
+add_subdirectory(bench)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

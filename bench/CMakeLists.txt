@@ -1,0 +1,1 @@
+add_executable(orders EXCLUDE_FROM_ALL orders.c)

@@ -1,0 +1,10 @@
+-- About two rows for each record. A record of the hottest key is in some 2,000 windows.
+CREATE STREAM orders (orderId BIGINT, ts BIGINT, order_zipcode STRING, amount DOUBLE)
+  WITH (kafka_topic='orders', value_format='JSON', timestamp='ts');
+
+SELECT order_zipcode, WINDOWSTART, WINDOWEND,
+       COUNT(*) AS order_count, SUM(amount) AS revenue, MAX(ts) AS last_ts
+FROM orders
+WINDOW SLIDING (SIZE 10 SECONDS, GRACE PERIOD 1 MINUTE)
+GROUP BY order_zipcode
+EMIT FINAL;
