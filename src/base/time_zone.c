@@ -35,6 +35,7 @@ struct time_zone {
 };
 
 static const time_zone utc = {.id = "UTC", .rules.first.abbreviation = "UTC"};
+static const time_zone gmt = {.id = "GMT", .rules.first.abbreviation = "GMT"};
 
 static struct {
     pthread_mutex_t lock;
@@ -56,7 +57,7 @@ static bool load_file(const char *path, zone_rules *out) {
     oriel_error ignored;
     bool is_loaded = size > 0 && tzif_parse((slice){bytes, size}, out, &ignored) == ORIEL_OK;
     free(bytes);
-    (void)fclose(file);
+    fclose(file);
     return is_loaded;
 }
 
@@ -104,10 +105,10 @@ static bool make_fixed(slice name, time_zone *zone) {
     time->offset_seconds = (int32_t)(offset_ms / MS_PER_SECOND);
     unsigned minutes = (uint16_t)(llabs(offset_ms) / MS_PER_MINUTE);
     if (minutes == 0)
-        (void)snprintf(time->abbreviation, sizeof time->abbreviation, "%s", *prefix ? prefix : "Z");
+        snprintf(time->abbreviation, sizeof time->abbreviation, "%s", *prefix ? prefix : "Z");
     else
-        (void)snprintf(time->abbreviation, sizeof time->abbreviation, "%s%c%02u:%02u", prefix,
-                       offset_ms < 0 ? '-' : '+', minutes / 60, minutes % 60);
+        snprintf(time->abbreviation, sizeof time->abbreviation, "%s%c%02u:%02u", prefix,
+                 offset_ms < 0 ? '-' : '+', minutes / 60, minutes % 60);
     memcpy(zone->id, time->abbreviation, sizeof time->abbreviation);
     return true;
 }
@@ -134,6 +135,7 @@ static const time_zone *find_or_add(time_zone *wanted, bool is_fixed) {
 const time_zone *time_zone_find(slice name) {
     if (name.size == 0) return NULL;
     if (slice_equal(name, slice_of(utc.id))) return &utc;
+    if (slice_equal(name, slice_of(gmt.id))) return &gmt;
     time_zone wanted = {0};
     bool is_fixed = make_fixed(name, &wanted);
     if (!is_fixed && !name_region(name, &wanted)) return NULL;
@@ -146,6 +148,10 @@ const time_zone *time_zone_find(slice name) {
 
 const time_zone *time_zone_utc(void) {
     return &utc;
+}
+
+const time_zone *time_zone_gmt(void) {
+    return &gmt;
 }
 
 static const time_zone *name_unlisted_zone(void) {

@@ -14,6 +14,8 @@ enum { TIME_ZONE_MAX_NAME_BYTES = 63 };
  * such zone. Any bytes are safe as a name. */
 const time_zone *time_zone_find(slice name);
 const time_zone *time_zone_utc(void);
+/* UTC by the name that ksqlDB's functions default to. */
+const time_zone *time_zone_gmt(void);
 /* The zone that TZ or the system names, else UTC. */
 const time_zone *time_zone_local(void);
 
