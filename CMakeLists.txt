@@ -30,9 +30,13 @@ target_include_directories(oriel_core PUBLIC include src)
 target_link_libraries(oriel_core PUBLIC PkgConfig::DEPENDENCIES Threads::Threads m)
 
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
-if(program_sources)
-  add_executable(oriel ${program_sources})
-  target_link_libraries(oriel PRIVATE oriel_core)
+add_executable(oriel ${program_sources})
+target_link_libraries(oriel PRIVATE oriel_core)
+
+# The allocator is the program's choice and never the library's. A sanitizer brings its own.
+find_library(MIMALLOC_LIBRARY mimalloc)
+if(MIMALLOC_LIBRARY AND NOT ORIEL_SANITIZE)
+  target_link_libraries(oriel PRIVATE ${MIMALLOC_LIBRARY})
 endif()
 
 add_subdirectory(bench)

@@ -1,8 +1,9 @@
-/* cli.c - Exit codes, and reading the small files that commands take whole. */
+/* cli.c - Exit codes, and the small texts that commands read or print whole. */
 #include "cli/cli.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/utf8.h"
@@ -31,7 +32,7 @@ static oriel_status read_to_end(int fd, const char *path, buffer *out, oriel_err
 }
 
 oriel_status read_whole_file(const char *path, buffer *out, oriel_error *err) {
-    bool is_standard_input = strcmp(path, "-") == 0;
+    bool is_standard_input = is_standard_stream(path);
     int fd = is_standard_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) return fail(err, ORIEL_IO, "cannot open %s: %s", path, strerror(errno));
 
@@ -39,4 +40,11 @@ oriel_status read_whole_file(const char *path, buffer *out, oriel_error *err) {
     if (!is_standard_input) close(fd);
     if (status == ORIEL_OK) utf8_drop_byte_order_mark(out);
     return status;
+}
+
+int print_answer(const char *text) {
+    if (fputs(text, stdout) != EOF && fflush(stdout) == 0) return EXIT_CODE_OK;
+    oriel_error err;
+    error_set(&err, NO_POS, "cannot write standard output: %s", strerror(errno));
+    return report_status(ORIEL_IO, NULL, &err);
 }

@@ -12,9 +12,17 @@ enum {
 
 int exit_code_of(oriel_status status);
 
+/* Whether a path is "-", which stands for standard input or standard output. */
+static inline bool is_standard_stream(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
 /* Fills the empty `out` with all of a file, less a UTF-8 byte order mark. "-" is standard
  * input. */
 oriel_status read_whole_file(const char *path, buffer *out, oriel_error *err);
+
+/* Prints a command's whole answer, such as its help, to standard output. Returns the exit code. */
+int print_answer(const char *text);
 
 /* Whether `fd` is a terminal that can move its cursor. */
 bool is_smart_terminal(int fd);

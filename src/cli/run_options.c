@@ -1,0 +1,219 @@
+/* run_options.c - Reads the command line of oriel run. Options may come in any order, and a value
+ * may follow its option or be joined to it: -i FILE, -iFILE, --threads 2, --threads=2. */
+#include "cli/run_options.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "base/text.h"
+
+enum { DEFAULT_MAX_THREADS = 4, MAX_THREADS = 256 };
+
+const char run_help[] =
+    "Usage: oriel run (SCRIPT.sql | -e SQL) [-i [NAME=]FILE]... [-o [NAME=]FILE]... [OPTION]...\n"
+    "\n"
+    "Runs the statements, then feeds the input files through the queries that they started.\n"
+    "NAME is a topic, stream or table. FILE may be -, and may end in .gz or .zst.\n"
+    "\n"
+    "  -e, --execute SQL         Statements to run in place of a script. May be repeated.\n"
+    "  -i, --input [NAME=]FILE   Read JSON Lines, CSV or records, one record to a line.\n"
+    "                            Several files for one NAME are read in order.\n"
+    "  -o, --output [NAME=]FILE  Write NAME, or else the last query, in the format that the\n"
+    "                            extension names: .jsonl, .json, .csv, .tsv, .records, .txt.\n"
+    "                            With no -o, the last query goes to standard output.\n"
+    "  --format FORMAT           table, json, csv or records, for standard output and other\n"
+    "                            extensions. The default is table on a terminal, else json.\n"
+    "  --exact-csv               Do not disarm strings that a spreadsheet would run as formulas.\n"
+    "  --follow                  Wait for more lines at the end of the input, as tail -F does.\n"
+    "  --keep-open               Do not close the open windows at the end of the input.\n"
+    "  --strict                  Stop at the first unreadable record.\n"
+    "  --summary FILE            Write the closing summary as JSON too.\n"
+    "  --threads N               The default is the number of cores, at most 4.\n"
+    "  -h, --help                Show this.\n"
+    "\n"
+    "Examples:\n"
+    "  oriel run revenue.sql -i orders.jsonl.gz\n"
+    "  oriel run revenue.sql -i orders=mon.csv -i orders=tue.csv -o by_zipcode=revenue.csv\n"
+    "  oriel run alerts.sql -i app.log --follow\n"
+    "  oriel run -e 'SHOW FUNCTIONS'\n"
+    "\n"
+    "Exit codes: 0 done, 1 failed, 2 wrong usage or invalid SQL, 3 bad data.\n";
+
+typedef enum option_id {
+    OPTION_EXECUTE,
+    OPTION_INPUT,
+    OPTION_OUTPUT,
+    OPTION_FORMAT,
+    OPTION_SUMMARY,
+    OPTION_THREADS,
+    OPTION_EXACT_CSV,
+    OPTION_FOLLOW,
+    OPTION_KEEP_OPEN,
+    OPTION_STRICT,
+    OPTION_HELP,
+} option_id;
+
+typedef struct option_def {
+    const char *name;
+    const char *value_name; /* NULL if it takes no value. */
+    option_id id;
+    char letter;
+} option_def;
+
+static const option_def option_defs[] = {
+    {"--execute", "SQL", OPTION_EXECUTE, 'e'},
+    {"--input", "[NAME=]FILE", OPTION_INPUT, 'i'},
+    {"--output", "[NAME=]FILE", OPTION_OUTPUT, 'o'},
+    {"--format", "table, json, csv or records", OPTION_FORMAT, 0},
+    {"--summary", "FILE", OPTION_SUMMARY, 0},
+    {"--threads", "N", OPTION_THREADS, 0},
+    {"--exact-csv", NULL, OPTION_EXACT_CSV, 0},
+    {"--follow", NULL, OPTION_FOLLOW, 0},
+    {"--keep-open", NULL, OPTION_KEEP_OPEN, 0},
+    {"--strict", NULL, OPTION_STRICT, 0},
+    {"--help", NULL, OPTION_HELP, 'h'},
+};
+
+static size_t usable_core_count(void) {
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return (size_t)CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (size_t)online : 1;
+}
+
+static oriel_status set_format(run_options *options, const char *text, oriel_error *err) {
+    static const char *const names[] = {[OUTPUT_TABLE] = "table",
+                                        [OUTPUT_JSON] = "json",
+                                        [OUTPUT_CSV] = "csv",
+                                        [OUTPUT_RECORDS] = "records"};
+    suggestion meant = {.wanted = text};
+    for (size_t i = 0; i < LENGTH(names); i++) {
+        if (text_is(slice_of(text), names[i])) {
+            options->format = (output_format)i;
+            options->has_format = true;
+            return ORIEL_OK;
+        }
+        suggestion_offer(&meant, names[i]);
+    }
+    error_set(err, NO_POS, "--format takes table, json, csv or records, not %s", text);
+    suggestion_append(&meant, err);
+    return ORIEL_MISUSE;
+}
+
+static oriel_status set_threads(run_options *options, const char *text, oriel_error *err) {
+    int64_t count;
+    if (!parse_int64(slice_of(text), &count) || count < 1 || count > MAX_THREADS)
+        return fail(err, ORIEL_MISUSE, "--threads takes a number from 1 to %d, not %s", MAX_THREADS,
+                    text);
+    options->thread_count = (size_t)count;
+    return ORIEL_OK;
+}
+
+static oriel_status add_text(arena *a, text_list *list, const char *text, oriel_error *err) {
+    return APPEND(a, list->items, list->count, text, err);
+}
+
+static oriel_status apply(run_options *options, option_id id, const char *text, arena *a,
+                          oriel_error *err) {
+    switch (id) {
+    case OPTION_EXECUTE: return add_text(a, &options->sql, text, err);
+    case OPTION_INPUT: return add_text(a, &options->inputs, text, err);
+    case OPTION_OUTPUT: return add_text(a, &options->outputs, text, err);
+    case OPTION_FORMAT: return set_format(options, text, err);
+    case OPTION_THREADS: return set_threads(options, text, err);
+    case OPTION_SUMMARY: options->summary_path = text; break;
+    case OPTION_EXACT_CSV: options->exact_csv = true; break;
+    case OPTION_FOLLOW: options->follow = true; break;
+    case OPTION_KEEP_OPEN: options->keep_open = true; break;
+    case OPTION_STRICT: options->strict = true; break;
+    case OPTION_HELP: options->wants_help = true; break;
+    }
+    return ORIEL_OK;
+}
+
+/* The option in an argument that starts with a dash, without any value that is joined to it. */
+static slice option_name(const char *argument) {
+    bool is_long = argument[1] == '-';
+    return (slice){argument, is_long ? strcspn(argument, "=") : strlen("-x")};
+}
+
+static const option_def *find_option(slice name) {
+    for (size_t i = 0; i < LENGTH(option_defs); i++) {
+        const option_def *def = &option_defs[i];
+        if (slice_equal(name, slice_of(def->name)) || name.data[1] == def->letter) return def;
+    }
+    return NULL;
+}
+
+static oriel_status refuse_option(const char *argument, arena *a, oriel_error *err) {
+    suggestion meant = {.wanted = arena_text(a, (slice){argument, strcspn(argument, "=")})};
+    if (!meant.wanted) return fail_nomem(err);
+    for (size_t i = 0; i < LENGTH(option_defs); i++) suggestion_offer(&meant, option_defs[i].name);
+    error_set(err, NO_POS, "unknown option %s", meant.wanted);
+    suggestion_append(&meant, err);
+    if (!meant.best) error_append(err, "; `oriel run --help` lists the options");
+    return ORIEL_MISUSE;
+}
+
+/* Takes the option at **rest, and moves *rest on to its value if that is a separate argument. */
+static oriel_status take_option(char ***rest, run_options *options, arena *a, oriel_error *err) {
+    const char *argument = **rest;
+    slice name = option_name(argument);
+    const option_def *def = find_option(name);
+    if (!def) return refuse_option(argument, a, err);
+    const char *text = argument + name.size;
+    if (!def->value_name) {
+        if (*text) return fail(err, ORIEL_MISUSE, "%.*s takes no value", SLICE_ARGS(name));
+        return apply(options, def->id, text, a, err);
+    }
+    if (*text == '=')
+        text++;
+    else if (*text == '\0' && (*rest)[1])
+        text = *++*rest;
+    if (*text == '\0')
+        return fail(err, ORIEL_MISUSE, "%.*s must be followed by %s", SLICE_ARGS(name),
+                    def->value_name);
+    return apply(options, def->id, text, a, err);
+}
+
+static oriel_status take_script(const char *path, run_options *options, oriel_error *err) {
+    if (options->script_path)
+        return fail(err, ORIEL_MISUSE, "%s is a second script after %s; for an input, use -i %s",
+                    path, options->script_path, path);
+    options->script_path = path;
+    return ORIEL_OK;
+}
+
+static oriel_status check_together(const run_options *options, oriel_error *err) {
+    if (options->wants_help) return ORIEL_OK;
+    if (!options->script_path && options->sql.count == 0)
+        return fail(err, ORIEL_MISUSE,
+                    "there is no SQL to run: give a script or -e SQL; see `oriel run --help`");
+    if (options->script_path && options->sql.count)
+        return fail(err, ORIEL_MISUSE,
+                    "give either a script or -e, not both; if %s is an input, put -i before it",
+                    options->script_path);
+    if (options->follow && options->inputs.count == 0)
+        return fail(err, ORIEL_MISUSE, "--follow needs a file to follow: add -i FILE");
+    return ORIEL_OK;
+}
+
+oriel_status run_options_parse(int argc, char **argv, arena *a, run_options *out,
+                               oriel_error *err) {
+    size_t core_count = usable_core_count();
+    *out = (run_options){.thread_count = MIN(core_count, DEFAULT_MAX_THREADS)};
+    bool takes_options = true;
+    for (char **rest = argv + 1; rest < argv + argc; rest++) {
+        const char *argument = *rest;
+        if (!takes_options || argument[0] != '-' || argument[1] == '\0')
+            TRY(take_script(argument, out, err));
+        else if (strcmp(argument, "--") == 0)
+            takes_options = false;
+        else
+            TRY(take_option(&rest, out, a, err));
+    }
+    return check_together(out, err);
+}
