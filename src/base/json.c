@@ -120,16 +120,26 @@ static oriel_status parse_value(parser *p, int depth, json *node) {
     return ORIEL_OK;
 }
 
-oriel_status json_parse(arena *a, slice text, const json **out, oriel_error *err) {
+static oriel_status parse_document(arena *a, slice text, bool ignores_rest, const json **out,
+                                   oriel_error *err) {
     slice copy = scan_padded_copy(a, text);
     if (!copy.data) return fail_nomem(err);
     parser p = {{copy.data, copy.data + copy.size}, copy.data, text.data, a, err};
     json *root;
     TRY(ALLOCATE(a, root, 1, err));
     TRY(parse_value(&p, 0, root));
-    if (!json_take_end(&p.cursor)) return expected(&p, "the end");
+    bool is_closed = root->kind >= JSON_STRING || (unsigned char)*p.cursor.at <= ' ';
+    if (!(ignores_rest && is_closed) && !json_take_end(&p.cursor)) return expected(&p, "the end");
     *out = root;
     return ORIEL_OK;
+}
+
+oriel_status json_parse(arena *a, slice text, const json **out, oriel_error *err) {
+    return parse_document(a, text, false, out, err);
+}
+
+oriel_status json_parse_first(arena *a, slice text, const json **out, oriel_error *err) {
+    return parse_document(a, text, true, out, err);
 }
 
 const json *json_member(const json *object, slice name) {

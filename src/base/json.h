@@ -29,6 +29,8 @@ typedef struct json {
 /* Parses exactly one document. The tree lives in `a` and points into `text`. Malformed JSON is
  * ORIEL_BAD_DATA, with the cause and its place in the message. */
 oriel_status json_parse(arena *a, slice text, const json **out, oriel_error *err);
+/* The same, but what follows an object, an array, a string or white space is not read. */
+oriel_status json_parse_first(arena *a, slice text, const json **out, oriel_error *err);
 
 /* The last member of that exact name, or NULL; also NULL if `object` is NULL or no object. */
 const json *json_member(const json *object, slice name);
