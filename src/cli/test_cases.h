@@ -1,0 +1,7 @@
+/* test_cases.h - `oriel test FILE.sql...`: SQL files that check themselves. */
+#pragma once
+
+#include <stddef.h>
+
+/* Runs every case of every file. Returns the exit code. */
+int test_case_files(char *const *paths, size_t path_count);
