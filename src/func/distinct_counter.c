@@ -102,7 +102,8 @@ static oriel_status become_sketch(distinct_counter *counter, oriel_error *err) {
     for (size_t i = 0; i < counter->capacity; i++)
         if (counter->fingerprints[i]) sketch_add(sketch, counter->fingerprints[i]);
     free(counter->fingerprints);
-    *counter = (distinct_counter){.sketch = sketch};
+    *counter = (distinct_counter){0};
+    counter->sketch = sketch;
     return ORIEL_OK;
 }
 
