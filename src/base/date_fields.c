@@ -207,8 +207,10 @@ static bool resolve_time(date_fields *fields, resolved_fields *out) {
         !derive_from_count(fields, FIELD_NS_OF_DAY, 1) ||
         !derive_from_count(fields, FIELD_MS_OF_DAY, NS_PER_MS))
         return false;
+    /* AM or PM with no hour is the middle of that half of the day. */
+    int64_t default_hour = date_fields_has(fields, FIELD_HALF_DAY) ? 6 : 0;
     int64_t hour = date_fields_get(fields, FIELD_HALF_DAY, 0) * 12 +
-                   date_fields_get(fields, FIELD_HOUR_OF_HALF_DAY, 0);
+                   date_fields_get(fields, FIELD_HOUR_OF_HALF_DAY, default_hour);
     if (has_all(fields, half_day) && !date_fields_set(fields, FIELD_HOUR, hour)) return false;
 
     int64_t ns = date_fields_get(fields, FIELD_HOUR, hour) * NS_PER_HOUR +

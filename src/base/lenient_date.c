@@ -71,9 +71,12 @@ static bool is_number(run r) {
            (r.def->form == FORM_NUMBER || (r.def->form == FORM_NUMBER_OR_NAME && r.count < 3));
 }
 
-/* A number keeps to its letters' width only if another follows directly. */
-static bool read_number(reader *r, run current, int64_t *number) {
+/* A number keeps to its letters' width only if another follows directly. Blanks before it are
+ * part of that width. */
+static bool read_number(reader *r, run current, size_t blank_count, int64_t *number) {
     size_t most = is_number(peek_run(r->pattern)) ? current.count : SIZE_MAX;
+    if (blank_count >= most) return false;
+    most -= blank_count;
     size_t size_before = r->text.size;
     bool is_negative = take_char(&r->text, '-');
     if (!take_digits(&r->text, 1, most - is_negative, number) || *number > INT32_MAX) return false;
@@ -108,11 +111,12 @@ static bool read_zone(slice *text, int64_t *offset_seconds) {
 }
 
 static bool read_field(reader *r, run current) {
-    while (take_char(&r->text, ' ') || take_char(&r->text, '\t')) continue;
+    size_t blank_count = 0;
+    while (take_char(&r->text, ' ') || take_char(&r->text, '\t')) blank_count++;
     const letter_def *def = current.def;
     int64_t *number = &r->fields.values[def->field];
     r->fields.known |= FIELD_BIT(def->field);
-    if (is_number(current)) return read_number(r, current, number);
+    if (is_number(current)) return read_number(r, current, blank_count, number);
     if (def->form == FORM_ZONE) return read_zone(&r->text, number);
     return date_name_take(&r->text, def->names, NAME_FULL, number);
 }
