@@ -1,4 +1,4 @@
-/* json_scan.c - The rarer parts of JSON's tokens: escapes, UTF-8 and exponents. */
+/* json_scan.c - The rarer parts of JSON's tokens: escapes and UTF-8. */
 #include "base/json_scan.h"
 
 #include "base/utf8.h"
@@ -9,7 +9,6 @@ enum {
     LOW_SURROGATE = 0xDC00,
     SURROGATE_BITS = 10,
     FIRST_PAIRED_CHARACTER = 0x10000,
-    LARGEST_EXPONENT = 1000000000,
 };
 
 /* What a backslash and `letter` stand for, or 0. */
@@ -88,15 +87,4 @@ slice json_string_text(json_string string, arena *a) {
     }
     buffer_append(&text, slice_between(at, end));
     return buffer_slice(&text);
-}
-
-int64_t json_number_exponent(const json_number *number) {
-    if (!number->has_exponent) return 0;
-    slice last = number->fraction.size ? number->fraction : number->whole;
-    const char *at = last.data + last.size + 1;
-    bool is_negative = *at == '-';
-    if (!is_digit(*at)) at++;
-    int64_t exponent = 0;
-    for (; is_digit(*at); at++) exponent = MIN(exponent * 10 + (*at - '0'), LARGEST_EXPONENT);
-    return is_negative ? -exponent : exponent;
 }

@@ -105,6 +105,3 @@ static ALWAYS_INLINE bool json_take_number(json_cursor *c, cpu_features cpu, jso
     slice exponent;
     return json_take_digits(c, cpu, &exponent);
 }
-
-/* The exponent of a number that was taken, or 0. One of over nine digits is cut to a billion. */
-int64_t json_number_exponent(const json_number *number);

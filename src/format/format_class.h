@@ -11,10 +11,39 @@ typedef struct payload_shape {
     size_t field_count;
     bool is_wrapped; /* As an object of columns, in a format that has the choice. */
     char delimiter;
+    /* The payload is a line of a file. A temporal may then be ISO 8601 text, and text that is not
+     * UTF-8 is refused instead of repaired. */
+    bool is_line;
+    /* A CSV header gave the fields. Those of TYPE_NULL are ignored, and "" is not NULL. */
+    bool has_header;
 } payload_shape;
 
 typedef struct payload_reader payload_reader;
 typedef struct payload_writer payload_writer;
+
+/* Payloads to read, and where the results go. Arrays are indexed by place, as in a batch. */
+typedef struct payload_batch {
+    const slice *payloads; /* Each is padded. */
+    const uint32_t *rows;  /* The places to read. */
+    size_t row_count;
+    value *const *columns; /* For each wanted field a column, which starts as all NULL. */
+    uint8_t *flags;
+    row_flag absent_flag; /* For a payload that stands for none, such as JSON's null. */
+    const char **problems;
+    bool has_problems;
+    arena *scratch; /* The caller checks whether it ran out. */
+} payload_batch;
+
+/* Gives up on a place. If it already has a problem, that one stands. */
+static inline void payload_reject(payload_batch *b, size_t row, value error) {
+    if (!b->problems[row]) b->problems[row] = error.bytes;
+    b->has_problems = true;
+}
+
+/* The head of each format's own reader. */
+struct payload_reader {
+    void (*read)(payload_reader *reader, payload_batch *b);
+};
 
 /* The head of each format's own writer. */
 struct payload_writer {
@@ -34,10 +63,21 @@ struct format_class {
                                oriel_error *err);
 };
 
+/* NONE has neither reader nor writer. */
+extern const format_class json_format, delimited_format, kafka_format, none_format;
+
 /* The shape of the key (COLUMN_KEY) or the value (COLUMN_VALUE). `indexes` gets each field's place
  * in the schema. Both live in `a`. */
 oriel_status payload_shape_of(const record_format *format, column_role role, arena *a,
                               payload_shape *shape, size_t **indexes, oriel_error *err);
+
+/* The `new_reader` of each format. */
+oriel_status json_new_reader(const payload_shape *shape, const bool *wanted, cpu_features cpu,
+                             arena *a, payload_reader **out, oriel_error *err);
+oriel_status delimited_new_reader(const payload_shape *shape, const bool *wanted, cpu_features cpu,
+                                  arena *a, payload_reader **out, oriel_error *err);
+oriel_status kafka_new_reader(const payload_shape *shape, const bool *wanted, cpu_features cpu,
+                              arena *a, payload_reader **out, oriel_error *err);
 
 /* The `new_writer` of each format. */
 oriel_status json_new_writer(const payload_shape *shape, arena *a, payload_writer **out,

@@ -8,6 +8,9 @@
  * and this many bytes from its end can be read. */
 enum { PAYLOAD_PADDING = 64 };
 
+/* The name of the mark on a deleted row in a file. */
+#define DELETED_COLUMN "_deleted"
+
 /* In all three of these slices, NULL `data` means that there is none, which differs from empty. */
 typedef struct record_header {
     slice key, value;

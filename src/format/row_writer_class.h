@@ -3,9 +3,6 @@
 
 #include "format/row_writer.h"
 
-/* The name of the mark on a deleted row. */
-#define DELETED_COLUMN "_deleted"
-
 typedef struct row_writer_class row_writer_class;
 
 /* The head of each format's own writer. */

@@ -1,0 +1,245 @@
+/* coerce.c - ksqlDB's rules for reading a value of one kind as a column of another. This is the
+ * definition: a reader's own shortcuts only ever give the same result sooner. */
+#include "format/coerce.h"
+
+#include <utf8proc.h>
+
+#include "base/base64.h"
+#include "base/calendar.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "data/decimal.h"
+#include "data/map.h"
+#include "format/json_number.h"
+
+/* Appends the start of `text`, fit for one line of a message. */
+static void append_excerpt(buffer *out, slice text) {
+    slice excerpt = text_excerpt(text);
+    size_t start = out->size;
+    utf8_append_repaired(out, excerpt);
+    for (size_t i = start; i < out->size; i++)
+        if ((unsigned char)out->data[i] < ' ') out->data[i] = ' ';
+    if (excerpt.size < text.size) buffer_append_text(out, "...");
+}
+
+/* Completes an error that holds only its cause. */
+static value unreadable(arena *a, const char *quote, slice text, const sql_type *type,
+                        value cause) {
+    buffer shown = buffer_in(a);
+    append_excerpt(&shown, text);
+    const char *name = kind_is_nested(type->kind) ? kind_name(type->kind) : type_name(a, type);
+    return value_errorf(a, "cannot read %s%s%s as %s: %s", quote, buffer_text(&shown), quote, name,
+                        cause.bytes);
+}
+
+value coerce_blame_column(arena *a, const char *name, value error) {
+    return value_errorf(a, "column %s: %s", name, error.bytes);
+}
+
+static value integer_in_range(type_kind kind, int64_t integer) {
+    if (kind == TYPE_TIME && (integer < 0 || integer > MS_PER_DAY))
+        return value_error("it is not from 0 to 86400000 ms");
+    if ((kind == TYPE_INT || kind == TYPE_DATE) && (integer < INT32_MIN || integer > INT32_MAX))
+        return value_error("it is out of range");
+    return value_integer(kind, integer);
+}
+
+static bool is_spelled_as_integer(slice text) {
+    size_t i = slice_starts_with(text, "-") || slice_starts_with(text, "+");
+    if (i == text.size) return false;
+    while (i < text.size && is_digit(text.data[i])) i++;
+    return i == text.size;
+}
+
+static bool parse_iso(type_kind kind, slice text, int64_t *out) {
+    if (kind == TYPE_DATE) return parse_sql_date(text, out);
+    return kind == TYPE_TIME ? parse_sql_time(text, out) : parse_iso_timestamp(text, out);
+}
+
+static value integer_from_text(coercion how, slice text, type_kind kind) {
+    int64_t integer;
+    if (parse_int64(text, &integer)) return integer_in_range(kind, integer);
+    if (is_spelled_as_integer(text)) return value_error("it is out of range");
+    if (!how.is_line || !kind_is_temporal(kind)) return value_error("it is not an integer");
+    if (parse_iso(kind, text, &integer)) return integer_in_range(kind, integer);
+    return value_error("it is neither an integer nor ISO 8601");
+}
+
+static value double_from_text(slice text) {
+    double real;
+    return parse_double(text, &real) ? value_double(real) : value_error("it is not a number");
+}
+
+static value decimal_from_text(arena *a, slice text, const sql_type *type) {
+    value exact = decimal_parse(a, text);
+    return value_is_error(exact) ? exact : decimal_fit(a, exact, type, ROUND_NEVER);
+}
+
+static value string_from_text(coercion how, slice text) {
+    if (utf8_is_valid(text)) return value_string(text);
+    if (how.is_line) return value_error("it is not UTF-8");
+    buffer repaired = buffer_in(how.arena);
+    utf8_append_repaired(&repaired, text);
+    return value_from_buffer(TYPE_STRING, &repaired);
+}
+
+static value bytes_from_text(arena *a, slice text) {
+    buffer bytes = buffer_in(a);
+    if (!base64_decode(&bytes, text)) return value_error("it is not base64");
+    return value_from_buffer(TYPE_BYTES, &bytes);
+}
+
+/* An error holds only its cause. */
+static value scalar_from_text(coercion how, slice text, const sql_type *type) {
+    switch (type->kind) {
+    case TYPE_BOOLEAN: return value_boolean(text_is(text, "true"));
+    case TYPE_DOUBLE: return double_from_text(text);
+    case TYPE_DECIMAL: return decimal_from_text(how.arena, text, type);
+    case TYPE_STRING: return string_from_text(how, text);
+    case TYPE_BYTES: return bytes_from_text(how.arena, text);
+    default: return integer_from_text(how, text, type->kind);
+    }
+}
+
+value coerce_text(coercion how, slice text, const sql_type *type) {
+    if (!kind_is_nested(type->kind)) {
+        value v = scalar_from_text(how, text, type);
+        return value_is_error(v) ? unreadable(how.arena, "'", text, type, v) : v;
+    }
+    const json *node;
+    oriel_error err;
+    if (json_parse(how.arena, text, &node, &err) == ORIEL_OK) return coerce_json(how, node, type);
+    return unreadable(how.arena, "'", text, type, value_error(err.message));
+}
+
+/* ksqlDB holds a JSON number as a BigDecimal on the way, and that has no negative zero. */
+static value double_from_number(slice source) {
+    value v = double_from_text(source);
+    return v.kind == TYPE_DOUBLE && v.real == 0 ? value_double(0) : v;
+}
+
+static value scalar_from_number(arena *a, slice source, const sql_type *type) {
+    switch (type->kind) {
+    case TYPE_DOUBLE: return double_from_number(source);
+    case TYPE_DECIMAL: return decimal_from_text(a, source, type);
+    case TYPE_INT: return value_wrapped(TYPE_INT, json_number_low_bits(source));
+    default: return integer_in_range(type->kind, (int64_t)json_number_low_bits(source));
+    }
+}
+
+static void append_as_string(buffer *out, const json *node) {
+    if (node->kind == JSON_STRING) {
+        buffer_append(out, node->text);
+    } else if (node->kind == JSON_ARRAY) {
+        buffer_append_char(out, '[');
+        for (const json *item = node->first; item; item = item->next) {
+            append_as_string(out, item);
+            if (item->next) buffer_append_text(out, ", ");
+        }
+        buffer_append_char(out, ']');
+    } else {
+        json_append_with(out, node, json_number_append_as_java);
+    }
+}
+
+static value string_from_json(arena *a, const json *node) {
+    if (node->kind == JSON_STRING) return value_string(node->text);
+    buffer text = buffer_in(a);
+    append_as_string(&text, node);
+    return value_from_buffer(TYPE_STRING, &text);
+}
+
+/* An error holds only its cause. */
+static value scalar_from_json(coercion how, const json *node, const sql_type *type) {
+    if (type->kind == TYPE_STRING) return string_from_json(how.arena, node);
+    if (type->kind == TYPE_BOOLEAN) {
+        if (node->kind == JSON_TRUE || node->kind == JSON_FALSE)
+            return value_boolean(node->kind == JSON_TRUE);
+        return value_error("it is neither true nor false");
+    }
+    if (node->kind == JSON_STRING) return scalar_from_text(how, node->text, type);
+    if (type->kind == TYPE_BYTES) return value_error("it is not a string");
+    if (node->kind == JSON_NUMBER) return scalar_from_number(how.arena, node->source, type);
+    return value_error("it is not a number");
+}
+
+static value array_from_json(coercion how, const json *node, const sql_type *type) {
+    value *items = ARENA_ARRAY(how.arena, value, node->count);
+    if (!items) return VALUE_NO_MEMORY;
+    size_t count = 0;
+    for (const json *child = node->first; child; child = child->next) {
+        value item = coerce_json(how, child, type->item);
+        if (value_is_error(item))
+            return value_errorf(how.arena, "item %zu: %s", count + 1, item.bytes);
+        items[count++] = item;
+    }
+    return value_nested(TYPE_ARRAY, items, count);
+}
+
+static value map_from_json(coercion how, const json *node, const sql_type *type) {
+    value *items = ARENA_ARRAY(how.arena, value, 2 * node->count);
+    if (!items) return VALUE_NO_MEMORY;
+    size_t count = 0;
+    for (const json *child = node->first; child; child = child->next) {
+        value item = coerce_json(how, child, type->item);
+        if (value_is_error(item)) {
+            buffer key = buffer_in(how.arena);
+            append_excerpt(&key, child->name);
+            return value_errorf(how.arena, "entry '%s': %s", buffer_text(&key), item.bytes);
+        }
+        items[count++] = value_string(child->name);
+        items[count++] = item;
+    }
+    return map_build(how.arena, items, node->count);
+}
+
+bool coerce_folds_to(slice spelling, const char *name) {
+    slice rest = slice_of(name);
+    while (spelling.size > 0 && rest.size > 0) {
+        uint32_t spelled, named;
+        spelling = slice_skip(spelling, utf8_decode(spelling, &spelled));
+        rest = slice_skip(rest, utf8_decode(rest, &named));
+        if ((uint32_t)utf8proc_toupper((utf8proc_int32_t)spelled) != named) return false;
+    }
+    return spelling.size == 0 && rest.size == 0;
+}
+
+const json *coerce_find_member(const json *object, const char *name) {
+    const json *found = json_member(object, slice_of(name));
+    if (found) return found;
+    for (const json *member = object->first; member; member = member->next)
+        if (coerce_folds_to(member->name, name)) found = member;
+    return found;
+}
+
+static value struct_from_json(coercion how, const json *node, const sql_type *type) {
+    value *items = ARENA_ARRAY(how.arena, value, type->field_count);
+    if (!items) return VALUE_NO_MEMORY;
+    for (size_t i = 0; i < type->field_count; i++) {
+        const field *f = &type->fields[i];
+        items[i] = coerce_json(how, coerce_find_member(node, f->name), f->type);
+        if (value_is_error(items[i]))
+            return value_errorf(how.arena, "field %s: %s", f->name, items[i].bytes);
+    }
+    return value_nested(TYPE_STRUCT, items, type->field_count);
+}
+
+value coerce_json(coercion how, const json *node, const sql_type *type) {
+    if (!node || node->kind == JSON_NULL) return VALUE_NULL;
+    value v;
+    switch (type->kind) {
+    case TYPE_ARRAY:
+        if (node->kind == JSON_ARRAY) return array_from_json(how, node, type);
+        v = value_error("it is not an array");
+        break;
+    case TYPE_MAP:
+    case TYPE_STRUCT:
+        if (node->kind == JSON_OBJECT)
+            return (type->kind == TYPE_MAP ? map_from_json : struct_from_json)(how, node, type);
+        v = value_error("it is not an object");
+        break;
+    default: v = scalar_from_json(how, node, type);
+    }
+    return value_is_error(v) ? unreadable(how.arena, "", node->source, type, v) : v;
+}

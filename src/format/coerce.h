@@ -1,0 +1,26 @@
+/* coerce.h - Text and JSON to values of a declared type, by the rules of ksqlDB's deserializers.
+ * What cannot be read gives an error value that quotes it and names the cause. */
+#pragma once
+
+#include "base/json.h"
+#include "data/value.h"
+
+typedef struct coercion {
+    arena *arena;
+    bool is_line; /* As in payload_shape. */
+} coercion;
+
+/* A delimited field, or any other bytes that stand for one value. A nested one is JSON. */
+value coerce_text(coercion how, slice text, const sql_type *type);
+
+/* A missing node is NULL. */
+value coerce_json(coercion how, const json *node, const sql_type *type);
+
+/* The member that fills the field called `name`, or NULL: the last of exactly that name, else the
+ * last whose name is that in upper case. */
+const json *coerce_find_member(const json *object, const char *name);
+/* Whether valid UTF-8 is `name` once put in upper case. */
+bool coerce_folds_to(slice spelling, const char *name);
+
+/* An error that says which column `error` is about. */
+value coerce_blame_column(arena *a, const char *name, value error);

@@ -1,0 +1,68 @@
+/* decoding.c - Sets up the result of decoding, and connects a reader's fields to its columns. */
+#include "format/decoding.h"
+
+#include "base/scan.h"
+
+_Static_assert((int)PAYLOAD_PADDING >= SCAN_PADDING, "readers scan payloads where they lie");
+
+oriel_status payload_decoder_init(payload_decoder *d, const format_class *format,
+                                  const payload_shape *shape, const size_t *indexes,
+                                  const bool *wanted, cpu_features cpu, arena *a,
+                                  oriel_error *err) {
+    *d = (payload_decoder){.indexes = indexes, .field_count = shape->field_count};
+    bool *wanted_fields;
+    TRY(ALLOCATE(a, wanted_fields, d->field_count, err));
+    TRY(ALLOCATE(a, d->columns, d->field_count, err));
+    for (size_t i = 0; i < d->field_count; i++)
+        wanted_fields[i] = indexes[i] != NO_COLUMN && wanted[indexes[i]];
+    return format->new_reader(shape, wanted_fields, cpu, a, &d->reader, err);
+}
+
+bool payload_decode(payload_decoder *d, const slice *payloads, row_flag absent_flag, arena *scratch,
+                    decoded *out) {
+    for (size_t i = 0; i < d->field_count; i++)
+        d->columns[i] = d->indexes[i] == NO_COLUMN ? NULL : out->rows.columns[d->indexes[i]];
+    payload_batch b = {
+        .payloads = payloads,
+        .rows = out->rows.rows,
+        .row_count = out->rows.row_count,
+        .columns = d->columns,
+        .flags = out->rows.flags,
+        .absent_flag = absent_flag,
+        .problems = out->problems,
+        .scratch = scratch,
+    };
+    d->reader->read(d->reader, &b);
+    return b.has_problems;
+}
+
+oriel_status wanted_columns(const schema *s, const bool *wanted, size_t width, arena *a, bool **out,
+                            oriel_error *err) {
+    bool *marks;
+    TRY(ALLOCATE(a, marks, width, err));
+    for (size_t i = 0; i < schema_width(s); i++) marks[i] = !wanted || wanted[i];
+    if (s->window != WINDOW_NONE) {
+        marks[schema_pseudo(s, PSEUDO_WINDOWSTART)] = true;
+        marks[schema_pseudo(s, PSEUDO_WINDOWEND)] = true;
+    }
+    *out = marks;
+    return ORIEL_OK;
+}
+
+oriel_status decoded_init(decoded *out, const schema *s, const bool *wanted, size_t width,
+                          size_t count, arena *scratch, oriel_error *err) {
+    TRY(batch_init(&out->rows, scratch, count, width, wanted, err));
+    for (size_t i = 0; i < width; i++) {
+        bool is_left_to_caller = i >= schema_pseudo(s, PSEUDO_ROWTIME) && i < schema_width(s);
+        if (wanted[i] && !is_left_to_caller) memset(out->rows.columns[i], 0, count * sizeof(value));
+    }
+    return ALLOCATE(scratch, out->problems, count, err);
+}
+
+void decoded_drop_problems(decoded *out) {
+    batch *b = &out->rows;
+    size_t kept = 0;
+    FOR_EACH_ROW (b, row)
+        if (!out->problems[row]) b->rows[kept++] = (uint32_t)row;
+    b->row_count = kept;
+}

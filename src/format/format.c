@@ -1,0 +1,184 @@
+/* format.c - The table of formats, and which columns and options each takes. */
+#include "base/text.h"
+#include "format/format_class.h"
+
+static oriel_status refuse_type(const format_class *format, const field *column, oriel_error *err) {
+    return fail(err, ORIEL_INVALID_SQL, "the %s format does not support the type %s of column %s",
+                format->name, kind_name(column->type->kind), column->name);
+}
+
+static bool has_only_string_keys(const sql_type *type) {
+    if (type->key && type->key->kind != TYPE_STRING) return false;
+    for (size_t i = 0; i < type->field_count; i++)
+        if (!has_only_string_keys(type->fields[i].type)) return false;
+    return !type->item || has_only_string_keys(type->item);
+}
+
+static oriel_status json_check(const payload_shape *shape, oriel_error *err) {
+    for (size_t i = 0; i < shape->field_count; i++)
+        if (!has_only_string_keys(shape->fields[i].type))
+            return fail(err, ORIEL_INVALID_SQL,
+                        "the JSON format supports only MAPs with STRING keys, unlike column %s",
+                        shape->fields[i].name);
+    return ORIEL_OK;
+}
+
+static oriel_status delimited_check(const payload_shape *shape, oriel_error *err) {
+    for (size_t i = 0; i < shape->field_count; i++)
+        if (kind_is_nested(shape->fields[i].type->kind))
+            return refuse_type(&delimited_format, &shape->fields[i], err);
+    return ORIEL_OK;
+}
+
+static oriel_status kafka_check(const payload_shape *shape, oriel_error *err) {
+    if (shape->field_count == 0) return ORIEL_OK;
+    if (shape->field_count > 1)
+        return fail(err, ORIEL_INVALID_SQL,
+                    "the KAFKA format holds only one column, but there are %zu",
+                    shape->field_count);
+    switch (shape->fields[0].type->kind) {
+    case TYPE_INT:
+    case TYPE_BIGINT:
+    case TYPE_DOUBLE:
+    case TYPE_STRING:
+    case TYPE_BYTES: return ORIEL_OK;
+    default: return refuse_type(&kafka_format, &shape->fields[0], err);
+    }
+}
+
+static oriel_status none_check(const payload_shape *shape, oriel_error *err) {
+    if (shape->field_count == 0) return ORIEL_OK;
+    return fail(err, ORIEL_INVALID_SQL, "the NONE format holds no columns, but there is %s",
+                shape->fields[0].name);
+}
+
+const format_class json_format = {
+    .name = "JSON",
+    .can_wrap = true,
+    .check = json_check,
+    .new_reader = json_new_reader,
+    .new_writer = json_new_writer,
+};
+
+const format_class delimited_format = {
+    .name = "DELIMITED",
+    .takes_delimiter = true,
+    .check = delimited_check,
+    .new_reader = delimited_new_reader,
+    .new_writer = delimited_new_writer,
+};
+
+const format_class kafka_format = {
+    .name = "KAFKA",
+    .check = kafka_check,
+    .new_reader = kafka_new_reader,
+    .new_writer = kafka_new_writer,
+};
+
+const format_class none_format = {.name = "NONE", .check = none_check};
+
+static const format_class *const formats[] = {&json_format, &delimited_format, &kafka_format,
+                                              &none_format};
+
+/* Known to ksqlDB, but not here. */
+static const char *const unsupported_names[] = {"AVRO", "PROTOBUF", "PROTOBUF_NOSR", "JSON_SR"};
+
+oriel_status format_find(const char *name, const format_class **out, oriel_error *err) {
+    for (size_t i = 0; i < LENGTH(formats); i++) {
+        if (!text_is(slice_of(name), formats[i]->name)) continue;
+        *out = formats[i];
+        return ORIEL_OK;
+    }
+    error_set(err, NO_POS, "unknown format '%s'", name);
+    for (size_t i = 0; i < LENGTH(unsupported_names); i++)
+        if (text_is(slice_of(name), unsupported_names[i]))
+            error_set(err, NO_POS, "the %s format is not supported", unsupported_names[i]);
+    for (size_t i = 0; i < LENGTH(formats); i++)
+        error_append(err, "%s%s", i == 0 ? "; the formats are " : ", ", formats[i]->name);
+    return ORIEL_INVALID_SQL;
+}
+
+const char *format_name(const format_class *format) {
+    return format->name;
+}
+
+bool format_can_wrap(const format_class *format) {
+    return format->can_wrap;
+}
+
+static const payload_format *format_of_role(const record_format *format, column_role role) {
+    return role == COLUMN_KEY ? &format->key : &format->value;
+}
+
+oriel_status payload_shape_of(const record_format *format, column_role role, arena *a,
+                              payload_shape *shape, size_t **indexes, oriel_error *err) {
+    const schema *s = &format->schema;
+    field *fields;
+    TRY(ALLOCATE(a, fields, s->column_count, err));
+    TRY(ALLOCATE(a, *indexes, s->column_count, err));
+    size_t count = 0;
+    for (size_t i = 0; i < s->column_count; i++) {
+        if (s->columns[i].role != role) continue;
+        fields[count] = (field){s->columns[i].name, s->columns[i].type};
+        (*indexes)[count++] = i;
+    }
+    const payload_format *payload = format_of_role(format, role);
+    bool wraps_one =
+        payload->wrap == WRAP_DEFAULT ? role == COLUMN_VALUE : payload->wrap == WRAP_YES;
+    *shape = (payload_shape){
+        .fields = fields,
+        .field_count = count,
+        .is_wrapped = payload->format->can_wrap && (count != 1 || wraps_one),
+        .delimiter = (char)(payload->delimiter ? payload->delimiter : ','),
+    };
+    return ORIEL_OK;
+}
+
+static oriel_status check_options(const payload_format *payload, size_t column_count,
+                                  oriel_error *err) {
+    const format_class *format = payload->format;
+    if (payload->delimiter && !format->takes_delimiter)
+        return fail(err, ORIEL_INVALID_SQL, "the %s format takes no delimiter", format->name);
+    if (payload->delimiter == '"' || payload->delimiter == '\r' || payload->delimiter == '\n')
+        return fail(err, ORIEL_INVALID_SQL, "the delimiter cannot be a quote or a line break");
+    if (payload->wrap == WRAP_DEFAULT) return ORIEL_OK;
+    if (!format->can_wrap && (payload->wrap == WRAP_YES || format == &none_format))
+        return fail(err, ORIEL_INVALID_SQL, "the %s format does not support WRAP_SINGLE_VALUE=%s",
+                    format->name, payload->wrap == WRAP_YES ? "true" : "false");
+    if (column_count != 1)
+        return fail(err, ORIEL_INVALID_SQL,
+                    "WRAP_SINGLE_VALUE needs exactly one value column, but there are %zu",
+                    column_count);
+    return ORIEL_OK;
+}
+
+static oriel_status check_payload(const record_format *format, column_role role, arena *a,
+                                  oriel_error *err) {
+    const payload_format *payload = format_of_role(format, role);
+    payload_shape shape;
+    size_t *indexes;
+    TRY(payload_shape_of(format, role, a, &shape, &indexes, err));
+    TRY(check_options(payload, shape.field_count, err));
+    oriel_status status = payload->format->check(&shape, err);
+    if (status != ORIEL_OK)
+        error_append(err, "; set another %s_FORMAT", role == COLUMN_KEY ? "KEY" : "VALUE");
+    return status;
+}
+
+/* Equal maps can have different bytes, which would split one key in two. */
+static oriel_status check_key_types(const schema *s, oriel_error *err) {
+    for (size_t i = 0; i < s->column_count; i++)
+        if (s->columns[i].role == COLUMN_KEY && type_contains(s->columns[i].type, TYPE_MAP))
+            return fail(err, ORIEL_INVALID_SQL, "the key column %s cannot be or hold a MAP",
+                        s->columns[i].name);
+    return ORIEL_OK;
+}
+
+oriel_status record_format_check(const record_format *format, oriel_error *err) {
+    TRY(check_key_types(&format->schema, err));
+    arena a = {0};
+    oriel_status status = check_payload(format, COLUMN_KEY, &a, err);
+    if (status == ORIEL_OK) status = check_payload(format, COLUMN_VALUE, &a, err);
+    arena_release(&a);
+    return status;
+}
