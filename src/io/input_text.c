@@ -5,7 +5,7 @@
 enum { STORED_BLOCK_BYTES = 128 << 10 };
 
 void input_text_release(input_text *text) {
-    if (text->unpacker) text->compression->unpacker_free(text->unpacker);
+    if (text->compression && text->unpacker) text->compression->unpacker_free(text->unpacker);
     buffer_release(&text->stored);
     *text = (input_text){.file = text->file};
 }

@@ -71,13 +71,14 @@ static read_outcome take_block(line_reader *reader, size_t size, buffer *block) 
 /* Hands out the line that is the first `length` bytes of the carry. */
 static read_outcome take_carried_line(line_reader *reader, size_t length, buffer *block) {
     buffer *carry = &reader->carry;
+    slice text = buffer_slice(carry);
     bool is_too_long = reader->is_too_long || length > LINE_MAX_BYTES;
     if (!is_too_long) {
-        buffer_append(block, (slice){carry->data, length});
+        buffer_append(block, (slice){text.data, length});
         buffer_append_char(block, '\n');
     }
-    slice rest = slice_skip(buffer_slice(carry), MIN(length + 1, carry->size));
-    if (rest.size) memmove(carry->data, rest.data, rest.size);
+    slice rest = slice_skip(text, MIN(length + 1, text.size));
+    if (carry->data) memmove(carry->data, rest.data, rest.size);
     carry->size = rest.size;
     reader->searched_bytes = 0;
     reader->is_too_long = false;
