@@ -59,7 +59,7 @@ static oriel_status execute(void *context, const statement *s, oriel_error *err)
 
 static oriel_status run_to_end(trial *t, script_runner *runner, sql_script script,
                                oriel_error *err) {
-    TRY(script_run(runner, script, err));
+    TRY(test_script_run(runner, script, err));
     TRY(engine_drain(t->engine, err));
     return row_log_check_taken(&t->rows, &t->difference, err);
 }
@@ -88,7 +88,7 @@ static oriel_status run_trial(trial *t, const test_file *file, const test_case *
     TRY(engine_new(&t->options, &t->engine, err));
     t->rows.engine = t->engine;
     script_runner runner = {.engine = t->engine, .execute = execute, .context = t};
-    TRY(script_run(&runner, file->setup, err));
+    TRY(test_script_run(&runner, file->setup, err));
 
     runner.statement_count = 0;
     oriel_status status = run_to_end(t, &runner, c->script, err);

@@ -165,7 +165,7 @@ static oriel_status run(record_test *t, oriel_error *err) {
         TRY(declare_topic(t, topic, err));
 
     script_runner runner = {.engine = t->engine, .execute = execute, .context = t->engine};
-    TRY(script_run(&runner, sql_script_of(t->script.text), err));
+    TRY(test_script_run(&runner, sql_script_of(t->script.text), err));
     if (t->inputs) TRY(queue_inputs(t, err));
     TRY(engine_drain(t->engine, err));
     return t->expected ? compare(t, err) : ORIEL_OK;

@@ -12,7 +12,7 @@ static oriel_status run_other_file(script_runner *runner, const statement *s, or
     oriel_status status = read_whole_file(s->text, &text, err);
     if (status == ORIEL_OK) {
         runner->depth++;
-        status = script_run(runner, sql_script_of(buffer_slice(&text)), err);
+        status = test_script_run(runner, sql_script_of(buffer_slice(&text)), err);
         runner->depth--;
     }
     buffer_release(&text);
@@ -23,7 +23,7 @@ static oriel_status run_other_file(script_runner *runner, const statement *s, or
     return status;
 }
 
-oriel_status script_run(script_runner *runner, sql_script script, oriel_error *err) {
+oriel_status test_script_run(script_runner *runner, sql_script script, oriel_error *err) {
     for (;;) {
         const statement *s;
         TRY(engine_parse(runner->engine, &script, &s, err));

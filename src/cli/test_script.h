@@ -14,4 +14,4 @@ typedef struct script_runner {
 
 /* Stops at the first failure. Its place is in `script`; if it arose in another file, the message
  * says where. */
-oriel_status script_run(script_runner *runner, sql_script script, oriel_error *err);
+oriel_status test_script_run(script_runner *runner, sql_script script, oriel_error *err);

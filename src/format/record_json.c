@@ -6,6 +6,7 @@
 #include "base/bytes.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "format/decoding.h"
 #include "format/json_writer.h"
 #include "format/record_bytes.h"
 
@@ -83,11 +84,8 @@ static size_t suffix_size(slice key, const schema *s) {
 
 static void append_window(buffer *out, slice suffix, const schema *s) {
     int64_t start_ms = (int64_t)load_be64(suffix.data + suffix.size - BOUND_BYTES);
-    int64_t end_ms;
-    if (s->window == WINDOW_SESSION)
-        end_ms = (int64_t)load_be64(suffix.data);
-    else if (__builtin_add_overflow(start_ms, s->window_size_ms, &end_ms))
-        end_ms = INT64_MAX;
+    int64_t end_ms =
+        s->window == WINDOW_SESSION ? (int64_t)load_be64(suffix.data) : window_end_of(s, start_ms);
     buffer_append_text(out, ",\"window\":{\"start\":");
     append_int64(out, start_ms);
     buffer_append_text(out, ",\"end\":");

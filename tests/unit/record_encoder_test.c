@@ -212,7 +212,7 @@ static value random_value(arena *a, const sql_type *type, uint64_t *seed) {
 static void assert_reads_back(sample *s, record_decoder *decoder, size_t row) {
     oriel_error err;
     decoded back;
-    record r = encode(s, row), reread;
+    record r = encode(s, row), reread = {0};
     assert_ok(from_json(s, to_json(s, &r), &reread, &err));
     assert_true(slice_equal(reread.key, r.key) && slice_equal(reread.value, r.value));
     assert_ok(record_decode(decoder, &r, 1, &s->arena, &back, &err));
