@@ -91,6 +91,9 @@ static bool compile(regex *r, arena *scratch, slice pattern) {
 
     uint32_t options =
         PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C | (wants_unicode_classes ? PCRE2_UCP : 0);
+    /* PCRE2 10.42 misses matches when it takes the first character from a lookahead. */
+    if (pattern.size && memmem(pattern.data, pattern.size, "(?=", strlen("(?=")))
+        options |= PCRE2_NO_START_OPTIMIZE;
     PCRE2_SIZE error_offset;
     r->code = pcre2_compile((PCRE2_SPTR)translated.data, translated.size, options,
                             &r->compile_error, &error_offset, r->compile_context);
