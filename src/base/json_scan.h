@@ -59,12 +59,12 @@ const char *json_pass_special(const char *at);
 static ALWAYS_INLINE bool json_take_string(json_cursor *c, cpu_features cpu, json_string *out) {
     const char *start = c->at;
     out->has_escapes = false;
-    c->at = scan_plain(c->at, '"', '\\', cpu);
+    c->at = scan_plain(c->at, &scan_quote, &scan_backslash, cpu);
     while (UNLIKELY(*c->at != '"')) {
         const char *next = json_pass_special(c->at);
         if (next == c->at) return false;
         out->has_escapes |= *c->at == '\\';
-        c->at = scan_plain(next, '"', '\\', cpu);
+        c->at = scan_plain(next, &scan_quote, &scan_backslash, cpu);
     }
     out->raw = slice_between(start, c->at++);
     return true;
@@ -87,11 +87,16 @@ static ALWAYS_INLINE bool json_take_digits(json_cursor *c, cpu_features cpu, sli
 }
 
 static ALWAYS_INLINE bool json_take_number(json_cursor *c, cpu_features cpu, json_number *out) {
-    *out = (json_number){.is_negative = *c->at == '-'};
-    c->at += out->is_negative;
-    if (UNLIKELY(!json_take_digits(c, cpu, &out->whole))) return false;
-    /* One test, since in real data neither half of it can be predicted. */
-    if (UNLIKELY((out->whole.data[0] == '0') & (out->whole.size > 1))) {
+    *out = (json_number){0};
+    /* Digits are tried before a sign, so that their scan need not wait for the first byte. */
+    if (UNLIKELY(!json_take_digits(c, cpu, &out->whole))) {
+        if (*c->at != '-') return false;
+        c->at++;
+        out->is_negative = true;
+        if (!json_take_digits(c, cpu, &out->whole)) return false;
+    }
+    /* A leading zero, "00" to "09". It is one test because a zero alone cannot be predicted. */
+    if (UNLIKELY((load_be32(out->whole.data) >> 16) - ('0' << 8 | '0') < 10)) {
         c->at = out->whole.data + 1;
         return false;
     }

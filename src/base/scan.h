@@ -33,6 +33,20 @@ static inline slice scan_padded_copy(arena *a, slice text) {
 
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
 
+/* A byte to look for, repeated to fill a word or a vector. */
+typedef struct scan_byte {
+    uint64_t words[4];
+} scan_byte;
+
+#define SCAN_BYTE(byte)                                                        \
+    {                                                                          \
+        { EACH_BYTE(byte), EACH_BYTE(byte), EACH_BYTE(byte), EACH_BYTE(byte) } \
+    }
+
+extern const scan_byte scan_space, scan_quote, scan_backslash;
+/* Adding the first moves the digits to the ten lowest signed bytes. The second is then the 9. */
+extern const scan_byte scan_digit_shift, scan_shifted_nine;
+
 static inline uint64_t word_mark_below(uint64_t word, char limit) {
     return (word - EACH_BYTE(limit)) & ~word & EACH_BYTE(0x80);
 }
@@ -45,10 +59,12 @@ static inline size_t word_first_mark(uint64_t marks) {
     return (size_t)__builtin_ctzll(marks) / 8;
 }
 
-static inline const char *scan_plain_portable(const char *at, char stop, char other_stop) {
+static inline const char *scan_plain_portable(const char *at, const scan_byte *stop,
+                                              const scan_byte *other_stop) {
     for (;; at += WORD_BYTES) {
         uint64_t word = load_le64(at);
-        uint64_t marks = word_mark_equal(word, stop) | word_mark_equal(word, other_stop) |
+        uint64_t marks = word_mark_below(word ^ stop->words[0], 1) |
+                         word_mark_below(word ^ other_stop->words[0], 1) |
                          word_mark_below(word, ' ') | (word & EACH_BYTE(0x80));
         if (marks) return at + word_first_mark(marks);
     }
@@ -71,21 +87,22 @@ static inline bool scan_has_prefix_portable(const char *at, const char *prefix, 
 }
 
 #if HAVE_AVX2
-TARGET_AVX2 static inline __m256i vector_load(const char *at) {
-    return _mm256_loadu_si256((const void *)at);
+TARGET_AVX2 static inline __m256i vector_load(const void *at) {
+    return _mm256_loadu_si256(at);
 }
 
 TARGET_AVX2 static inline uint32_t vector_marks(__m256i test) {
     return (uint32_t)_mm256_movemask_epi8(test);
 }
 
-TARGET_AVX2 static inline const char *scan_plain_avx2(const char *at, char stop, char other_stop) {
+TARGET_AVX2 static inline const char *scan_plain_avx2(const char *at, const scan_byte *stop,
+                                                      const scan_byte *other_stop) {
     for (;; at += sizeof(__m256i)) {
         __m256i bytes = vector_load(at);
-        __m256i stops = _mm256_or_si256(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(stop)),
-                                        _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(other_stop)));
+        __m256i stops = _mm256_or_si256(_mm256_cmpeq_epi8(bytes, vector_load(stop)),
+                                        _mm256_cmpeq_epi8(bytes, vector_load(other_stop)));
         /* The comparison is signed, so it also catches the bytes above ASCII. */
-        __m256i unprintable = _mm256_cmpgt_epi8(_mm256_set1_epi8(' '), bytes);
+        __m256i unprintable = _mm256_cmpgt_epi8(vector_load(&scan_space), bytes);
         uint32_t marks = vector_marks(_mm256_or_si256(stops, unprintable));
         if (LIKELY(marks)) return at + _tzcnt_u32(marks);
     }
@@ -93,9 +110,8 @@ TARGET_AVX2 static inline const char *scan_plain_avx2(const char *at, char stop,
 
 TARGET_AVX2 static inline const char *scan_digits_avx2(const char *at) {
     for (;; at += sizeof(__m256i)) {
-        /* Moves the digits to the ten lowest signed values. */
-        __m256i moved = _mm256_add_epi8(vector_load(at), _mm256_set1_epi8(0x80 - '0'));
-        uint32_t marks = vector_marks(_mm256_cmpgt_epi8(moved, _mm256_set1_epi8(INT8_MIN + 9)));
+        __m256i moved = _mm256_add_epi8(vector_load(at), vector_load(&scan_digit_shift));
+        uint32_t marks = vector_marks(_mm256_cmpgt_epi8(moved, vector_load(&scan_shifted_nine)));
         if (LIKELY(marks)) return at + _tzcnt_u32(marks);
     }
 }
@@ -103,7 +119,8 @@ TARGET_AVX2 static inline const char *scan_digits_avx2(const char *at) {
 TARGET_AVX2 static inline bool scan_has_prefix_avx2(const char *at, const char *prefix,
                                                     size_t size) {
     uint32_t same = vector_marks(_mm256_cmpeq_epi8(vector_load(at), vector_load(prefix)));
-    return _tzcnt_u32(~same) >= size;
+    /* Adding one clears the run of low bits. */
+    return _tzcnt_u64((uint64_t)same + 1) >= size;
 }
 
 #define SCAN_KERNEL(cpu, name) ((cpu).avx2 ? name##_avx2 : name##_portable)
@@ -112,8 +129,8 @@ TARGET_AVX2 static inline bool scan_has_prefix_avx2(const char *at, const char *
 #endif
 
 /* The first byte that is one of the two stops, a control character or not ASCII. */
-static ALWAYS_INLINE const char *scan_plain(const char *at, char stop, char other_stop,
-                                            cpu_features cpu) {
+static ALWAYS_INLINE const char *scan_plain(const char *at, const scan_byte *stop,
+                                            const scan_byte *other_stop, cpu_features cpu) {
     return SCAN_KERNEL(cpu, scan_plain)(at, stop, other_stop);
 }
 

@@ -42,7 +42,9 @@ static inline bool value_is_error(value v) {
 
 /* For every kind that is held in `integer`. */
 static inline value value_integer(type_kind kind, int64_t integer) {
-    return (value){.integer = integer, .kind = (uint8_t)kind};
+    /* Left out, the zeros are written by overlapping stores, which stall the next load. */
+    return (value){
+        .integer = integer, .size = 0, .scale = 0, .is_negative = false, .kind = (uint8_t)kind};
 }
 
 static inline value value_boolean(bool truth) {

@@ -70,7 +70,7 @@ static ALWAYS_INLINE bool read_word(json_reader *r, const json_target *target, j
 /* Unless the target is wanted, what this leaves in `out` means nothing. */
 static ALWAYS_INLINE bool read_value(json_reader *r, const json_target *target, json_cursor *c,
                                      int depth, cpu_features cpu, value *out) {
-    json_skip_space(c);
+    if (UNLIKELY(*c->at <= ' ')) json_skip_space(c);
     char first = *c->at;
     if (first == '"') {
         c->at++;
@@ -92,28 +92,24 @@ static ALWAYS_INLINE json_member_plan *learn_member(json_reader *r, json_members
     json_member_plan *member = json_members_find(members, name, r->how.arena, cpu);
     if (!member || member->is_ambiguous) return NULL;
     memcpy(member->lead, start, sizeof member->lead);
-    member->lead_size = (size_t)(c->at - start);
+    /* A lead with a newline in it could match beyond the end of a payload. */
+    size_t size = (size_t)(c->at - start);
+    bool has_newline = size > name.raw.size + strlen("\"\":") && memchr(start, '\n', size);
+    member->lead_size = has_newline ? LEAD_UNKNOWN : size;
     return member;
-}
-
-/* A lead can hold a newline, and so could match beyond the end of the payload. */
-static ALWAYS_INLINE bool take_lead(json_cursor *c, const json_member_plan *member,
-                                    cpu_features cpu) {
-    bool matches = scan_has_prefix(c->at, member->lead, member->lead_size, cpu);
-    if (UNLIKELY(!matches || member->lead_size > (size_t)(c->end - c->at))) return false;
-    c->at += member->lead_size;
-    return true;
 }
 
 /* Reads an object after its opening brace. The columns go to `row`, a STRUCT's fields to `items`.
  */
 static ALWAYS_INLINE bool read_members(json_reader *r, json_members *members, json_cursor *c,
                                        int depth, cpu_features cpu, size_t row, value *items) {
-    if (UNLIKELY(json_take(c, '}'))) return true;
+    if (UNLIKELY(*c->at != '"') && json_take(c, '}')) return true;
     json_member_plan *previous = &members->start;
     do {
         json_member_plan *member = previous->next;
-        if (UNLIKELY(!take_lead(c, member, cpu))) {
+        if (LIKELY(scan_has_prefix(c->at, member->lead, member->lead_size, cpu))) {
+            c->at += member->lead_size;
+        } else {
             member = learn_member(r, members, c, cpu);
             if (!member) return false;
             previous->next = member;
