@@ -1,16 +1,25 @@
 /* delimited_reader.c - CSV records straight into columns.
  *
- * As with JSON, a quick pass only ever accepts. It leaves doubled quotes, control characters and
- * anything that is wrong to a careful one, which decides and words the problem. */
+ * A quick pass reads records in step, field by field (see lanes.h), and only ever accepts. It
+ * leaves doubled quotes, control characters and anything that is wrong to a careful one, which
+ * decides and words the problem. */
 #include "format/coerce.h"
 #include "format/csv_fields.h"
-#include "format/format_class.h"
 #include "format/json_number.h"
+#include "format/lanes.h"
+
+/* How the quick pass goes about a field. What that does not take is read as any other. */
+typedef enum csv_method {
+    CSV_PASS_TEXT,    /* It is not wanted, and any text will do. */
+    CSV_PASS_INTEGER, /* It is not wanted, and any short integer will do. */
+    CSV_NUMBER,       /* Most of its values are spelled as JSON's numbers are. */
+    CSV_OTHER,
+} csv_method;
 
 typedef struct csv_target {
     const sql_type *type;
-    bool is_number;     /* Most of its values can be read as JSON's numbers are. */
-    size_t safe_digits; /* If it is only checked: an integer of so many digits is sure to pass. */
+    csv_method method;
+    size_t safe_digits; /* An integer of so many digits is sure to fit the type. */
     value *column;      /* In the batch at hand, or NULL if it is only checked. */
 } csv_target;
 
@@ -76,56 +85,100 @@ static ALWAYS_INLINE const char *scan_text(const char *at, const scan_byte *stop
     return at;
 }
 
-/* Each of these two returns the end of the field at `at`, or NULL. */
-
-static ALWAYS_INLINE const char *read_number(const csv_target *target, const char *at,
-                                             char delimiter, size_t row, cpu_features cpu) {
-    json_cursor c = {.at = at};
-    json_number number;
-    if (UNLIKELY(!json_take_number(&c, cpu, &number))) return NULL;
-    if (UNLIKELY(*c.at != delimiter && *c.at != '\n' && *c.at != '\r')) return NULL;
-    value unwanted, *out = target->column ? &target->column[row] : &unwanted;
-    if (number.whole.size <= target->safe_digits && c.at == number.whole.data + number.whole.size)
-        return c.at;
-    return LIKELY(json_number_to_value(&number, target->type, out)) ? c.at : NULL;
+/* Finds the text of the field at `at`. Returns the byte after the field, or NULL. */
+static ALWAYS_INLINE const char *cut_field(const delimited_reader *r, const char *at,
+                                           cpu_features cpu, slice *text) {
+    if (LIKELY(*at != '"')) {
+        *text = slice_between(at, scan_text(at, &r->delimiter, cpu));
+        return at + text->size;
+    }
+    const char *quote = scan_text(at + 1, &scan_quote, cpu);
+    *text = slice_between(at + 1, quote);
+    return *quote == '"' ? quote + 1 : NULL;
 }
 
-static ALWAYS_INLINE const char *read_text(const delimited_reader *r, const csv_target *target,
-                                           const char *at, size_t row, cpu_features cpu) {
-    bool is_quoted = *at == '"';
-    const char *end;
+/* The next four return the byte after the lane's field, or NULL. */
+
+static ALWAYS_INLINE const char *read_any(const delimited_reader *r, const csv_target *target,
+                                          const lane *l, cpu_features cpu) {
     slice text;
-    if (UNLIKELY(is_quoted)) {
-        end = scan_text(at + 1, &scan_quote, cpu);
-        if (*end != '"') return NULL;
-        text = slice_between(at + 1, end++);
-    } else {
-        end = scan_text(at, &r->delimiter, cpu);
-        text = slice_between(at, end);
-    }
+    const char *end = cut_field(r, l->at, cpu, &text);
+    if (UNLIKELY(!end)) return NULL;
     value v = value_string(text);
     if (target->type->kind != TYPE_STRING || UNLIKELY(text.size == 0)) {
-        if (target->type->kind == TYPE_NULL) return end;
-        v = coerce_field(r, target->type, text, is_quoted);
+        v = coerce_field(r, target->type, text, text.data != l->at);
         if (value_is_error(v)) return NULL;
     }
-    if (target->column) target->column[row] = v;
+    if (target->column) target->column[l->row] = v;
     return end;
 }
 
-static ALWAYS_INLINE bool read_quickly(const delimited_reader *r, slice payload, size_t row,
-                                       cpu_features cpu) {
-    const char *at = payload.data;
-    const csv_target *last = &r->targets[r->shape->field_count - 1];
-    char delimiter = r->shape->delimiter;
-    for (const csv_target *target = r->targets;; target++) {
-        const char *end = target->is_number ? read_number(target, at, delimiter, row, cpu) : NULL;
-        if (!end) end = read_text(r, target, at, row, cpu);
-        if (UNLIKELY(!end)) return false;
-        if (target == last)
-            return end > payload.data && end + (*end == '\r') == payload.data + payload.size;
-        if (UNLIKELY(*end != delimiter)) return false;
-        at = end + 1;
+static ALWAYS_INLINE const char *read_number(const csv_target *target, const lane *l,
+                                             cpu_features cpu) {
+    json_cursor c = {.at = l->at};
+    json_number number;
+    value unwanted, *out = target->column ? &target->column[l->row] : &unwanted;
+    bool is_read =
+        json_take_number(&c, cpu, &number) && json_number_to_value(&number, target->type, out);
+    return LIKELY(is_read) ? c.at : NULL;
+}
+
+static ALWAYS_INLINE const char *pass_integer(const csv_target *target, const lane *l,
+                                              cpu_features cpu) {
+    const char *digits = l->at + (*l->at == '-'), *end = scan_digits(digits, cpu);
+    return LIKELY(end > digits && (size_t)(end - digits) <= target->safe_digits) ? end : NULL;
+}
+
+static ALWAYS_INLINE const char *read_by_method(const delimited_reader *r, const csv_target *target,
+                                                csv_method method, const lane *l,
+                                                cpu_features cpu) {
+    slice text;
+    switch (method) {
+    case CSV_PASS_TEXT: return cut_field(r, l->at, cpu, &text);
+    case CSV_PASS_INTEGER: return pass_integer(target, l, cpu);
+    case CSV_NUMBER: return read_number(target, l, cpu);
+    default: return NULL;
+    }
+}
+
+/* Moves each lane past a field and past `ender`, the byte that must follow it. */
+static ALWAYS_INLINE void read_field(const delimited_reader *r, csv_target target,
+                                     csv_method method, char ender, lane_group *group,
+                                     cpu_features cpu) {
+    lane *end = group->live_end;
+    for (lane *l = group->lanes; l < end;) {
+        const char *next = read_by_method(r, &target, method, l, cpu);
+        if (method == CSV_OTHER || UNLIKELY(!next || *next != ender))
+            next = read_any(r, &target, l, cpu);
+        if (LIKELY(next && *next == ender))
+            (l++)->at = next + 1;
+        else
+            end = lanes_drop(l, end);
+    }
+    group->live_end = end;
+}
+
+static ALWAYS_INLINE void read_group(const delimited_reader *r, payload_batch *b, lane_group *group,
+                                     cpu_features cpu) {
+    /* All are expected to end as the first does: in a carriage return, or at their padding. */
+    bool has_return = slice_ends_with(b->payloads[group->lanes[0].row], "\r");
+    for (size_t i = 0; i < r->shape->field_count; i++) {
+        char ender = r->shape->delimiter;
+        if (i == r->shape->field_count - 1) ender = has_return ? '\r' : '\n';
+        csv_target t = r->targets[i];
+        switch (t.method) {
+        case CSV_PASS_TEXT: read_field(r, t, CSV_PASS_TEXT, ender, group, cpu); break;
+        case CSV_PASS_INTEGER: read_field(r, t, CSV_PASS_INTEGER, ender, group, cpu); break;
+        case CSV_NUMBER: read_field(r, t, CSV_NUMBER, ender, group, cpu); break;
+        case CSV_OTHER: read_field(r, t, CSV_OTHER, ender, group, cpu); break;
+        }
+    }
+    for (const lane *l = group->lanes; l < group->end; l++) {
+        slice payload = b->payloads[l->row];
+        size_t size = (size_t)(l->at - payload.data); /* With the last ender. */
+        if (LIKELY(l < group->live_end && size > 1 && size == payload.size + !has_return)) continue;
+        value outcome = read_carefully(r, payload, l->row);
+        if (value_is_error(outcome)) payload_reject(b, l->row, outcome);
     }
 }
 
@@ -133,10 +186,10 @@ static ALWAYS_INLINE void read_records(payload_reader *base, payload_batch *b, c
     delimited_reader *r = CONTAINER_OF(base, delimited_reader, base);
     r->how.arena = b->scratch;
     for (size_t i = 0; i < r->shape->field_count; i++) r->targets[i].column = b->columns[i];
-    FOR_EACH_ROW (b, row) {
-        if (LIKELY(read_quickly(r, b->payloads[row], row, cpu))) continue;
-        value outcome = read_carefully(r, b->payloads[row], row);
-        if (value_is_error(outcome)) payload_reject(b, row, outcome);
+    lane_group group;
+    for (size_t first = 0; first < b->row_count; first += LANE_COUNT) {
+        lanes_fill(&group, b, first);
+        read_group(r, b, &group, cpu);
     }
 }
 
@@ -156,19 +209,16 @@ static size_t safe_digits_of(type_kind kind) {
     case TYPE_INT:
     case TYPE_DATE: return INT32_SAFE_DIGITS;
     case TYPE_BIGINT:
-    case TYPE_DOUBLE:
     case TYPE_TIMESTAMP: return INT64_SAFE_DIGITS;
     default: return 0;
     }
 }
 
-static csv_target plan_target(const sql_type *type, bool is_wanted, char delimiter) {
-    bool cuts_numbers = strchr("0123456789+-.eE", delimiter) != NULL;
-    return (csv_target){
-        .type = type,
-        .is_number = !cuts_numbers && (kind_is_number(type->kind) || kind_is_temporal(type->kind)),
-        .safe_digits = is_wanted ? 0 : safe_digits_of(type->kind),
-    };
+static csv_method choose_method(type_kind kind, bool is_wanted, char delimiter) {
+    if (!is_wanted && (kind == TYPE_STRING || kind == TYPE_NULL)) return CSV_PASS_TEXT;
+    if (strchr("0123456789+-.eE", delimiter)) return CSV_OTHER; /* It could cut a number in two. */
+    if (!is_wanted && safe_digits_of(kind) > 0) return CSV_PASS_INTEGER;
+    return kind_is_number(kind) || kind_is_temporal(kind) ? CSV_NUMBER : CSV_OTHER;
 }
 
 oriel_status delimited_new_reader(const payload_shape *shape, const bool *wanted, cpu_features cpu,
@@ -176,8 +226,14 @@ oriel_status delimited_new_reader(const payload_shape *shape, const bool *wanted
     delimited_reader *r;
     TRY(ALLOCATE(a, r, 1, err));
     TRY(ALLOCATE(a, r->targets, shape->field_count, err));
-    for (size_t i = 0; i < shape->field_count; i++)
-        r->targets[i] = plan_target(shape->fields[i].type, wanted[i], shape->delimiter);
+    for (size_t i = 0; i < shape->field_count; i++) {
+        const sql_type *type = shape->fields[i].type;
+        r->targets[i] = (csv_target){
+            .type = type,
+            .method = choose_method(type->kind, wanted[i], shape->delimiter),
+            .safe_digits = safe_digits_of(type->kind),
+        };
+    }
     r->delimiter = (scan_byte)SCAN_BYTE(shape->delimiter);
     r->base.read = SCAN_KERNEL(cpu, read_records);
     r->shape = shape;

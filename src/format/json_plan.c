@@ -20,7 +20,8 @@ const json_target json_undeclared = {
 };
 
 static void forget_members(json_members *m) {
-    m->start = (json_member_plan){.lead_size = LEAD_UNKNOWN, .next = &m->start};
+    m->start =
+        (known_member){.lead_size = LEAD_UNKNOWN, .next = &m->start, .target = &json_undeclared};
     m->known_count = 0;
     m->spelling_bytes = 0;
     memset(m->slots, 0, sizeof *m->slots << m->slot_bits);
@@ -60,7 +61,7 @@ oriel_status json_members_new(const field *fields, size_t field_count, const boo
     m->spelling_capacity = m->capacity * SPELLING_BYTES_EACH;
     while (((size_t)1 << m->slot_bits) < m->capacity * SLOTS_EACH) m->slot_bits++;
     m->targets = ARENA_ARRAY(a, json_target, field_count);
-    m->known = ARENA_ARRAY(a, json_member_plan, m->capacity);
+    m->known = ARENA_ARRAY(a, known_member, m->capacity);
     m->slots = ARENA_ARRAY(a, uint32_t, (size_t)1 << m->slot_bits);
     m->spellings = arena_alloc(a, m->spelling_capacity + SCAN_PREFIX_BYTES);
     TRY(arena_check(a, err));
@@ -73,7 +74,7 @@ oriel_status json_members_new(const field *fields, size_t field_count, const boo
     return ORIEL_OK;
 }
 
-static void find_target(const json_members *m, json_member_plan *member, slice name) {
+static void find_target(const json_members *m, known_member *member, slice name) {
     for (size_t i = 0; i < m->field_count; i++) {
         bool is_exact = slice_equal(name, slice_of(m->fields[i].name));
         if (!is_exact && !coerce_folds_to(name, m->fields[i].name)) continue;
@@ -85,18 +86,18 @@ static void find_target(const json_members *m, json_member_plan *member, slice n
 
 /* An exact name beats any other spelling, wherever it stands. So once both have been seen, the
  * other can no longer be read without looking at the whole object. */
-static void mark_rivals(json_members *m, json_member_plan *added) {
+static void mark_rivals(json_members *m, known_member *added) {
     if (added->target == &json_undeclared) return;
-    for (json_member_plan *other = m->known; other < added; other++) {
+    for (known_member *other = m->known; other < added; other++) {
         if (other->target != added->target || other->is_exact == added->is_exact) continue;
-        json_member_plan *loser = added->is_exact ? other : added;
+        known_member *loser = added->is_exact ? other : added;
         loser->is_ambiguous = true;
         loser->lead_size = LEAD_UNKNOWN;
     }
 }
 
-json_member_plan *json_members_add(json_members *members, json_string name, size_t slot,
-                                   arena *scratch) {
+known_member *json_members_add(json_members *members, json_string name, size_t slot,
+                               arena *scratch) {
     size_t room = members->spelling_capacity - members->spelling_bytes;
     if (members->known_count == members->capacity || name.raw.size > room) {
         forget_members(members);
@@ -107,9 +108,9 @@ json_member_plan *json_members_add(json_members *members, json_string name, size
     memset(spelling + name.raw.size, 0, SCAN_PREFIX_BYTES);
     members->spelling_bytes += name.raw.size;
 
-    json_member_plan *member = &members->known[members->known_count++];
+    known_member *member = &members->known[members->known_count++];
     members->slots[slot] = (uint32_t)members->known_count;
-    *member = (json_member_plan){
+    *member = (known_member){
         .lead_size = LEAD_UNKNOWN,
         .next = &members->start,
         .target = &json_undeclared,

@@ -26,25 +26,26 @@ typedef struct json_target {
 /* The target of whatever the schema does not declare. */
 extern const json_target json_undeclared;
 
-typedef struct json_member_plan {
+typedef struct known_member {
     char lead[SCAN_PREFIX_BYTES];
     size_t lead_size; /* LEAD_UNKNOWN matches nothing. */
-    struct json_member_plan *next;
+    struct known_member *next;
     const json_target *target;
     slice spelling; /* Its name as written, escapes included. */
     bool is_exact;  /* Its name is the field's own, without a change of case. */
     /* Which field it fills depends on the rest of the object, or it fills two. */
     bool is_ambiguous;
-} json_member_plan;
+} known_member;
 
 enum { LEAD_UNKNOWN = SCAN_PREFIX_BYTES + 1 };
 
 struct json_members {
-    json_member_plan start; /* No real member: its `next` comes first in an object. */
+    known_member start;  /* No real member: its `next` comes first in an object. */
+    size_t latest_count; /* Of members in the latest object, which `next` leads through. */
     const field *fields;
     json_target *targets; /* One for each field. */
     size_t field_count;
-    json_member_plan *known;
+    known_member *known;
     size_t known_count, capacity;
     uint32_t *slots; /* A hash table of spellings: one more than an index in `known`, or 0. */
     int slot_bits;
@@ -57,8 +58,8 @@ oriel_status json_members_new(const field *fields, size_t field_count, const boo
                               json_members **out, oriel_error *err);
 
 /* Makes a member of a new name. If there is no room, forgets every member and returns NULL. */
-json_member_plan *json_members_add(json_members *members, json_string name, size_t slot,
-                                   arena *scratch);
+known_member *json_members_add(json_members *members, json_string name, size_t slot,
+                               arena *scratch);
 
 /* Hashes the start, middle and end of a padded name, with no branch on its size. */
 static ALWAYS_INLINE uint64_t json_spelling_hash(slice name) {
@@ -70,11 +71,11 @@ static ALWAYS_INLINE uint64_t json_spelling_hash(slice name) {
 }
 
 /* The member of that name, which is added if it is new. May be NULL, as json_members_add. */
-static ALWAYS_INLINE json_member_plan *json_members_find(json_members *members, json_string name,
-                                                         arena *scratch, cpu_features cpu) {
+static ALWAYS_INLINE known_member *json_members_find(json_members *members, json_string name,
+                                                     arena *scratch, cpu_features cpu) {
     size_t slot = json_spelling_hash(name.raw) >> (64 - members->slot_bits);
     while (members->slots[slot] != 0) {
-        json_member_plan *member = &members->known[members->slots[slot] - 1];
+        known_member *member = &members->known[members->slots[slot] - 1];
         slice known = member->spelling;
         if (known.size == name.raw.size &&
             (scan_has_prefix(name.raw.data, known.data, known.size, cpu) ||

@@ -1,26 +1,26 @@
-/* json_reader.c - JSON payloads straight into columns, in one pass directed by the schema.
+/* json_reader.c - JSON payloads straight into columns, directed by the schema.
  *
- * That pass checks everything but converts only what is wanted, and it only ever accepts. At the
- * first thing that is wrong or in doubt it gives up, and the payload is parsed again as a tree.
- * The tree decides, and words the problem. So the functions of the pass return just a bool.
+ * There are three ways to read a payload, and each takes what the one before it gave up on:
+ *
+ *   1. In step with others of the same shape: json_lockstep.c.
+ *   2. On its own, in one pass that takes members in any order and learns their shape.
+ *   3. As a tree.
+ *
+ * The first two check everything but convert only what is wanted, and they only ever accept. At
+ * anything that is wrong or in doubt they return false. The tree decides, and words the problem.
  *
  * The ALWAYS_INLINE bodies are instantiated for each kernel at the end of the file. They keep the
  * cursor in registers, which is why nothing that is out of line gets its address. */
 #include "data/map.h"
 #include "format/coerce.h"
-#include "format/format_class.h"
+#include "format/json_lockstep.h"
 #include "format/json_number.h"
-#include "format/json_plan.h"
-
-typedef struct json_reader json_reader;
-
-/* Reads the object or array at the cursor, inside `depth` others. Returns its end, or NULL. */
-typedef const char *container_reader(json_reader *r, const json_target *target, json_cursor c,
-                                     int depth, value *out);
 
 struct json_reader {
     payload_reader base;
-    container_reader *read_container;
+    cpu_features cpu;
+    void (*read_object)(json_reader *r, payload_batch *b, size_t row);
+    json_value_reader *read_container;
     const payload_shape *shape;
     json_members *columns;
     coercion how;
@@ -83,13 +83,13 @@ static ALWAYS_INLINE bool read_value(json_reader *r, const json_target *target, 
 }
 
 /* Reads a member that was not expected, up to its value, and learns its lead. */
-static ALWAYS_INLINE json_member_plan *learn_member(json_reader *r, json_members *members,
-                                                    json_cursor *c, cpu_features cpu) {
+static ALWAYS_INLINE known_member *learn_member(json_reader *r, json_members *members,
+                                                json_cursor *c, cpu_features cpu) {
     const char *start = c->at;
     json_string name;
     if (!json_take_name(c, cpu, &name)) return NULL;
     json_skip_space(c);
-    json_member_plan *member = json_members_find(members, name, r->how.arena, cpu);
+    known_member *member = json_members_find(members, name, r->how.arena, cpu);
     if (!member || member->is_ambiguous) return NULL;
     memcpy(member->lead, start, sizeof member->lead);
     /* A lead with a newline in it could match beyond the end of a payload. */
@@ -104,9 +104,11 @@ static ALWAYS_INLINE json_member_plan *learn_member(json_reader *r, json_members
 static ALWAYS_INLINE bool read_members(json_reader *r, json_members *members, json_cursor *c,
                                        int depth, cpu_features cpu, size_t row, value *items) {
     if (UNLIKELY(*c->at != '"') && json_take(c, '}')) return true;
-    json_member_plan *previous = &members->start;
+    known_member *previous = &members->start;
+    members->latest_count = 0;
     do {
-        json_member_plan *member = previous->next;
+        members->latest_count++;
+        known_member *member = previous->next;
         if (LIKELY(scan_has_prefix(c->at, member->lead, member->lead_size, cpu))) {
             c->at += member->lead_size;
         } else {
@@ -213,41 +215,54 @@ static NEVER_INLINE void read_as_tree(const json_reader *r, payload_batch *b, si
         payload_reject(b, row, value_error("expected a JSON object with a member for each column"));
 }
 
-static json_reader *begin_batch(payload_reader *base, const payload_batch *b) {
+static ALWAYS_INLINE void read_object(json_reader *r, payload_batch *b, size_t row,
+                                      cpu_features cpu) {
+    json_cursor c = json_cursor_on(b->payloads[row]);
+    bool is_read = json_take(&c, '{') && read_members(r, r->columns, &c, 1, cpu, row, NULL);
+    if (UNLIKELY(!is_read || !json_take_end(&c))) read_as_tree(r, b, row);
+}
+
+/* Such values are short or are containers, so this needs no kernel of its own. */
+static const char *read_lone_value(json_reader *r, const json_target *target, json_cursor c,
+                                   int depth, value *out) {
+    return read_value(r, target, &c, depth, CPU_BASELINE, out) ? c.at : NULL;
+}
+
+static void read_bare_values(json_reader *r, payload_batch *b) {
+    const json_target *target = &r->columns->targets[0];
+    FOR_EACH_ROW (b, row) {
+        json_cursor c = json_cursor_on(b->payloads[row]);
+        value unwanted, *out = target->is_wanted ? &target->column[row] : &unwanted;
+        c.at = read_lone_value(r, target, c, 0, out);
+        if (!c.at || !json_take_end(&c)) read_as_tree(r, b, row);
+    }
+}
+
+/* One payload before each group sets its shape, so a rare shape is rarely the one expected. */
+static void read_objects(json_reader *r, payload_batch *b) {
+    json_lockstep step = {r->columns, b->payloads, read_lone_value, r};
+    lane_group group;
+    for (size_t first = 0; first < b->row_count; first += 1 + LANE_COUNT) {
+        r->read_object(r, b, b->rows[first]);
+        lanes_fill(&group, b, first + 1);
+        json_lockstep_read(&step, &group, r->cpu);
+        for (const lane *l = group.live_end; l < group.end; l++) r->read_object(r, b, l->row);
+    }
+}
+
+static void read_payloads(payload_reader *base, payload_batch *b) {
     json_reader *r = CONTAINER_OF(base, json_reader, base);
     r->how.arena = b->scratch;
     for (size_t i = 0; i < r->shape->field_count; i++)
         r->columns->targets[i].column = b->columns[i];
-    return r;
+    if (r->shape->is_wrapped)
+        read_objects(r, b);
+    else
+        read_bare_values(r, b);
 }
 
-static ALWAYS_INLINE json_cursor cursor_on(slice payload) {
-    return (json_cursor){payload.data, payload.data + payload.size};
-}
-
-static ALWAYS_INLINE void read_objects(payload_reader *base, payload_batch *b, cpu_features cpu) {
-    json_reader *r = begin_batch(base, b);
-    FOR_EACH_ROW (b, row) {
-        json_cursor c = cursor_on(b->payloads[row]);
-        bool is_read = json_take(&c, '{') && read_members(r, r->columns, &c, 1, cpu, row, NULL);
-        if (UNLIKELY(!is_read || !json_take_end(&c))) read_as_tree(r, b, row);
-    }
-}
-
-/* Bare values are short or are containers, so this needs no kernel of its own. */
-static void read_bare_values(payload_reader *base, payload_batch *b) {
-    json_reader *r = begin_batch(base, b);
-    const json_target *target = &r->columns->targets[0];
-    FOR_EACH_ROW (b, row) {
-        json_cursor c = cursor_on(b->payloads[row]);
-        value unwanted, *out = target->is_wanted ? &target->column[row] : &unwanted;
-        bool is_read = read_value(r, target, &c, 0, CPU_BASELINE, out);
-        if (!is_read || !json_take_end(&c)) read_as_tree(r, b, row);
-    }
-}
-
-static void read_objects_portable(payload_reader *base, payload_batch *b) {
-    read_objects(base, b, CPU_BASELINE);
+static void read_object_portable(json_reader *r, payload_batch *b, size_t row) {
+    read_object(r, b, row, CPU_BASELINE);
 }
 
 static const char *read_container_portable(json_reader *r, const json_target *target, json_cursor c,
@@ -256,8 +271,8 @@ static const char *read_container_portable(json_reader *r, const json_target *ta
 }
 
 #if HAVE_AVX2
-TARGET_AVX2 static void read_objects_avx2(payload_reader *base, payload_batch *b) {
-    read_objects(base, b, CPU_AVX2);
+TARGET_AVX2 static void read_object_avx2(json_reader *r, payload_batch *b, size_t row) {
+    read_object(r, b, row, CPU_AVX2);
 }
 
 TARGET_AVX2 static const char *read_container_avx2(json_reader *r, const json_target *target,
@@ -270,7 +285,9 @@ oriel_status json_new_reader(const payload_shape *shape, const bool *wanted, cpu
                              arena *a, payload_reader **out, oriel_error *err) {
     json_reader *r;
     TRY(ALLOCATE(a, r, 1, err));
-    r->base.read = shape->is_wrapped ? SCAN_KERNEL(cpu, read_objects) : read_bare_values;
+    r->base.read = read_payloads;
+    r->cpu = cpu;
+    r->read_object = SCAN_KERNEL(cpu, read_object);
     r->read_container = SCAN_KERNEL(cpu, read_container);
     r->shape = shape;
     r->how.is_line = shape->is_line;

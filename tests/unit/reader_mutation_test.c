@@ -8,7 +8,8 @@
 #include "format/coerce.h"
 #include "format/csv_fields.h"
 
-enum { COLUMN_COUNT = 7, DECODER_COUNT = 4, ROUNDS = 60, PAYLOADS_EACH_ROUND = 500 };
+enum { COLUMN_COUNT = 7, DECODER_COUNT = 4 };
+enum { BATCH_SIZE = 150, ROUNDS = 40, BATCHES_EACH_ROUND = 5 };
 
 #define PICK(seed, array) ((array)[random_below(seed, LENGTH(array))])
 
@@ -22,7 +23,7 @@ static void append_digits(buffer *out, uint64_t *seed) {
     buffer_printf(out, ".%0*d", (int)random_below(seed, 12), (int)random_below(seed, 1000));
 }
 
-static void append_json(buffer *out, uint64_t *seed) {
+static void append_json(buffer *out, uint64_t *seed, size_t style) {
     static const char *const members[] = {
         "\"id\":#",
         "\"real\":#",
@@ -30,9 +31,10 @@ static void append_json(buffer *out, uint64_t *seed) {
         "\"money\":12.5",
         "\"flag\":true",
         "\"list\":[{\"n\":#,\"x\":null},{\"m\":{\"k\":#}},{}]",
-        "\"a name that is too long to be a lead\":#",
+        "\"at\":#",
         "\"extra\":{\"a\":[1e5,\"\",false,[]],\"\":-0.0}",
         /* These are rarer. */
+        "\"a name that is much too long to be a lead\":#",
         "\"id\":\"12\"",
         "\"ID\":null",
         "\"text\":[#,{}]",
@@ -40,8 +42,9 @@ static void append_json(buffer *out, uint64_t *seed) {
         "\"r\\u0065al\":#e-2",
     };
     enum { USUAL_COUNT = 8 };
-    static const char *const spaces[] = {"", "", "", " ", "\n\t"};
-    const char *space = PICK(seed, spaces);
+    static const char *const spaces[] = {"", "", " ", "\n\t"};
+    const char *space =
+        random_below(seed, 10) == 0 ? PICK(seed, spaces) : spaces[style % LENGTH(spaces)];
     for (size_t i = 0; i < USUAL_COUNT; i++) {
         buffer_printf(out, "%c%s", i == 0 ? '{' : ',', space);
         const char *member = random_below(seed, 40) == 0 ? PICK(seed, members) : members[i];
@@ -55,7 +58,7 @@ static void append_json(buffer *out, uint64_t *seed) {
     buffer_append_char(out, '}');
 }
 
-static void append_csv(buffer *out, uint64_t *seed) {
+static void append_csv(buffer *out, uint64_t *seed, size_t style) {
     static const char *const texts[] = {"", "plain", "\"a,b\"", "\"say \"\"é\"\"\"",
                                         "more than one vector of text, 😀"};
     append_digits(out, seed);
@@ -63,6 +66,7 @@ static void append_csv(buffer *out, uint64_t *seed) {
     append_digits(out, seed);
     const char *text = PICK(seed, texts);
     buffer_printf(out, ";%s;\"-1.25\";true;%s;7", text, PICK(seed, texts));
+    if (style % 2) buffer_append_char(out, '\r');
 }
 
 static void damage(buffer *text, uint64_t *seed) {
@@ -105,33 +109,55 @@ static bool model_csv(arena *a, const schema *s, slice payload, value *row) {
 
 typedef struct subject {
     record_format format;
-    void (*append)(buffer *out, uint64_t *seed);
+    void (*append)(buffer *out, uint64_t *seed, size_t style);
     bool (*model)(arena *a, const schema *s, slice payload, value *row);
 } subject;
 
-/* Returns whether the payload was readable. */
-static bool check_payload(const subject *s, record_decoder *const *decoders, slice text, arena *a) {
-    /* On the heap, where a sanitizer sees any read beyond the padding. */
-    char *bytes = malloc(text.size + PAYLOAD_PADDING);
+/* On the heap, where a sanitizer sees any read beyond the padding. */
+static slice make_payload(const subject *s, uint64_t *seed, size_t style, arena *a) {
+    buffer text = buffer_in(a);
+    s->append(&text, seed, style);
+    damage(&text, seed);
+    size_t size = text.size;
+    buffer_append_char(&text, '\n');
+    while (text.size < size + PAYLOAD_PADDING) s->append(&text, seed, style);
+    char *bytes = malloc(size + PAYLOAD_PADDING);
     if (!bytes) abort();
-    memcpy(bytes, scan_padded_copy(a, text).data, text.size + PAYLOAD_PADDING);
-    record r = {.value = {bytes, text.size}};
+    return (slice){memcpy(bytes, buffer_slice(&text).data, size + PAYLOAD_PADDING), size};
+}
+
+/* Returns whether the payload was readable. */
+static bool check_place(const subject *s, const decoded *results, slice payload, size_t place,
+                        arena *a) {
     value expected[COLUMN_COUNT];
-    bool is_readable = s->model(a, &s->format.schema, text, expected);
-    const char *problem = NULL;
-    for (size_t i = 0; i < DECODER_COUNT; i++) {
-        decoded result;
-        oriel_error err;
-        assert_ok(record_decode(decoders[i], &r, 1, a, &result, &err));
-        assert_int_equal(result.rows.row_count, is_readable);
-        if (problem) assert_string_equal(result.problems[0], problem);
-        problem = result.problems[0];
-        for (size_t column = 0; is_readable && column < COLUMN_COUNT; column++)
-            if (result.rows.columns[column])
-                assert_true(value_equal(result.rows.columns[column][0], expected[column]));
+    bool is_readable = s->model(a, &s->format.schema, payload, expected);
+    for (const decoded *result = results; result < results + DECODER_COUNT; result++) {
+        assert_int_equal(has_row(&result->rows, place), is_readable);
+        if (!is_readable) assert_string_equal(result->problems[place], results->problems[place]);
+        for (size_t i = 0; is_readable && i < COLUMN_COUNT; i++)
+            if (result->rows.columns[i])
+                assert_true(value_equal(result->rows.columns[i][place], expected[i]));
     }
-    free(bytes);
     return is_readable;
+}
+
+/* Returns how many payloads were readable. */
+static size_t check_batch(const subject *s, record_decoder *const *decoders, uint64_t *seed) {
+    arena a = {0};
+    oriel_error err;
+    record records[BATCH_SIZE];
+    size_t style = (size_t)random_next(seed), readable_count = 0;
+    for (size_t i = 0; i < BATCH_SIZE; i++)
+        records[i] = (record){.value = make_payload(s, seed, style, &a)};
+    decoded results[DECODER_COUNT];
+    for (size_t i = 0; i < DECODER_COUNT; i++)
+        assert_ok(record_decode(decoders[i], records, BATCH_SIZE, &a, &results[i], &err));
+    for (size_t i = 0; i < BATCH_SIZE; i++) {
+        readable_count += check_place(s, results, records[i].value, i, &a);
+        free((void *)records[i].value.data);
+    }
+    arena_release(&a);
+    return readable_count;
 }
 
 static size_t run_round(const subject *s, uint64_t seed) {
@@ -144,33 +170,25 @@ static size_t run_round(const subject *s, uint64_t seed) {
         cpu_features cpu = i % 2 ? cpu_detect() : CPU_BASELINE;
         assert_ok(record_decoder_new(&s->format, wanted, cpu, &decoders[i], &err));
     }
-    arena a = {0};
     size_t readable_count = 0;
-    for (size_t i = 0; i < PAYLOADS_EACH_ROUND; i++) {
-        buffer text = buffer_in(&a);
-        s->append(&text, &seed);
-        damage(&text, &seed);
-        readable_count += check_payload(s, decoders, buffer_slice(&text), &a);
-        arena_reset(&a);
-    }
-    arena_release(&a);
+    for (size_t i = 0; i < BATCHES_EACH_ROUND; i++)
+        readable_count += check_batch(s, decoders, &seed);
     for (size_t i = 0; i < DECODER_COUNT; i++) record_decoder_free(decoders[i]);
     return readable_count;
 }
 
 static void run_rounds(const subject *s) {
-    size_t readable_count = 0, total = (size_t)ROUNDS * PAYLOADS_EACH_ROUND;
+    size_t readable_count = 0, total = (size_t)ROUNDS * BATCHES_EACH_ROUND * BATCH_SIZE;
     for (uint64_t seed = 0; seed < ROUNDS; seed++) readable_count += run_round(s, seed);
     assert_in_range(readable_count, total / 4, total * 3 / 4); /* Both outcomes were tried. */
 }
 
 static void json_readers_agree_with_the_tree(UNUSED void **state) {
     const sql_type *item = STRUCT_OF({"N", TYPE(INT)}, {"M", MAP_OF(TYPE(STRING), TYPE(DOUBLE))});
-    record_format format =
-        SOURCE("NONE", "JSON", COLUMN("ID", TYPE(BIGINT)), COLUMN("REAL", TYPE(DOUBLE)),
-               COLUMN("TEXT", TYPE(STRING)), COLUMN("MONEY", DECIMAL_OF(12, 4)),
-               COLUMN("FLAG", TYPE(BOOLEAN)), COLUMN("LIST", ARRAY_OF(item)),
-               COLUMN("A NAME THAT IS TOO LONG TO BE A LEAD", TYPE(TIMESTAMP)));
+    record_format format = SOURCE("NONE", "JSON", COLUMN("ID", TYPE(BIGINT)),
+                                  COLUMN("REAL", TYPE(DOUBLE)), COLUMN("TEXT", TYPE(STRING)),
+                                  COLUMN("MONEY", DECIMAL_OF(12, 4)), COLUMN("FLAG", TYPE(BOOLEAN)),
+                                  COLUMN("LIST", ARRAY_OF(item)), COLUMN("AT", TYPE(TIMESTAMP)));
     run_rounds(&(subject){format, append_json, model_json});
 }
 
