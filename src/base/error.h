@@ -31,6 +31,12 @@ static inline oriel_status error_locate(oriel_status status, oriel_error *err, s
     return status;
 }
 
+/* The same, in place of any other: for a failure in text that SQL only quotes. */
+static inline oriel_status error_place(oriel_status status, oriel_error *err, sql_pos at) {
+    if (status != ORIEL_OK) err->line = 0;
+    return error_locate(status, err, at);
+}
+
 #define TRY(call)                              \
     do {                                       \
         oriel_status tried_ = (call);          \

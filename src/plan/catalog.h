@@ -28,7 +28,7 @@ typedef struct source_def {
 
 typedef struct topic_def {
     const char *name;
-    int partitions;
+    int partitions; /* 0 if nothing has said. */
 } topic_def;
 
 /* A variable or a setting. */
@@ -39,6 +39,7 @@ typedef struct named_text {
 /* A zeroed catalog with an arena is empty. Every list is in the order of definition. */
 typedef struct catalog {
     arena *arena;
+    int default_partitions; /* Of a topic whose statement gives none. */
     const source_def **sources;
     size_t source_count;
     topic_def *topics;

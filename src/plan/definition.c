@@ -1,0 +1,301 @@
+/* definition.c - From a statement's columns and properties to a source_def. */
+#include "plan/definition.h"
+
+#include "base/text.h"
+#include "plan/properties.h"
+#include "plan/settings.h"
+#include "sql/parser.h"
+
+enum { MAX_COLUMNS = 10000, MAX_TOPIC_NAME_BYTES = 249 };
+
+typedef struct definer {
+    const catalog *catalog;
+    const statement *statement;
+    property with[PROPERTY_COUNT];
+    source_def *source;
+    const source_def *parent; /* Of a sink: the first source in FROM, whose formats it inherits. */
+    oriel_error *err;
+} definer;
+
+static oriel_status check_header_column(const ast_column *column, arena *a, oriel_error *err) {
+    field fields[] = {{"KEY", type_of(TYPE_STRING)}, {"VALUE", type_of(TYPE_BYTES)}};
+    sql_type header = {.kind = TYPE_STRUCT, .fields = fields, .field_count = LENGTH(fields)};
+    sql_type headers = {.kind = TYPE_ARRAY, .item = &header};
+    const sql_type *wanted = column->def.role == COLUMN_HEADERS ? &headers : type_of(TYPE_BYTES);
+    if (type_equal(column->def.type, wanted)) return ORIEL_OK;
+    return fail_sql(err, column->pos, "the header column %s must be of type %s", column->def.name,
+                    type_name(a, wanted));
+}
+
+static bool read_same_header(const column_def *a, const column_def *b) {
+    if (a->role < COLUMN_HEADERS || b->role < COLUMN_HEADERS) return false;
+    return a->role == COLUMN_HEADERS || b->role == COLUMN_HEADERS ||
+           strcmp(a->header_key, b->header_key) == 0;
+}
+
+static oriel_status check_column(const schema *s, const ast_column *column, arena *a,
+                                 oriel_error *err) {
+    const column_def *def = &column->def;
+    if (is_pseudocolumn_name(def->name))
+        return fail_sql(err, column->pos, "%s is a reserved column name; choose another",
+                        def->name);
+    if (schema_find(s, def->name) >= 0)
+        return fail_sql(err, column->pos, "two columns are called %s", def->name);
+    if (def->role == COLUMN_KEY && column->is_primary != s->is_table)
+        return fail_sql(err, column->pos, "the key of a %s is declared with %s",
+                        s->is_table ? "table" : "stream", s->is_table ? "PRIMARY KEY" : "KEY");
+    for (size_t i = 0; i < s->column_count; i++)
+        if (read_same_header(&s->columns[i], def))
+            return fail_sql(err, column->pos, "%s and %s read the same header", s->columns[i].name,
+                            def->name);
+    return def->role >= COLUMN_HEADERS ? check_header_column(column, a, err) : ORIEL_OK;
+}
+
+static oriel_status add_columns(schema *s, const statement *from, arena *a, oriel_error *err) {
+    if (s->column_count + from->column_count > MAX_COLUMNS)
+        return fail_sql(err, from->name.pos, "there can be at most %d columns", MAX_COLUMNS);
+    column_def *columns;
+    TRY(ALLOCATE(a, columns, s->column_count + from->column_count, err));
+    for (size_t i = 0; i < s->column_count; i++) columns[i] = s->columns[i];
+    s->columns = columns;
+    for (size_t i = 0; i < from->column_count; i++) {
+        TRY(check_column(s, &from->columns[i], a, err));
+        columns[s->column_count++] = from->columns[i].def;
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status read_key_window(definer *d, schema *s) {
+    const property *type = &d->with[PROPERTY_WINDOW_TYPE], *size = &d->with[PROPERTY_WINDOW_SIZE];
+    for (window_kind kind = WINDOW_TUMBLING; type->text && kind <= WINDOW_SESSION; kind++)
+        if (text_is(slice_of(type->text), window_kind_name(kind))) s->window = kind;
+    if (type->text && s->window == WINDOW_NONE)
+        return fail_sql(d->err, type->pos,
+                        "WINDOW_TYPE must be TUMBLING, HOPPING, SLIDING or SESSION");
+    bool needs_size = s->window != WINDOW_NONE && s->window != WINDOW_SESSION;
+    if (needs_size && !size->text)
+        return fail_sql(d->err, type->pos,
+                        "this WINDOW_TYPE needs a WINDOW_SIZE, such as '5 MINUTES'");
+    if (!size->text) return ORIEL_OK;
+    if (!needs_size)
+        return fail_sql(d->err, size->pos, "WINDOW_SIZE needs a WINDOW_TYPE other than SESSION");
+    return error_place(sql_parse_span(slice_of(size->text), &s->window_size_ms, d->err), d->err,
+                       size->pos);
+}
+
+static oriel_status read_delimiter(definer *d, const property *given, char *delimiter) {
+    if (!given->text) return ORIEL_OK;
+    slice text = slice_of(given->text);
+    if (text_is(text, "TAB"))
+        *delimiter = '\t';
+    else if (text_is(text, "SPACE"))
+        *delimiter = ' ';
+    else if (text.size == 1 && text.data[0] > ' ' && text.data[0] != '"')
+        *delimiter = text.data[0];
+    else
+        return fail_sql(d->err, given->pos,
+                        "a delimiter must be 'TAB', 'SPACE' or one ASCII character other than \"");
+    return ORIEL_OK;
+}
+
+/* `fallback` names the format if the statement does not. A sink that keeps its parent's format
+ * keeps its delimiter too. */
+static oriel_status read_payload_format(definer *d, column_role role, const char *fallback,
+                                        payload_format *out) {
+    bool is_key = role == COLUMN_KEY;
+    const property *own = &d->with[is_key ? PROPERTY_KEY_FORMAT : PROPERTY_VALUE_FORMAT];
+    const property *both = &d->with[PROPERTY_FORMAT], *given = own->text ? own : both;
+    if (own->text && both->text)
+        return fail_sql(d->err, own->pos,
+                        "FORMAT sets both the key's and the value's format, so "
+                        "KEY_FORMAT and VALUE_FORMAT cannot go with it");
+    const char *name = given->text ? given->text : fallback;
+    if (!name)
+        return fail_sql(d->err, d->statement->name.pos,
+                        "VALUE_FORMAT is missing: add, for example, WITH (value_format='JSON')");
+    TRY(error_locate(format_find(name, &out->format, d->err), d->err, given->pos));
+    if (d->parent) {
+        const payload_format *inherited =
+            is_key ? &d->parent->format.key : &d->parent->format.value;
+        if (inherited->format == out->format) out->delimiter = inherited->delimiter;
+    }
+    return read_delimiter(d, &d->with[is_key ? PROPERTY_KEY_DELIMITER : PROPERTY_VALUE_DELIMITER],
+                          &out->delimiter);
+}
+
+static void read_wrapping(const definer *d, record_format *format) {
+    const property *given = &d->with[PROPERTY_WRAP_SINGLE_VALUE];
+    bool has_choice = schema_count_role(&format->schema, COLUMN_VALUE) == 1 &&
+                      format_can_wrap(format->value.format);
+    if (given->text)
+        format->value.wrap = given->number ? WRAP_YES : WRAP_NO;
+    else if (has_choice && setting_text(d->catalog, SETTING_WRAP_SINGLE_VALUES))
+        format->value.wrap =
+            setting_flag(d->catalog, SETTING_WRAP_SINGLE_VALUES) ? WRAP_YES : WRAP_NO;
+}
+
+static oriel_status check_format(const record_format *format, sql_pos at, oriel_error *err) {
+    const schema *s = &format->schema;
+    for (size_t i = 0; i < s->column_count; i++)
+        if (s->columns[i].role == COLUMN_KEY && type_contains(s->columns[i].type, TYPE_MAP))
+            return fail_sql(err, at, "%s holds a MAP, so it cannot be a key", s->columns[i].name);
+    return error_locate(record_format_check(format, err), err, at);
+}
+
+static oriel_status read_formats(definer *d, const char *key_fallback, const char *value_fallback) {
+    record_format *format = &d->source->format;
+    TRY(read_payload_format(d, COLUMN_KEY, key_fallback, &format->key));
+    TRY(read_payload_format(d, COLUMN_VALUE, value_fallback, &format->value));
+    read_wrapping(d, format);
+    return ORIEL_OK;
+}
+
+static oriel_status find_time_column(definer *d, const property *given, int *index) {
+    const schema *s = &d->source->format.schema;
+    const char *name;
+    TRY(error_place(sql_parse_name(slice_of(given->text), d->catalog->arena, &name, d->err), d->err,
+                    given->pos));
+    *index = schema_find(s, name);
+    if (*index >= 0) return ORIEL_OK;
+    suggestion nearest = {.wanted = name};
+    for (size_t i = 0; i < s->column_count; i++) suggestion_offer(&nearest, s->columns[i].name);
+    error_set(d->err, given->pos, "TIMESTAMP names %s, which is not a column of %s", name,
+              d->source->name);
+    suggestion_append(&nearest, d->err);
+    return ORIEL_INVALID_SQL;
+}
+
+static oriel_status read_time_column(definer *d) {
+    const property *name = &d->with[PROPERTY_TIMESTAMP],
+                   *pattern = &d->with[PROPERTY_TIMESTAMP_FORMAT];
+    time_column *time = &d->source->time;
+    time->index = -1;
+    if (!name->text && pattern->text)
+        return fail_sql(d->err, pattern->pos,
+                        "TIMESTAMP_FORMAT needs TIMESTAMP to name its column");
+    if (!name->text) return ORIEL_OK;
+    TRY(find_time_column(d, name, &time->index));
+    const column_def *column = &d->source->format.schema.columns[time->index];
+    type_kind kind = column->type->kind;
+    if (kind != TYPE_STRING && pattern->text)
+        return fail_sql(d->err, pattern->pos, "TIMESTAMP_FORMAT is only for a STRING column");
+    if (kind == TYPE_BIGINT || kind == TYPE_TIMESTAMP) return ORIEL_OK;
+    if (!pattern->text)
+        return fail_sql(d->err, name->pos,
+                        "the time column %s is %s; it must be a BIGINT of milliseconds, a "
+                        "TIMESTAMP, or a STRING with a TIMESTAMP_FORMAT",
+                        column->name, kind_name(kind));
+    time->pattern_text = pattern->text;
+    time->zone = time_zone_local();
+    return error_place(
+        date_pattern_compile(d->catalog->arena, slice_of(pattern->text), &time->pattern, d->err),
+        d->err, pattern->pos);
+}
+
+static oriel_status read_topic(definer *d, int fallback_partitions, topic_def *out) {
+    const property *name = &d->with[PROPERTY_KAFKA_TOPIC], *count = &d->with[PROPERTY_PARTITIONS];
+    if (name->text) d->source->topic = name->text;
+    size_t size = strlen(d->source->topic);
+    if (size == 0 || size > MAX_TOPIC_NAME_BYTES)
+        return fail_sql(d->err, name->pos, "a topic's name must have 1 to %d characters",
+                        MAX_TOPIC_NAME_BYTES);
+    const topic_def *existing = catalog_find_topic(d->catalog, d->source->topic);
+    int known = existing ? existing->partitions : 0;
+    if (count->text && known && count->number != known)
+        return fail_sql(d->err, count->pos, "topic %s exists, with %d partitions", existing->name,
+                        known);
+    *out = (topic_def){d->source->topic, count->text ? (int)count->number : known};
+    if (!out->partitions) out->partitions = fallback_partitions;
+
+    const property *retention = &d->with[PROPERTY_RETENTION_MS];
+    const schema *s = &d->source->format.schema;
+    if (!retention->text || !s->is_table || s->window != WINDOW_NONE) return ORIEL_OK;
+    return fail_sql(d->err, retention->pos, "a table with no window takes no RETENTION_MS");
+}
+
+static oriel_status begin(definer *d, const catalog *c, const statement *s, oriel_error *err) {
+    *d = (definer){.catalog = c, .statement = s, .err = err};
+    TRY(properties_read(s, c->arena, d->with, err));
+    TRY(ALLOCATE(c->arena, d->source, 1, err));
+    *d->source = (source_def){.name = s->name.text, .sql = s->sql, .is_read_only = s->is_read_only};
+    return ORIEL_OK;
+}
+
+static oriel_status end(definer *d, int fallback_partitions, definition *out) {
+    out->source = d->source;
+    TRY(check_format(&d->source->format, d->statement->name.pos, d->err));
+    TRY(read_time_column(d));
+    return read_topic(d, fallback_partitions, &out->topic);
+}
+
+oriel_status define_source(const catalog *c, const statement *s, definition *out,
+                           oriel_error *err) {
+    definer d;
+    TRY(begin(&d, c, s, err));
+    schema *columns = &d.source->format.schema;
+    columns->is_table = columns->may_delete = s->is_table;
+    TRY(add_columns(columns, s, c->arena, err));
+    TRY(read_key_window(&d, columns));
+    TRY(read_formats(&d, setting_text(c, SETTING_KEY_FORMAT),
+                     setting_text(c, SETTING_VALUE_FORMAT)));
+    if (columns->column_count == 0)
+        return fail_sql(err, s->name.pos,
+                        "%s needs a list of columns, such as (id INT, name STRING)", s->name.text);
+    if (s->is_table && schema_count_role(columns, COLUMN_KEY) == 0)
+        return fail_sql(err, s->name.pos, "a table needs a column marked PRIMARY KEY");
+    if (!d.with[PROPERTY_KAFKA_TOPIC].text)
+        return fail_sql(err, s->name.pos,
+                        "KAFKA_TOPIC is missing: add, for example, WITH (kafka_topic='events')");
+    return end(&d, c->default_partitions, out);
+}
+
+static bool is_none(const payload_format *payload) {
+    return strcmp(format_name(payload->format), "NONE") == 0;
+}
+
+static const char *inherited_key_format(const definer *d, const plan *query) {
+    const payload_format *key = &d->parent->format.key;
+    if (query->drops_key) return "NONE";
+    bool gains_key = is_none(key) && schema_count_role(&query->schema, COLUMN_KEY) > 0;
+    return gains_key ? setting_text(d->catalog, SETTING_KEY_FORMAT) : format_name(key->format);
+}
+
+oriel_status define_sink(const catalog *c, const statement *s, const plan *query, definition *out,
+                         oriel_error *err) {
+    if (query->schema.is_table != s->is_table)
+        return fail_sql(err, s->pos, "this query gives a %s, so write CREATE %s",
+                        s->is_table ? "stream" : "table", s->is_table ? "STREAM" : "TABLE");
+    definer d;
+    TRY(begin(&d, c, s, err));
+    d.parent = query->sources[0]->source.def;
+    d.source->is_derived = true;
+    d.source->format.schema = query->schema;
+    d.source->topic =
+        arena_printf(c->arena, "%s%s", setting_text(c, SETTING_TOPIC_PREFIX), s->name.text);
+    if (!d.source->topic) return fail_nomem(err);
+    TRY(read_formats(&d, inherited_key_format(&d, query),
+                     format_name(d.parent->format.value.format)));
+    if (query->drops_key && !is_none(&d.source->format.key))
+        return fail_sql(err, s->name.pos, "PARTITION BY NULL leaves no key to give a format to");
+    const topic_def *inherited = catalog_find_topic(c, d.parent->topic);
+    return end(&d, inherited ? inherited->partitions : c->default_partitions, out);
+}
+
+oriel_status define_altered(const catalog *c, const statement *s, const source_def *old,
+                            source_def **out, oriel_error *err) {
+    if (old->is_derived || old->is_read_only)
+        return fail_sql(err, s->name.pos, "%s cannot be altered, as it is %s", old->name,
+                        old->is_derived ? "the result of a query; use CREATE OR REPLACE"
+                                        : "read-only");
+    TRY(ALLOCATE(c->arena, *out, 1, err));
+    **out = *old;
+    TRY(add_columns(&(*out)->format.schema, s, c->arena, err));
+    return check_format(&(*out)->format, s->name.pos, err);
+}
+
+oriel_status define_projection(const plan *query, record_format *out, oriel_error *err) {
+    *out = (record_format){.schema = query->schema};
+    TRY(format_find("JSON", &out->key.format, err));
+    out->value.format = out->key.format;
+    return ORIEL_OK;
+}

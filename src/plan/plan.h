@@ -1,0 +1,147 @@
+/* plan.h - What a query does, as a read-only tree that any number of tasks can share.
+ *
+ * Rows flow from the leaves to the root. Only a join has a second input, and that input is always
+ * a source, perhaps with a new key. Each node states the columns of the batches that it gives. */
+#pragma once
+
+#include "plan/catalog.h"
+#include "plan/expr.h"
+
+/* The places of some columns in a batch. */
+typedef struct column_list {
+    size_t *indexes;
+    const sql_type **types;
+    size_t count;
+} column_list;
+
+typedef enum node_kind {
+    NODE_SOURCE,       /* The source's columns and pseudocolumns. */
+    NODE_FILTER,       /* The input's columns. */
+    NODE_PROJECT,      /* Its items. */
+    NODE_REMEMBER,     /* The input's. Puts before each change to a table the row it replaces. */
+    NODE_EXPLODE,      /* The input's, then one for each table function. */
+    NODE_AGGREGATE,    /* The key, the two bounds, then one for each aggregate. */
+    NODE_STREAM_JOIN,  /* Every join: the left's, the right's, then the key's. */
+    NODE_LOOKUP_JOIN,  /* Of a stream with a table. */
+    NODE_TABLE_JOIN,   /* Of two tables, key to key. */
+    NODE_FOREIGN_JOIN, /* Of two tables, by a foreign key. Its key is the left table's. */
+} node_kind;
+
+typedef struct source_plan {
+    const source_def *def;
+    size_t number; /* Among the plan's sources. */
+} source_plan;
+
+typedef struct filter_plan {
+    const expr *predicate;
+    const char *clause;
+    bool is_table;  /* A row that stops matching is then deleted. */
+    bool gives_old; /* Passes ROW_OLD rows on. */
+} filter_plan;
+
+typedef struct project_item {
+    const expr *expr;  /* NULL for a column that stays empty. */
+    bool outlives_row; /* Computed for a deleted row too, as it depends only on the key. */
+} project_item;
+
+typedef enum rekey_rule {
+    REKEY_NEVER,
+    REKEY_UNLESS_ANY_NULL, /* One NULL column makes the row ROW_NO_KEY. */
+    REKEY_UNLESS_ALL_NULL,
+} rekey_rule;
+
+typedef struct project_plan {
+    project_item *items;
+    rekey_rule rekey;
+    column_list key;
+    bool repartitions; /* Rows may now belong to another partition, so a stage ends here. */
+} project_plan;
+
+typedef struct explode_plan {
+    const expr **calls;
+    size_t call_count;
+} explode_plan;
+
+typedef struct window_plan {
+    window_kind kind;
+    int64_t size_ms; /* For sessions, the gap. */
+    int64_t advance_ms, grace_ms, retention_ms;
+    bool is_final;
+} window_plan;
+
+typedef struct aggregate_plan {
+    column_list key;
+    window_plan window;
+    const expr **calls;
+    size_t call_count;
+    bool gives_old; /* For HAVING. */
+} aggregate_plan;
+
+typedef enum join_side { SIDE_LEFT, SIDE_RIGHT } join_side;
+
+typedef struct join_plan {
+    join_kind kind;
+    /* Each side's join key, followed by the window's bounds if the sources are windowed. */
+    column_list keys[2];
+    size_t compared_count; /* How many of those must be equal: a time window's end need not. */
+    column_list left_primary_key; /* Of a foreign-key join. */
+    int64_t before_ms, after_ms, grace_ms;
+    bool pads_eagerly; /* There was no GRACE PERIOD. */
+} join_plan;
+
+typedef struct plan_node {
+    node_kind kind;
+    struct plan_node *input, *right;
+    size_t width;
+    bool *needed; /* For each column, whether anything further on reads it. */
+    union {
+        source_plan source;
+        filter_plan filter;
+        project_plan project;
+        column_list remembered_key;
+        explode_plan explode;
+        aggregate_plan aggregate;
+        join_plan join;
+    };
+} plan_node;
+
+typedef struct plan_warning {
+    const char *message;
+    sql_pos pos;
+} plan_warning;
+
+typedef struct plan {
+    plan_node *root; /* Gives rows of `schema`. */
+    schema schema;
+    const plan_node **sources; /* In the order of FROM. */
+    size_t source_count;
+    size_t site_count;
+    int64_t limit;            /* Of a bare SELECT, or -1. */
+    int64_t default_grace_ms; /* -1 unless a window or join was given one for want of its own. */
+    bool drops_key;           /* PARTITION BY NULL */
+    plan_warning *warnings;
+    size_t warning_count;
+} plan;
+
+/* Plans a query in the catalog's arena. A persistent one must yield a key and a value. */
+oriel_status plan_query(const catalog *c, const ast_query *query, bool is_persistent, plan **out,
+                        oriel_error *err);
+
+/* Plans an expression that reads no column, to be stored in a column of `type`. */
+oriel_status plan_constant(const catalog *c, const ast_expr *syntax, const sql_type *type,
+                           plan *owner, const expr **out, oriel_error *err);
+
+static inline bool node_is_join(const plan_node *node) {
+    return node->kind >= NODE_STREAM_JOIN;
+}
+
+/* The columns that a join adds after those of its two sides. */
+static inline const column_list *join_output_key(const plan_node *node) {
+    return node->kind == NODE_FOREIGN_JOIN ? &node->join.left_primary_key
+                                           : &node->join.keys[SIDE_LEFT];
+}
+
+/* Whether an unmatched row of that side is still given, padded with NULLs. */
+static inline bool join_pads(join_kind kind, join_side side) {
+    return kind == JOIN_FULL || kind == (side == SIDE_LEFT ? JOIN_LEFT : JOIN_RIGHT);
+}

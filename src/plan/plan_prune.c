@@ -1,0 +1,55 @@
+/* plan_prune.c - Finds the columns that are read, from the root down. Decoders convert only those,
+ * and joins store only those. */
+#include "plan/planner.h"
+
+static void mark_list(const column_list *list, bool *marks) {
+    for (size_t i = 0; i < list->count; i++) marks[list->indexes[i]] = true;
+}
+
+static void mark_calls(const expr *const *calls, size_t count, bool *marks) {
+    for (size_t i = 0; i < count; i++) expr_mark_columns(calls[i], marks);
+}
+
+static void mark_projected(plan_node *node, bool *marks) {
+    mark_list(&node->project.key, node->needed);
+    for (size_t i = 0; i < node->width; i++) {
+        if (!node->project.items[i].expr) node->needed[i] = false;
+        if (node->needed[i]) expr_mark_columns(node->project.items[i].expr, marks);
+    }
+}
+
+static void mark_inputs(plan_node *node) {
+    bool *marks = node->input->needed;
+    if (node->kind != NODE_PROJECT && node->kind != NODE_AGGREGATE)
+        memcpy(marks, node->needed, node->input->width);
+    switch (node->kind) {
+    case NODE_FILTER: expr_mark_columns(node->filter.predicate, marks); break;
+    case NODE_PROJECT: mark_projected(node, marks); break;
+    case NODE_REMEMBER: mark_list(&node->remembered_key, marks); break;
+    case NODE_EXPLODE: mark_calls(node->explode.calls, node->explode.call_count, marks); break;
+    case NODE_AGGREGATE:
+        mark_list(&node->aggregate.key, marks);
+        mark_calls(node->aggregate.calls, node->aggregate.call_count, marks);
+        break;
+    default:
+        memcpy(node->right->needed, node->needed + node->input->width, node->right->width);
+        mark_list(&node->join.keys[SIDE_LEFT], marks);
+        mark_list(&node->join.left_primary_key, marks);
+        mark_list(&node->join.keys[SIDE_RIGHT], node->right->needed);
+    }
+}
+
+static oriel_status prune_inputs(arena *a, plan_node *node, oriel_error *err) {
+    if (node->kind == NODE_SOURCE) return ORIEL_OK;
+    TRY(ALLOCATE(a, node->input->needed, node->input->width, err));
+    if (node_is_join(node)) TRY(ALLOCATE(a, node->right->needed, node->right->width, err));
+    mark_inputs(node);
+    if (node_is_join(node)) TRY(prune_inputs(a, node->right, err));
+    return prune_inputs(a, node->input, err);
+}
+
+oriel_status plan_prune(arena *a, plan_node *root, oriel_error *err) {
+    TRY(ALLOCATE(a, root->needed, root->width, err));
+    memset(root->needed, true, root->width);
+    return prune_inputs(a, root, err);
+}

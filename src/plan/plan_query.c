@@ -1,0 +1,71 @@
+/* plan_query.c - Plans a query's clauses in the order in which they act on a row: FROM, WHERE,
+ * PARTITION BY, table functions, GROUP BY, HAVING, SELECT. */
+#include "plan/planner.h"
+
+static oriel_status plan_where(planner *p) {
+    if (!p->query->where) return ORIEL_OK;
+    expr *predicate;
+    TRY(bind_predicate(&p->binder, (clause){.name = "WHERE"}, p->query->where, &predicate));
+    return relation_filter(p, &p->rows,
+                           (filter_plan){predicate, "WHERE", .is_table = p->rows.is_table});
+}
+
+static oriel_status check_key(binder *b, const char *clause_name, expr **keys, size_t index) {
+    const expr *key = keys[index];
+    if (key->type->kind == TYPE_NULL)
+        return fail_sql(b->err, expr_pos(key), "NULL cannot be part of a key in %s", clause_name);
+    if (type_contains(key->type, TYPE_MAP))
+        return fail_sql(b->err, expr_pos(key), "%s holds a MAP, so it cannot be a key",
+                        bind_describe(b, key));
+    for (size_t i = 0; i < index; i++)
+        if (expr_equal(keys[i], key))
+            return fail_sql(b->err, expr_pos(key), "%s is in %s twice", bind_describe(b, key),
+                            clause_name);
+    return ORIEL_OK;
+}
+
+oriel_status plan_keys(planner *p, const char *clause_name, const ast_keys *keys, expr ***out) {
+    binder *b = &p->binder;
+    TRY(ALLOCATE(b->arena, *out, keys->count, b->err));
+    for (size_t i = 0; i < keys->count; i++) {
+        TRY(bind_clause(b, (clause){.name = clause_name}, keys->exprs[i], &(*out)[i]));
+        TRY(check_key(b, clause_name, *out, i));
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status plan_partition_by(planner *p) {
+    const ast_keys *syntax = &p->query->partition_by;
+    if (syntax->count == 0) return ORIEL_OK;
+    if (p->rows.is_table)
+        return fail_sql(p->binder.err, syntax->pos,
+                        "a table cannot be given another key by PARTITION BY; use GROUP BY");
+    const ast_expr *first = syntax->exprs[0];
+    if (syntax->count == 1 && first->kind == AST_LITERAL && value_is_null(first->literal)) {
+        p->binder.plan->drops_key = true;
+        p->rows.window = WINDOW_NONE;
+        return relation_rekey(p, &p->rows, NULL, 0, REKEY_UNLESS_ALL_NULL);
+    }
+    expr **keys;
+    TRY(plan_keys(p, "PARTITION BY", syntax, &keys));
+    return relation_rekey(p, &p->rows, keys, syntax->count, REKEY_UNLESS_ALL_NULL);
+}
+
+oriel_status plan_query(const catalog *c, const ast_query *query, bool is_persistent, plan **out,
+                        oriel_error *err) {
+    TRY(ALLOCATE(c->arena, *out, 1, err));
+    **out = (plan){.limit = is_persistent ? -1 : query->limit, .default_grace_ms = -1};
+    planner p = {.binder = {.catalog = c, .arena = c->arena, .err = err, .plan = *out},
+                 .query = query,
+                 .is_persistent = is_persistent};
+    TRY(plan_from(&p));
+    TRY(plan_where(&p));
+    TRY(plan_partition_by(&p));
+    TRY(plan_group_by(&p));
+    TRY(select_list_bind(&p));
+    TRY(select_list_find_key(&p));
+    TRY(plan_explode(&p));
+    TRY(plan_aggregate(&p));
+    TRY(plan_output(&p));
+    return plan_prune(c->arena, (*out)->root, err);
+}

@@ -1,0 +1,119 @@
+/* relation.c - The steps that several clauses share: reading a source, rekeying and filtering. */
+#include "plan/planner.h"
+
+oriel_status relation_add_node(planner *p, relation *rows, node_kind kind, size_t width) {
+    plan_node *node;
+    TRY(ALLOCATE(p->binder.arena, node, 1, p->binder.err));
+    *node = (plan_node){.kind = kind, .input = rows->node, .width = width};
+    rows->node = node;
+    return ORIEL_OK;
+}
+
+static oriel_status add_key_part(binder *b, relation *rows, size_t column, expr *form) {
+    key_part part = {.column = column, .type = form->type};
+    TRY(APPEND(b->arena, part.forms, part.form_count, form, b->err));
+    return APPEND(b->arena, rows->key, rows->key_count, part, b->err);
+}
+
+oriel_status relation_of_source(planner *p, const source_def *def, relation *out) {
+    binder *b = &p->binder;
+    const schema *s = &def->format.schema;
+    *out = (relation){.is_table = s->is_table,
+                      .may_delete = s->may_delete,
+                      .window = s->window,
+                      .window_size_ms = s->window_size_ms,
+                      .bounds_column = schema_pseudo(s, PSEUDO_WINDOWSTART)};
+    TRY(relation_add_node(p, out, NODE_SOURCE, schema_width(s)));
+    out->node->source = (source_plan){def, b->plan->source_count};
+    TRY(APPEND(b->arena, b->plan->sources, b->plan->source_count, out->node, b->err));
+    for (size_t i = 0; i < s->column_count; i++) {
+        if (s->columns[i].role != COLUMN_KEY) continue;
+        expr *form;
+        TRY(bind_column_at(b, i, s->columns[i].type, &form));
+        TRY(add_key_part(b, out, i, form));
+    }
+    return ORIEL_OK;
+}
+
+oriel_status relation_key_columns(planner *p, const relation *rows, bool with_bounds,
+                                  column_list *out) {
+    binder *b = &p->binder;
+    out->count = rows->key_count + (with_bounds && rows->window != WINDOW_NONE ? 2 : 0);
+    TRY(ALLOCATE(b->arena, out->indexes, out->count, b->err));
+    TRY(ALLOCATE(b->arena, out->types, out->count, b->err));
+    for (size_t i = 0; i < out->count; i++) {
+        bool is_bound = i >= rows->key_count;
+        out->indexes[i] =
+            is_bound ? rows->bounds_column + i - rows->key_count : rows->key[i].column;
+        out->types[i] = is_bound ? type_of(TYPE_BIGINT) : rows->key[i].type;
+    }
+    return ORIEL_OK;
+}
+
+oriel_status relation_mark_key(planner *p, const relation *rows, bool **marks) {
+    column_list key;
+    TRY(relation_key_columns(p, rows, true, &key));
+    TRY(ALLOCATE(p->binder.arena, *marks, rows->node->width, p->binder.err));
+    for (size_t i = 0; i < key.count; i++) (*marks)[key.indexes[i]] = true;
+    return ORIEL_OK;
+}
+
+static bool has_form(const key_part *part, const expr *e) {
+    for (size_t i = 0; i < part->form_count; i++)
+        if (expr_equal(part->forms[i], e)) return true;
+    return false;
+}
+
+bool relation_is_keyed_by(const relation *rows, expr *const *exprs, size_t count) {
+    if (rows->key_count != count) return false;
+    for (size_t i = 0; i < count; i++)
+        if (!has_form(&rows->key[i], exprs[i])) return false;
+    return true;
+}
+
+oriel_status relation_rekey(planner *p, relation *rows, expr **exprs, size_t count,
+                            rekey_rule rule) {
+    binder *b = &p->binder;
+    size_t width = rows->node->width;
+    project_plan project = {.rekey = rule,
+                            .repartitions = !relation_is_keyed_by(rows, exprs, count)};
+    bool *old_key;
+    TRY(relation_mark_key(p, rows, &old_key));
+    TRY(ALLOCATE(b->arena, project.items, width + count, b->err));
+    for (size_t i = 0; i < width; i++) {
+        expr *same; /* Its type is never asked for. */
+        TRY(bind_column_at(b, i, type_of(TYPE_NULL), &same));
+        project.items[i] = (project_item){same, true};
+    }
+    rows->key = NULL;
+    rows->key_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        project.items[width + i] = (project_item){exprs[i], expr_reads_only(exprs[i], old_key)};
+        TRY(add_key_part(b, rows, width + i, exprs[i]));
+    }
+    TRY(relation_key_columns(p, rows, false, &project.key));
+    TRY(relation_add_node(p, rows, NODE_PROJECT, width + count));
+    rows->node->project = project;
+    return ORIEL_OK;
+}
+
+oriel_status relation_remember(planner *p, relation *rows) {
+    if (rows->node->kind == NODE_FILTER) {
+        rows->node->filter.gives_old = true;
+        return ORIEL_OK;
+    }
+    if (rows->node->kind == NODE_AGGREGATE) {
+        rows->node->aggregate.gives_old = true;
+        return ORIEL_OK;
+    }
+    TRY(relation_add_node(p, rows, NODE_REMEMBER, rows->node->width));
+    return relation_key_columns(p, rows, true, &rows->node->remembered_key);
+}
+
+oriel_status relation_filter(planner *p, relation *rows, filter_plan filter) {
+    if (filter.is_table) TRY(relation_remember(p, rows));
+    TRY(relation_add_node(p, rows, NODE_FILTER, rows->node->width));
+    rows->node->filter = filter;
+    rows->may_delete = filter.is_table;
+    return ORIEL_OK;
+}

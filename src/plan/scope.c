@@ -1,0 +1,112 @@
+/* scope.c - Resolves the name of a column. */
+#include "plan/scope.h"
+
+#include "base/text.h"
+
+scope_column scope_column_of(const scope_source *source, size_t index) {
+    const column_def *column = schema_column(scope_schema(source), index);
+    return (scope_column){column->name, column->type, source->offset + index, source};
+}
+
+static bool is_visible(const schema *s, size_t index) {
+    bool is_bound = index == schema_pseudo(s, PSEUDO_WINDOWSTART) ||
+                    index == schema_pseudo(s, PSEUDO_WINDOWEND);
+    return !is_bound || s->window != WINDOW_NONE;
+}
+
+static bool find_in_source(const scope_source *source, const char *name, scope_column *out) {
+    const schema *s = scope_schema(source);
+    for (size_t i = 0; i < schema_width(s); i++) {
+        if (!is_visible(s, i) || strcmp(schema_column(s, i)->name, name) != 0) continue;
+        *out = scope_column_of(source, i);
+        return true;
+    }
+    return false;
+}
+
+static bool find_added(const scope *s, const char *name, scope_column *out) {
+    const scope_column *added[] = {&s->join_key, &s->bounds[0], &s->bounds[1]};
+    for (size_t i = 0; i < LENGTH(added); i++) {
+        if (!added[i]->name || strcmp(added[i]->name, name) != 0) continue;
+        *out = *added[i];
+        return true;
+    }
+    return false;
+}
+
+oriel_status scope_find_source(const scope *s, const char *alias, sql_pos at,
+                               const scope_source **out, oriel_error *err) {
+    suggestion nearest = {.wanted = alias};
+    for (size_t i = 0; i < s->source_count; i++) {
+        *out = &s->sources[i];
+        if (strcmp((*out)->alias, alias) == 0) return ORIEL_OK;
+        suggestion_offer(&nearest, (*out)->alias);
+    }
+    for (size_t i = 0; i < s->source_count; i++) {
+        *out = &s->sources[i];
+        if (strcmp((*out)->def->name, alias) == 0) return ORIEL_OK;
+    }
+    error_set(err, at, "%s is not a stream, table or alias in FROM", alias);
+    suggestion_append(&nearest, err);
+    scope_column column;
+    for (size_t i = 0; i < s->source_count; i++)
+        if (find_in_source(&s->sources[i], alias, &column) && column.type->kind == TYPE_STRUCT)
+            error_append(err, "; to reach into a struct, write %s->field", alias);
+    return ORIEL_INVALID_SQL;
+}
+
+static oriel_status fail_unknown(const scope_source *sources, size_t count,
+                                 const ast_expr *reference, oriel_error *err) {
+    const char *name = reference->name;
+    if (strcmp(name, "WINDOWSTART") == 0 || strcmp(name, "WINDOWEND") == 0)
+        return fail_sql(err, reference->pos,
+                        "%s exists only in the SELECT list of a query with a WINDOW clause, or "
+                        "over a windowed source",
+                        name);
+    suggestion nearest = {.wanted = name};
+    for (size_t i = 0; i < count; i++)
+        for (size_t c = 0; c < schema_width(scope_schema(&sources[i])); c++)
+            suggestion_offer(&nearest, scope_column_of(&sources[i], c).name);
+    error_set(err, reference->pos, "there is no column %s", name);
+    if (count == 1) error_append(err, " in %s", sources->def->name);
+    suggestion_append(&nearest, err);
+    if (count == 0) error_append(err, "; text goes in single quotes");
+    return ORIEL_INVALID_SQL;
+}
+
+oriel_status scope_resolve(const scope *s, const ast_expr *reference, scope_column *out,
+                           oriel_error *err) {
+    const scope_source *sources = s->sources;
+    size_t count = s->source_count;
+    if (reference->qualifier) {
+        TRY(scope_find_source(s, reference->qualifier, reference->pos, &sources, err));
+        count = 1;
+    }
+    if (find_added(s, reference->name, out)) return ORIEL_OK;
+    const scope_source *found = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!find_in_source(&sources[i], reference->name, out)) continue;
+        if (found)
+            return fail_sql(err, reference->pos, "column %s is ambiguous: write %s.%s or %s.%s",
+                            out->name, found->alias, out->name, sources[i].alias, out->name);
+        found = &sources[i];
+    }
+    return found ? ORIEL_OK : fail_unknown(sources, count, reference, err);
+}
+
+size_t scope_count_name(const scope *s, const char *name) {
+    size_t count = 0;
+    scope_column column;
+    for (size_t i = 0; i < s->source_count; i++)
+        count += find_in_source(&s->sources[i], name, &column);
+    return count;
+}
+
+const scope_source *scope_source_at(const scope *s, size_t index) {
+    for (size_t i = 0; i < s->source_count; i++) {
+        const scope_source *source = &s->sources[i];
+        if (index >= source->offset && index < source->offset + schema_width(scope_schema(source)))
+            return source;
+    }
+    return NULL;
+}
