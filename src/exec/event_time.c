@@ -1,0 +1,49 @@
+/* event_time.c - Reads and checks each row's event time. */
+#include "exec/event_time.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+
+static const char *or_no_memory(const char *problem) {
+    return problem ? problem : "out of memory";
+}
+
+static const char *read_time(const source_def *source, value v, int64_t *time_ms, arena *a) {
+    const time_column *time = &source->time;
+    const char *name = source->format.schema.columns[time->index].name;
+    if (value_is_null(v))
+        return or_no_memory(arena_printf(a, "the time column %s is missing or null", name));
+    if (v.kind != TYPE_STRING)
+        *time_ms = v.integer;
+    else if (!date_pattern_parse(time->pattern, value_slice(v), time->zone, time_ms))
+        return or_no_memory(arena_printf(a, "the time column %s is '%.*s', which does not fit '%s'",
+                                         name, SLICE_ARGS(text_excerpt(value_slice(v))),
+                                         time->pattern_text));
+    return NULL;
+}
+
+static const char *check_range(int64_t time_ms, arena *a) {
+    if (LIKELY(time_ms >= 0 && time_ms <= EVENT_TIME_MAX_MS)) return NULL;
+    return or_no_memory(arena_printf(a, "the timestamp %" PRId64 " is %s", time_ms,
+                                     time_ms < 0 ? "before 1970" : "too large"));
+}
+
+void event_time_assign(const source_def *source, decoded *in, arena *a) {
+    batch *rows = &in->rows;
+    const value *column = source->time.index < 0 ? NULL : rows->columns[source->time.index];
+    size_t kept = 0;
+    FOR_EACH_ROW (rows, row) {
+        const char *problem = NULL;
+        if (column && LIKELY(column[row].kind == TYPE_BIGINT || column[row].kind == TYPE_TIMESTAMP))
+            rows->times_ms[row] = column[row].integer;
+        else if (column && !(value_is_null(column[row]) && (rows->flags[row] & ROW_DELETED)))
+            problem = read_time(source, column[row], &rows->times_ms[row], a);
+        if (!problem) problem = check_range(rows->times_ms[row], a);
+        if (problem)
+            in->problems[row] = problem;
+        else
+            rows->rows[kept++] = (uint32_t)row;
+    }
+    rows->row_count = kept;
+}

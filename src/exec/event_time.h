@@ -1,0 +1,17 @@
+/* event_time.h - Gives rows the time that their TIMESTAMP column says. */
+#pragma once
+
+#include "plan/catalog.h"
+
+/* Far beyond any real date, and low enough that adding a window and its grace cannot overflow. */
+#define EVENT_TIME_MAX_MS (INT64_C(1) << 62)
+
+/* Sets the time of each row from the source's time column, if it has one. A deleted row that lacks
+ * the column keeps its time. A row whose time is missing, unreadable or out of range is removed,
+ * and gets a problem, in `a`. */
+void event_time_assign(const source_def *source, decoded *in, arena *a);
+
+/* Whether a problem is one that event_time_assign found. */
+static inline bool is_time_problem(const char *problem) {
+    return slice_starts_with(slice_of(problem), "the time");
+}

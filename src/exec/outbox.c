@@ -1,0 +1,25 @@
+/* outbox.c - Opens, flushes and releases an outbox. */
+#include "exec/outbox.h"
+
+oriel_status outbox_open(outbox *box, op *owner, oriel_error *err) {
+    box->capacity = owner->context->options.batch_rows;
+    box->next = owner->next;
+    size_t size = box->capacity + 1; /* For the row after a ROW_OLD. */
+    TRY(batch_init(&box->rows, owner->lasting, size, owner->node->width, owner->node->needed, err));
+    for (size_t i = 0; i < size; i++) box->rows.rows[i] = (uint32_t)i;
+    return ORIEL_OK;
+}
+
+oriel_status outbox_flush(outbox *box, oriel_error *err) {
+    TRY(arena_check(&box->values, err));
+    batch full = box->rows;
+    full.size = full.row_count;
+    box->rows.row_count = 0;
+    oriel_status status = op_push(box->next, &full, err);
+    arena_reset(&box->values);
+    return status;
+}
+
+void outbox_release(outbox *box) {
+    arena_release(&box->values);
+}

@@ -1,0 +1,34 @@
+/* outbox.h - Gathers the rows that an operator makes, and pushes them on whenever it is full. So
+ * memory stays bounded even when one record closes millions of windows. */
+#pragma once
+
+#include "exec/op.h"
+
+typedef struct outbox {
+    batch rows;
+    size_t capacity;
+    arena values; /* What the rows point to. */
+    op *next;
+    uint64_t cause; /* Of the rows that are added from now on. */
+} outbox;
+
+/* Makes the columns of the owner's node that are needed. */
+oriel_status outbox_open(outbox *box, op *owner, oriel_error *err);
+oriel_status outbox_flush(outbox *box, oriel_error *err);
+void outbox_release(outbox *box);
+
+/* Where the next row's columns are to be written. */
+static inline size_t outbox_place(const outbox *box) {
+    return box->rows.row_count;
+}
+
+/* Completes that row. A ROW_OLD never ends a batch, as it belongs with the next row. */
+static inline oriel_status outbox_add(outbox *box, int64_t time_ms, unsigned flags,
+                                      oriel_error *err) {
+    size_t place = box->rows.row_count++;
+    box->rows.times_ms[place] = time_ms;
+    box->rows.flags[place] = (uint8_t)flags;
+    box->rows.causes[place] = box->cause;
+    bool is_full = box->rows.row_count >= box->capacity && !(flags & ROW_OLD);
+    return is_full ? outbox_flush(box, err) : ORIEL_OK;
+}

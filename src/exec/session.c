@@ -1,0 +1,145 @@
+/* session.c - Session windows: for each key, its open sessions in order.
+ *
+ * A session [start, end] is closed once stream time > end + gap + grace. Open sessions of one key
+ * are more than the gap apart, so a record touches at most two. A session's end is its latest
+ * timestamp. A key's timer follows its oldest session, but lazily: when that session grows the
+ * timer stays early, and is put right when it fires. */
+#include "exec/timed_keys.h"
+#include "state/timeline.h"
+
+typedef struct session_key {
+    timer timer;
+    timeline sessions; /* Of timed_accumulator, by start. */
+} session_key;
+
+typedef timed_accumulator session;
+
+static window_bounds bounds_of(const session *s) {
+    return (window_bounds){s->time_ms, s->acc.latest_ms};
+}
+
+static int64_t closing_ms(const aggregator *a, int64_t end_ms) {
+    return end_ms + a->window.size_ms + a->window.grace_ms + 1;
+}
+
+/* Sessions that end together leave in order of their starts. */
+static oriel_status follow_oldest(timed_keys *k, session_key *state, oriel_error *err) {
+    const session *oldest = timeline_first(&state->sessions);
+    if (!oldest) return timed_keys_remove(k, &state->timer);
+    return timed_keys_set_ranked(k, &state->timer, closing_ms(&k->base, oldest->acc.latest_ms),
+                                 (uint64_t)oldest->time_ms, err);
+}
+
+static oriel_status emit_deleted(aggregator *a, slice key, const session *s, oriel_error *err) {
+    TRY(aggregator_emit_old(a, key, bounds_of(s), &s->acc, err));
+    return aggregator_emit(a, key, bounds_of(s), &s->acc, ROW_DELETED, err);
+}
+
+/* Kafka Streams deletes every session that a record touches, even one whose bounds stay, unless
+ * the result is the record's own single point. */
+static oriel_status emit_replaced(aggregator *a, const keyed_row *event, const session *first,
+                                  const session *second, oriel_error *err) {
+    slice key = event->key.bytes;
+    int64_t time_ms = event->row.time_ms;
+    if (!second && first->time_ms == time_ms && first->acc.latest_ms == time_ms)
+        return aggregator_emit_old(a, key, bounds_of(first), &first->acc, err);
+    TRY(emit_deleted(a, key, first, err));
+    return second ? emit_deleted(a, key, second, err) : ORIEL_OK;
+}
+
+static inline oriel_status add_record(aggregator *a, session *s, const keyed_row *event,
+                                      oriel_error *err) {
+    s->time_ms = MIN(s->time_ms, event->row.time_ms);
+    TRY(accumulator_add(&a->layout, &s->acc, &event->row, err));
+    return a->window.is_final ? ORIEL_OK
+                              : aggregator_emit(a, event->key.bytes, bounds_of(s), &s->acc, 0, err);
+}
+
+/* `at` is the last session that the record touches. The one before may be touched too. */
+static oriel_status join_sessions(aggregator *a, timeline *sessions, timeline_cursor at,
+                                  const keyed_row *event, oriel_error *err) {
+    session *later = timeline_at(sessions, at);
+    timeline_cursor before = at;
+    session *earlier = timeline_back(sessions, &before) ? timeline_at(sessions, before) : NULL;
+    if (!earlier || earlier->acc.latest_ms + a->window.size_ms < event->row.time_ms) {
+        if (!a->window.is_final) TRY(emit_replaced(a, event, later, NULL, err));
+        return add_record(a, later, event, err);
+    }
+    if (!a->window.is_final) TRY(emit_replaced(a, event, earlier, later, err));
+    TRY(accumulator_merge_sessions(&a->layout, &earlier->acc, &later->acc, err));
+    accumulator_release(&a->layout, &later->acc);
+    timeline_remove(sessions, at);
+    return add_record(a, timeline_at(sessions, before), event, err);
+}
+
+static NEVER_INLINE oriel_status place_record(timed_keys *k, session_key *state,
+                                              const keyed_row *event, oriel_error *err) {
+    aggregator *a = &k->base;
+    int64_t time_ms = event->row.time_ms, gap_ms = a->window.size_ms;
+    timeline *sessions = &state->sessions;
+    const session *oldest = timeline_first(sessions);
+    bool moves_oldest = !oldest || time_ms < oldest->time_ms;
+    timeline_cursor after = timeline_seek(sessions, time_ms + gap_ms + 1), at = after;
+    const session *nearest = timeline_back(sessions, &at) ? timeline_at(sessions, at) : NULL;
+    if (nearest && nearest->acc.latest_ms + gap_ms >= time_ms) {
+        TRY(join_sessions(a, sessions, at, event, err));
+    } else if (closing_ms(a, time_ms) <= a->stream_ms) {
+        aggregator_count_late(a);
+    } else {
+        session *s =
+            timeline_insert(sessions, after, time_ms, SIZE_WITH_STATES(session, &a->layout));
+        if (!s) return fail_nomem(err);
+        TRY(add_record(a, s, event, err));
+    }
+    return moves_oldest ? follow_oldest(k, state, err) : ORIEL_OK;
+}
+
+static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_error *err) {
+    timed_keys *k = (timed_keys *)a;
+    session_key *state = key_table_find_or_add(&k->states, event->key, sizeof *state);
+    if (!state) return fail_nomem(err);
+    session *newest = timeline_last(&state->sessions);
+    int64_t time_ms = event->row.time_ms;
+    bool only_extends = newest && time_ms >= newest->time_ms &&
+                        time_ms <= newest->acc.latest_ms + a->window.size_ms;
+    if (only_extends && a->window.is_final)
+        return accumulator_add(&a->layout, &newest->acc, &event->row, err);
+    return place_record(k, state, event, err);
+}
+
+static oriel_status close_oldest(timed_keys *k, timer *due, int64_t due_ms, oriel_error *err) {
+    aggregator *a = &k->base;
+    session_key *state = (session_key *)due;
+    session *oldest = timeline_first(&state->sessions);
+    if (closing_ms(a, oldest->acc.latest_ms) == due_ms) {
+        if (a->window.is_final)
+            TRY(aggregator_emit(a, key_of(state).bytes, bounds_of(oldest), &oldest->acc, 0, err));
+        accumulator_release(&a->layout, &oldest->acc);
+        timeline_remove(&state->sessions, TIMELINE_START);
+    }
+    return follow_oldest(k, state, err);
+}
+
+static void release_key(const timed_keys *k, timer *key) {
+    timeline *sessions = &((session_key *)key)->sessions;
+    session *s;
+    FOR_EACH_ENTRY_FROM (sessions, TIMELINE_START, s) accumulator_release(&k->base.layout, &s->acc);
+    timeline_release(sessions);
+}
+
+static oriel_status session_open(op *self, oriel_error *err) {
+    static const timed_keys_class class = {close_oldest, release_key};
+    return timed_keys_open(self, &class, err);
+}
+
+static oriel_status session_push(op *self, const batch *in, oriel_error *err) {
+    return aggregator_push(self, in, accept, timed_keys_close, err);
+}
+
+const op_class session_class = {
+    .size = sizeof(timed_keys),
+    .push = session_push,
+    .open = session_open,
+    .finish = timed_keys_finish,
+    .release = timed_keys_release,
+};

@@ -1,0 +1,51 @@
+/* table_join.c - Joins two tables, key to key. A change on either side gives the key's new row, or
+ * deletes it, with the later of the two sides' timestamps. */
+#include "exec/join.h"
+#include "state/row_table.h"
+
+typedef struct table_join {
+    join base;
+    row_table tables[2];
+} table_join;
+
+static oriel_status emit_change(table_join *t, const join_row *in, oriel_error *err) {
+    join *j = &t->base;
+    join_kind kind = j->base.node->join.kind;
+    join_side side = in->side;
+    const kept_row *own = join_row_contents(in);
+    const kept_row *other = row_table_find(&t->tables[other_side(side)], in->key);
+    if (!other) {
+        bool changes = own || row_table_find(&t->tables[side], in->key);
+        if (!changes || !join_pads(kind, side)) return ORIEL_OK;
+        return join_emit(j, side, in->row, NULL, in->row->time_ms, own ? 0 : ROW_DELETED, err);
+    }
+    bool remains = own || join_pads(kind, other_side(side));
+    return join_emit(j, other_side(side), other, own, MAX(in->row->time_ms, other->time_ms),
+                     remains ? 0 : ROW_DELETED, err);
+}
+
+static oriel_status take(join *j, const join_row *in, oriel_error *err) {
+    table_join *t = (table_join *)j;
+    TRY(emit_change(t, in, err));
+    return row_table_put(&t->tables[in->side], &j->inputs[in->side].shape, in->key,
+                         join_row_contents(in), err);
+}
+
+static oriel_status table_join_open(op *self, oriel_error *err) {
+    return join_open(self, take, err);
+}
+
+static void table_join_release(op *self) {
+    table_join *t = (table_join *)self;
+    row_table_release(&t->tables[SIDE_LEFT]);
+    row_table_release(&t->tables[SIDE_RIGHT]);
+    join_release(&t->base);
+}
+
+const op_class table_join_class = {
+    .size = sizeof(table_join),
+    .push = join_push,
+    .open = table_join_open,
+    .end_step = join_end_step,
+    .release = table_join_release,
+};

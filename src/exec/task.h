@@ -1,0 +1,36 @@
+/* task.h - Runs one plan over one partition of its sources.
+ *
+ * A task belongs to one thread and owns its state. It opens nothing, takes no lock and reads no
+ * clock. What it gives depends on its rows and their order, never on how they are cut into steps.
+ */
+#pragma once
+
+#include "plan/plan.h"
+
+typedef struct task task;
+
+typedef struct task_counts {
+    uint64_t late_records;
+    uint64_t keyless_records;
+    uint64_t row_errors;
+} task_counts;
+
+typedef struct task_options {
+    size_t batch_rows; /* The most rows that a stateful operator gathers before passing them on. */
+    uint64_t seed;
+    row_sink sink; /* Gets the plan's rows during a step, in as many batches as it takes. */
+    task_counts *counts;
+    /* Told the first time that each expression fails on a row, with the sink's context. */
+    void (*on_row_error)(void *context, const expr *where, const char *cause);
+} task_options;
+
+/* The plan must outlive the task. */
+oriel_status task_new(const plan *p, const task_options *options, task **out, oriel_error *err);
+void task_free(task *t); /* Accepts NULL. */
+
+/* Takes a batch, or NULL, for each of the plan's sources. Rows are taken in order of their causes;
+ * on a tie, a later source's go first. */
+oriel_status task_step(task *t, const batch *const *inputs, int64_t now_ms, oriel_error *err);
+
+/* Closes every window, as if stream time had gone to infinity. The rows get `cause`. */
+oriel_status task_finish(task *t, uint64_t cause, oriel_error *err);

@@ -1,0 +1,79 @@
+/* accumulator.h - The states of all of a query's aggregates, side by side, for one set of rows.
+ *
+ * Like each state, a zeroed accumulator is empty and one may be moved with memcpy. */
+#pragma once
+
+#include "func/aggregate.h"
+#include "plan/plan.h"
+
+typedef struct accumulator {
+    int64_t latest_ms; /* The largest timestamp added, which is the result's. */
+} accumulator;         /* The states follow. */
+
+typedef struct accumulator_part {
+    agg_class class;
+    const fn_binding *call;
+    size_t offset;
+    const value *inputs; /* For the batch in hand: each row's arguments, side by side. */
+    size_t input_count;
+} accumulator_part;
+
+typedef struct accumulator_layout {
+    accumulator_part *parts;
+    size_t part_count;
+    size_t size;
+    bool owns_memory;
+} accumulator_layout;
+
+oriel_status accumulator_layout_init(accumulator_layout *layout, const aggregate_plan *aggregate,
+                                     arena *a, oriel_error *err);
+
+/* A row of the batch in hand. */
+typedef struct accumulator_row {
+    size_t place;
+    int64_t time_ms;
+    uint64_t sequence;
+} accumulator_row;
+
+static inline agg_input accumulator_input(const accumulator_part *part,
+                                          const accumulator_row *row) {
+    return (agg_input){part->inputs + row->place * part->input_count, row->sequence};
+}
+
+static inline oriel_status accumulator_add(const accumulator_layout *layout, accumulator *acc,
+                                           const accumulator_row *row, oriel_error *err) {
+    acc->latest_ms = MAX(acc->latest_ms, row->time_ms);
+    const accumulator_part *end = layout->parts + layout->part_count;
+    for (const accumulator_part *part = layout->parts; part < end; part++)
+        TRY(part->class.add(part->call, (char *)acc + part->offset, accumulator_input(part, row),
+                            err));
+    return ORIEL_OK;
+}
+
+oriel_status accumulator_undo(const accumulator_layout *layout, accumulator *acc,
+                              const accumulator_row *row, oriel_error *err);
+oriel_status accumulator_merge(const accumulator_layout *layout, accumulator *acc,
+                               const accumulator *other, oriel_error *err);
+oriel_status accumulator_merge_sessions(const accumulator_layout *layout, accumulator *acc,
+                                        const accumulator *later, oriel_error *err);
+
+/* The result of one aggregate, copied into `a`. */
+value accumulator_result(const accumulator_layout *layout, const accumulator *acc, size_t index,
+                         arena *a);
+
+/* Frees what the states hold. The accumulator is then garbage. */
+void accumulator_release(const accumulator_layout *layout, accumulator *acc);
+
+static inline void accumulator_clear(const accumulator_layout *layout, accumulator *acc) {
+    accumulator_release(layout, acc);
+    memset(acc, 0, layout->size);
+}
+
+/* An accumulator at a point in time, as timelines hold it. */
+typedef struct timed_accumulator {
+    int64_t time_ms;
+    accumulator acc;
+} timed_accumulator;
+
+/* The size of a struct that ends in an accumulator. */
+#define SIZE_WITH_STATES(type, layout) (sizeof(type) - sizeof(accumulator) + (layout)->size)

@@ -1,0 +1,39 @@
+/* kept_row.h - A row that outlives its batch: only the columns that are needed, in one block. */
+#pragma once
+
+#include "data/batch.h"
+
+/* Which of a batch's columns are kept. */
+typedef struct row_shape {
+    size_t *columns;
+    size_t count;
+} row_shape;
+
+typedef struct kept_row {
+    int64_t time_ms;
+    value values[]; /* What they point to follows. */
+} kept_row;
+
+oriel_status row_shape_init(row_shape *shape, const bool *needed, size_t width, arena *a,
+                            oriel_error *err);
+
+/* Where a kept column is among a row's values. */
+size_t row_shape_find(const row_shape *shape, size_t column);
+
+/* Fills `out` with a row of a batch, copying nothing that the values point to. */
+static inline void row_gather(const row_shape *shape, const batch *rows, size_t row,
+                              kept_row *out) {
+    out->time_ms = rows->times_ms[row];
+    for (size_t i = 0; i < shape->count; i++)
+        out->values[i] = rows->columns[shape->columns[i]][row];
+}
+
+/* Room for row_gather. NULL when out of memory. */
+kept_row *row_buffer_new(const row_shape *shape, arena *a);
+
+/* A deep copy for the caller to free, or NULL when out of memory. */
+kept_row *row_keep(const row_shape *shape, const kept_row *row);
+
+/* Writes a deep copy, in `a`, to one place of `columns`. With no row it writes NULLs. */
+void row_scatter(const row_shape *shape, const kept_row *row, arena *a, value *const *columns,
+                 size_t place);

@@ -1,0 +1,164 @@
+/* key.c - The encoding of keys. Each value is a tag byte, then:
+ *
+ *     integer kinds, small DECIMAL   8 bytes, big-endian, with the sign bit flipped
+ *     DOUBLE                         its 8 bytes, likewise, and all flipped if it is negative
+ *     large DECIMAL                  a count of limbs, then the limbs, 8 bytes each
+ *     STRING, BYTES                  the bytes, with 00 as 00 01, then 00 00
+ *     ARRAY, STRUCT                  a count of items in 8 bytes, then the items */
+#include "state/key.h"
+
+#include <math.h>
+
+#include "base/bytes.h"
+#include "base/hash.h"
+
+typedef enum key_tag { TAG_NULL, TAG_LARGE_NEGATIVE, TAG_VALUE, TAG_LARGE_POSITIVE } key_tag;
+
+#define SIGN_BIT (UINT64_C(1) << 63)
+
+static bool is_bare_string(const column_list *columns) {
+    return columns->count == 1 && columns->types[0]->kind == TYPE_STRING;
+}
+
+static void append_word(buffer *out, uint64_t word) {
+    char *end = buffer_reserve(out, sizeof word);
+    if (!end) return;
+    store_be64(end, word);
+    out->size += sizeof word;
+}
+
+static void append_escaped(buffer *out, slice text) {
+    char *end = buffer_reserve(out, 2 * text.size + 2);
+    if (!end) return;
+    for (size_t i = 0; i < text.size; i++) {
+        *end++ = text.data[i];
+        if (text.data[i] == 0) *end++ = 1;
+    }
+    end[0] = end[1] = 0;
+    out->size = (size_t)(end + 2 - out->data);
+}
+
+static key_tag tag_of(value v) {
+    if (value_is_null(v)) return TAG_NULL;
+    if (v.kind != TYPE_DECIMAL || v.size == 0) return TAG_VALUE;
+    return v.is_negative ? TAG_LARGE_NEGATIVE : TAG_LARGE_POSITIVE;
+}
+
+static void append_value(buffer *out, value v) {
+    key_tag tag = tag_of(v);
+    buffer_append_char(out, (char)tag);
+    if (tag == TAG_NULL) return;
+    if (tag != TAG_VALUE) {
+        append_word(out, v.size);
+        for (size_t i = 0; i < v.size; i++) append_word(out, v.limbs[i]);
+    } else if (kind_is_nested(v.kind)) {
+        append_word(out, v.size);
+        for (size_t i = 0; i < v.size; i++) append_value(out, v.items[i]);
+    } else if (v.kind == TYPE_STRING || v.kind == TYPE_BYTES) {
+        append_escaped(out, value_slice(v));
+    } else if (v.kind == TYPE_DOUBLE) {
+        uint64_t bits = double_to_bits(isnan(v.real) ? NAN : v.real);
+        append_word(out, bits & SIGN_BIT ? ~bits : bits ^ SIGN_BIT);
+    } else {
+        append_word(out, (uint64_t)v.integer ^ SIGN_BIT);
+    }
+}
+
+static oriel_status encode_all(const column_list *columns, const batch *rows, arena *a,
+                               hashed_key *keys, oriel_error *err) {
+    buffer all = buffer_in(a);
+    buffer_reserve(&all, rows->row_count * columns->count * sizeof(value));
+    FOR_EACH_ROW (rows, row) {
+        size_t start = all.size;
+        for (size_t i = 0; i < columns->count; i++)
+            append_value(&all, rows->columns[columns->indexes[i]][row]);
+        keys[row].bytes.size = all.size - start;
+    }
+    TRY(buffer_check(&all, err));
+    const char *next = all.data;
+    FOR_EACH_ROW (rows, row) {
+        keys[row].bytes.data = next;
+        next += keys[row].bytes.size;
+    }
+    return ORIEL_OK;
+}
+
+oriel_status keys_encode(const column_list *columns, const batch *rows, uint64_t seed, arena *a,
+                         hashed_key **out, oriel_error *err) {
+    hashed_key *keys = *out = ARENA_ARRAY(a, hashed_key, rows->size);
+    if (!keys) return fail_nomem(err);
+    if (is_bare_string(columns)) {
+        const value *strings = rows->columns[columns->indexes[0]];
+        FOR_EACH_ROW (rows, row) {
+            slice bytes = value_is_null(strings[row]) ? slice_of("") : value_slice(strings[row]);
+            keys[row] = (hashed_key){bytes, hash_bytes(bytes, seed)};
+        }
+        return ORIEL_OK;
+    }
+    TRY(encode_all(columns, rows, a, keys, err));
+    FOR_EACH_ROW (rows, row) keys[row].hash = hash_bytes(keys[row].bytes, seed);
+    return ORIEL_OK;
+}
+
+typedef struct key_reader {
+    const char *next;
+    arena *arena;
+} key_reader;
+
+static uint64_t read_word(key_reader *r) {
+    r->next += sizeof(uint64_t);
+    return load_be64(r->next - sizeof(uint64_t));
+}
+
+static value read_escaped(key_reader *r, type_kind kind) {
+    buffer text = buffer_in(r->arena);
+    for (; r->next[0] != 0 || r->next[1] != 0; r->next += r->next[0] == 0 ? 2 : 1)
+        buffer_append_char(&text, r->next[0]);
+    r->next += 2;
+    return value_text(kind, buffer_slice(&text));
+}
+
+static value read_large_decimal(key_reader *r, key_tag tag) {
+    size_t count = read_word(r);
+    uint64_t *limbs = ARENA_ARRAY(r->arena, uint64_t, count);
+    for (size_t i = 0; limbs && i < count; i++) limbs[i] = read_word(r);
+    return (value){.limbs = limbs,
+                   .size = (uint32_t)count,
+                   .is_negative = tag == TAG_LARGE_NEGATIVE,
+                   .kind = TYPE_DECIMAL};
+}
+
+static value read_value(key_reader *r, const sql_type *type);
+
+static value read_items(key_reader *r, const sql_type *type) {
+    size_t count = read_word(r);
+    value *items = ARENA_ARRAY(r->arena, value, count);
+    for (size_t i = 0; items && i < count; i++)
+        items[i] = read_value(r, type->item ? type->item : type->fields[i].type);
+    return value_nested(type->kind, items, count);
+}
+
+static value read_value(key_reader *r, const sql_type *type) {
+    if (r->arena->exhausted) return VALUE_NULL;
+    key_tag tag = (key_tag)*r->next++;
+    if (tag == TAG_NULL) return VALUE_NULL;
+    if (kind_is_nested(type->kind)) return read_items(r, type);
+    if (type->kind == TYPE_STRING || type->kind == TYPE_BYTES) return read_escaped(r, type->kind);
+    if (type->kind == TYPE_DOUBLE) {
+        uint64_t bits = read_word(r);
+        return value_double(double_from_bits(bits & SIGN_BIT ? bits ^ SIGN_BIT : ~bits));
+    }
+    value v = tag == TAG_VALUE ? value_integer(type->kind, (int64_t)(read_word(r) ^ SIGN_BIT))
+                               : read_large_decimal(r, tag);
+    v.scale = (int16_t)type->scale;
+    return v;
+}
+
+void key_decode(const column_list *columns, slice bytes, arena *a, value *out) {
+    if (is_bare_string(columns)) {
+        *out = value_string((slice){arena_text(a, bytes), bytes.size});
+        return;
+    }
+    key_reader reader = {bytes.data, a};
+    for (size_t i = 0; i < columns->count; i++) out[i] = read_value(&reader, columns->types[i]);
+}

@@ -1,0 +1,85 @@
+/* key_table.c - Growing, shrinking and sorting a key_table. It is never more than half full. */
+#include "state/key_table.h"
+
+#include <stdlib.h>
+
+enum { FEWEST_SLOTS = 4 };
+
+static void place(key_table *t, key_slot slot) {
+    size_t i = slot.hash & t->mask;
+    while (t->slots[i].payload) i = (i + 1) & t->mask;
+    t->slots[i] = slot;
+}
+
+static bool resize(key_table *t, size_t slot_count) {
+    key_table resized = {calloc(slot_count, sizeof(key_slot)), slot_count - 1, t->count};
+    if (!resized.slots) return false;
+    for (size_t i = 0; t->slots && i <= t->mask; i++)
+        if (t->slots[i].payload) place(&resized, t->slots[i]);
+    free(t->slots);
+    *t = resized;
+    return true;
+}
+
+void *key_table_add(key_table *t, hashed_key key, size_t payload_size) {
+    size_t slot_count = t->slots ? t->mask + 1 : 0;
+    if (t->count >= slot_count / 2 && !resize(t, MAX(FEWEST_SLOTS, slot_count * 2))) return NULL;
+    key_entry *entry = malloc(sizeof *entry + payload_size + key.bytes.size);
+    if (!entry) return NULL;
+    *entry = (key_entry){key.hash, (uint32_t)key.bytes.size, (uint32_t)payload_size};
+    char *payload = memset(entry + 1, 0, payload_size);
+    memcpy(payload + payload_size, key.bytes.data, key.bytes.size);
+    place(t, (key_slot){key.hash, payload});
+    t->count++;
+    return payload;
+}
+
+/* Closes the hole by moving back the slots that probed past it, so there are no tombstones. */
+void key_table_remove(key_table *t, void *payload) {
+    size_t hole = key_of(payload).hash & t->mask;
+    while (t->slots[hole].payload != payload) hole = (hole + 1) & t->mask;
+    for (size_t i = (hole + 1) & t->mask; t->slots[i].payload; i = (i + 1) & t->mask) {
+        size_t probes = (i - t->slots[i].hash) & t->mask;
+        if (probes < ((i - hole) & t->mask)) continue;
+        t->slots[hole] = t->slots[i];
+        hole = i;
+    }
+    t->slots[hole] = (key_slot){0};
+    t->count--;
+    free((key_entry *)payload - 1);
+    /* If memory is too short to shrink, the table just stays as it is. */
+    if (t->count < t->mask / 16) (void)resize(t, (t->mask + 1) / 2);
+}
+
+void *key_table_next(const key_table *t, size_t *cursor) {
+    while (t->slots && *cursor <= t->mask) {
+        void *payload = t->slots[(*cursor)++].payload;
+        if (payload) return payload;
+    }
+    return NULL;
+}
+
+/* While sorting, a slot's `hash` holds the key's prefix, which spares most visits to the entry. */
+static int compare_slots(const void *left, const void *right) {
+    const key_slot *a = left, *b = right;
+    if (a->hash != b->hash) return COMPARE(a->hash, b->hash);
+    return slice_compare(key_of(a->payload).bytes, key_of(b->payload).bytes);
+}
+
+oriel_status key_table_sort(const key_table *t, key_slot **sorted, oriel_error *err) {
+    key_slot *slots = *sorted = malloc((t->count + 1) * sizeof *slots);
+    if (!slots) return fail_nomem(err);
+    size_t count = 0;
+    void *payload;
+    FOR_EACH_PAYLOAD (t, payload)
+        slots[count++] = (key_slot){key_prefix(key_of(payload).bytes), payload};
+    qsort(slots, count, sizeof *slots, compare_slots);
+    return ORIEL_OK;
+}
+
+void key_table_release(key_table *t) {
+    void *payload;
+    FOR_EACH_PAYLOAD (t, payload) free((key_entry *)payload - 1);
+    free(t->slots);
+    *t = (key_table){0};
+}

@@ -1,0 +1,64 @@
+/* key_table.h - A hash table from keys to fixed-size payloads, which never move.
+ *
+ *     slots:  [hash, payload] [empty] [hash, payload] ...     open addressing, linear probing
+ *     entry:  [key_entry] [payload] [key bytes]               one allocation
+ *
+ * A zeroed table is empty. Its order depends on the hash seed, so output must never follow it. */
+#pragma once
+
+#include "state/key.h"
+
+typedef struct key_entry {
+    uint64_t hash;
+    uint32_t key_size, payload_size;
+} key_entry;
+
+typedef struct key_slot {
+    uint64_t hash;
+    void *payload;
+} key_slot;
+
+typedef struct key_table {
+    key_slot *slots;
+    size_t mask; /* The number of slots less one. */
+    size_t count;
+} key_table;
+
+/* The key that a payload belongs to. */
+static inline hashed_key key_of(const void *payload) {
+    const key_entry *entry = (const key_entry *)payload - 1;
+    return (hashed_key){{(const char *)payload + entry->payload_size, entry->key_size},
+                        entry->hash};
+}
+
+static inline void *key_table_find(const key_table *t, hashed_key key) {
+    if (t->count == 0) return NULL;
+    for (size_t i = key.hash & t->mask;; i = (i + 1) & t->mask) {
+        key_slot slot = t->slots[i];
+        if (!slot.payload) return NULL;
+        if (slot.hash == key.hash && slice_equal(key_of(slot.payload).bytes, key.bytes))
+            return slot.payload;
+    }
+}
+
+/* Adds a key that is not there, with a zeroed payload. NULL when out of memory. */
+void *key_table_add(key_table *t, hashed_key key, size_t payload_size);
+
+static inline void *key_table_find_or_add(key_table *t, hashed_key key, size_t payload_size) {
+    void *payload = key_table_find(t, key);
+    return LIKELY(payload) ? payload : key_table_add(t, key, payload_size);
+}
+
+void key_table_remove(key_table *t, void *payload);
+
+/* Walks the payloads: start with *cursor at 0, and stop at NULL. */
+void *key_table_next(const key_table *t, size_t *cursor);
+
+#define FOR_EACH_PAYLOAD(t, payload) \
+    for (size_t cursor_ = 0; ((payload) = key_table_next(t, &cursor_));)
+
+/* The payloads in the order of their keys' bytes, in an array that the caller frees. */
+oriel_status key_table_sort(const key_table *t, key_slot **sorted, oriel_error *err);
+
+/* Frees the entries, but not what their payloads point to. */
+void key_table_release(key_table *t);
