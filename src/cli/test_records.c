@@ -155,6 +155,7 @@ static oriel_status execute(void *context, const statement *s, oriel_error *err)
 static oriel_status run(record_test *t, oriel_error *err) {
     TRY(read_files(t, err));
     engine_options options = {
+        .default_partitions = 4, /* As in ksql-test-runner. */
         .cpu = cpu_detect(),
         .context = t,
         .on_notice = print_notice,

@@ -27,9 +27,10 @@ typedef struct notice {
 typedef struct engine_options {
     size_t batch_rows; /* The most rows that move together; 0 for the default. */
     cpu_features cpu;
-    uint64_t seed;  /* For RANDOM, UUID and hash tables. */
-    bool is_strict; /* An unreadable record is ORIEL_BAD_DATA. */
-    void *context;  /* Passed to the callbacks, which are optional. */
+    uint64_t seed;          /* For RANDOM, UUID and hash tables. */
+    bool is_strict;         /* An unreadable record is ORIEL_BAD_DATA. */
+    int default_partitions; /* Of a topic whose statement gives none; 0 agrees with any number. */
+    void *context;          /* Passed to the callbacks, which are optional. */
     void (*on_notice)(void *context, const notice *n);
     /* Gets every record that a query writes to a topic. */
     oriel_status (*on_record)(void *context, const source_def *sink, const record *r,
@@ -86,8 +87,7 @@ typedef struct query_info {
     const source_def *sink;      /* NULL for a bare SELECT. */
     const record_format *format; /* Of its rows. */
     bool is_running;             /* Not once it is terminated or has reached its LIMIT. */
-    bool is_paused;
-    int64_t default_grace_ms; /* The grace period it was given for want of one, or -1. */
+    int64_t default_grace_ms;    /* The grace period it was given for want of one, or -1. */
     uint64_t rows_out;
     uint64_t late_records;    /* Those that entered no window. */
     uint64_t keyless_records; /* Dropped because a grouping or join key was NULL. */

@@ -1,0 +1,30 @@
+/* notices.c - Tells the engine's owner about what was skipped or looks wrong. */
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "exec/event_time.h"
+#include "plan/settings.h"
+#include "runtime/topology.h"
+
+enum { LONGEST_NOTICE = 1024 };
+
+void engine_notify(engine *e, notice_kind kind, sql_pos at, const char *format, ...) {
+    if (!e->options.on_notice) return;
+    char message[LONGEST_NOTICE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+    e->options.on_notice(e->options.context, &(notice){kind, message, at});
+}
+
+oriel_status engine_skip_record(engine *e, const char *where, const char *problem,
+                                oriel_error *err) {
+    e->counts.records_unreadable++;
+    const char *setting =
+        is_time_problem(problem) ? SETTING_FAIL_ON_BAD_TIME : SETTING_FAIL_ON_UNREADABLE;
+    if (e->options.is_strict || setting_flag(&e->catalog, setting))
+        return fail(err, ORIEL_BAD_DATA, "%s: %s", where, problem);
+    engine_notify(e, NOTICE_UNREADABLE, NO_POS, "%s: %s", where, problem);
+    return ORIEL_OK;
+}

@@ -1,0 +1,183 @@
+/* query.c - One query's life: its task, and the way of its rows to watchers and to its topic. */
+#include "base/random.h"
+#include "exec/event_time.h"
+#include "plan/definition.h"
+#include "runtime/topology.h"
+
+static void announce_row_error(void *context, const expr *where, const char *cause) {
+    query *q = context;
+    const char *text = where->syntax ? ast_text(&q->engine->arena, where->syntax) : "an expression";
+    engine_notify(q->engine, NOTICE_ROW_ERROR, expr_pos(where),
+                  "%s failed on a row and gave NULL: %s", text, cause);
+}
+
+/* A sink's TIMESTAMP property gives its rows their times, and drops those that have none. */
+static oriel_status retime(query *q, const batch *in, batch *out, oriel_error *err) {
+    arena_reset(&q->scratch);
+    decoded timed = {.rows = *in, .problems = ARENA_ARRAY(&q->scratch, const char *, in->size)};
+    timed.rows.rows = ARENA_ARRAY(&q->scratch, uint32_t, in->row_count);
+    timed.rows.times_ms = ARENA_ARRAY(&q->scratch, int64_t, in->size);
+    TRY(arena_check(&q->scratch, err));
+    memcpy(timed.rows.rows, in->rows, in->row_count * sizeof *in->rows);
+    FOR_EACH_ROW (in, row) {
+        timed.rows.times_ms[row] = in->times_ms[row];
+        timed.problems[row] = NULL;
+    }
+    event_time_assign(q->info.sink, &timed, &q->scratch);
+    FOR_EACH_ROW (in, row) {
+        if (!timed.problems[row]) continue;
+        const char *where = arena_printf(&q->scratch, "a row for %s", q->info.sink->name);
+        TRY(where ? engine_skip_record(q->engine, where, timed.problems[row], err)
+                  : fail_nomem(err));
+    }
+    *out = timed.rows;
+    return ORIEL_OK;
+}
+
+static bool is_read(const engine *e, const topic *t) {
+    bool is_used = e->options.on_record != NULL;
+    for (size_t i = 0; i < t->reader_count; i++) is_used |= reader_is_used(t->readers[i]);
+    return is_used;
+}
+
+static oriel_status write_to_topic(query *q, const batch *rows, oriel_error *err) {
+    engine *e = q->engine;
+    topic *t = q->output->topic;
+    if (reader_is_bypassed(q->output)) TRY(watchers_write(&q->output->watchers, rows, err));
+    if (!is_read(e, t)) {
+        t->next_offset += (int64_t)rows->row_count;
+        return ORIEL_OK;
+    }
+    FOR_EACH_ROW (rows, row) {
+        queued_record entry = {.topic = t, .cause = rows->causes[row], .writer = q->number};
+        TRY(record_encode(q->encoder, rows, row, &t->waiting.arena, &entry.record, err));
+        if (e->options.on_record)
+            TRY(e->options.on_record(e->options.context, q->info.sink, &entry.record, err));
+        TRY(record_queue_add(&t->waiting, &entry, err));
+    }
+    return round_relieve(e, t, err);
+}
+
+static oriel_status write_rows(void *context, const batch *in, oriel_error *err) {
+    query *q = context;
+    batch rows = *in;
+    if (q->plan->limit >= 0)
+        rows.row_count = MIN(rows.row_count, (uint64_t)q->plan->limit - q->info.rows_out);
+    if (q->output && q->info.sink->time.index >= 0) TRY(retime(q, in, &rows, err));
+    q->info.rows_out += rows.row_count;
+    TRY(watchers_write(&q->watchers, &rows, err));
+    return q->output ? write_to_topic(q, &rows, err) : ORIEL_OK;
+}
+
+static const char *make_id(engine *e, const statement *s, const plan *p) {
+    size_t number = e->query_count + 1;
+    if (s->kind == STATEMENT_INSERT_SELECT)
+        return arena_printf(&e->arena, "INSERTQUERY_%zu", number);
+    if (s->kind == STATEMENT_SELECT)
+        return arena_printf(&e->arena, "transient_%s_%zu", p->sources[0]->source.def->name, number);
+    return arena_printf(&e->arena, "%s_%s_%zu", s->is_table ? "CTAS" : "CSAS", s->name.text,
+                        number);
+}
+
+static oriel_status open_output(query *q, const source_def *sink, oriel_error *err) {
+    engine *e = q->engine;
+    if (sink) {
+        q->info.format = &sink->format;
+        TRY(reader_for(e, sink, &q->output, err));
+        return record_encoder_new(q->info.format, &q->encoder, err);
+    }
+    record_format *format;
+    TRY(ALLOCATE(&e->arena, format, 1, err));
+    q->info.format = format;
+    return define_projection(q->plan, format, err);
+}
+
+static oriel_status open_inputs(query *q, oriel_error *err) {
+    engine *e = q->engine;
+    const plan *p = q->plan;
+    TRY(ALLOCATE(&e->arena, q->inputs, p->source_count, err));
+    TRY(ALLOCATE(&e->arena, q->input_rows, p->source_count, err));
+    for (size_t i = 0; i < p->source_count; i++) {
+        TRY(reader_for(e, p->sources[i]->source.def, &q->inputs[i], err));
+        reader_want(q->inputs[i], p->sources[i]->needed);
+        q->input_rows[i] = &q->inputs[i]->rows;
+    }
+    return ORIEL_OK;
+}
+
+oriel_status query_start(engine *e, const statement *s, const plan *p, const source_def *sink,
+                         const char *id, query **out, oriel_error *err) {
+    query *q;
+    TRY(ALLOCATE(&e->arena, q, 1, err));
+    *q = (query){.engine = e, .number = e->query_count + 1, .plan = p};
+    q->info = (query_info){.id = id ? id : make_id(e, s, p),
+                           .sql = s->sql,
+                           .sink = sink,
+                           .default_grace_ms = p->default_grace_ms};
+    if (!q->info.id) return fail_nomem(err);
+    TRY(APPEND(&e->arena, e->queries, e->query_count, q, err));
+    TRY(open_inputs(q, err));
+    TRY(open_output(q, sink, err));
+    uint64_t seed = e->options.seed + q->number;
+    task_options options = {.batch_rows = e->options.batch_rows,
+                            .seed = random_next(&seed),
+                            .sink = {write_rows, q},
+                            .counts = &q->counts,
+                            .on_row_error = announce_row_error};
+    TRY(task_new(p, &options, &q->task, err));
+    for (size_t i = 0; i < p->warning_count; i++)
+        engine_notify(e, NOTICE_WARNING, p->warnings[i].pos, "%s", p->warnings[i].message);
+    *out = q;
+    return schedule_update(e, err);
+}
+
+void query_release(query *q) {
+    task_free(q->task);
+    record_encoder_free(q->encoder);
+    arena_release(&q->scratch);
+    q->task = NULL;
+    q->encoder = NULL;
+}
+
+oriel_status query_stop(query *q, oriel_error *err) {
+    query_release(q);
+    return schedule_update(q->engine, err);
+}
+
+bool query_reads(const query *q, const topic *t) {
+    for (size_t i = 0; i < q->plan->source_count; i++)
+        if (q->inputs[i]->topic == t) return true;
+    return false;
+}
+
+static bool has_reached_limit(const query *q) {
+    return q->plan->limit >= 0 && q->info.rows_out >= (uint64_t)q->plan->limit;
+}
+
+/* The innermost query that failed is the one to name. */
+static oriel_status blame(const query *q, oriel_status status, oriel_error *err) {
+    if (status == ORIEL_FAILED && !slice_starts_with(slice_of(err->message), "query "))
+        error_prefix(err, "query %s failed", q->info.id);
+    return status;
+}
+
+oriel_status query_step(query *q, oriel_error *err) {
+    if (has_reached_limit(q)) return ORIEL_OK;
+    for (size_t i = 0; i < q->plan->source_count; i++)
+        TRY(topic_deliver(q->engine, q->inputs[i]->topic, err));
+    return blame(q, task_step(q->task, q->input_rows, q->engine->now_ms, err), err);
+}
+
+oriel_status query_finish(query *q, uint64_t cause, oriel_error *err) {
+    TRY(query_step(q, err));
+    return has_reached_limit(q) ? ORIEL_OK : blame(q, task_finish(q->task, cause, err), err);
+}
+
+query_info query_describe(const query *q) {
+    query_info info = q->info;
+    info.is_running = q->task && !has_reached_limit(q);
+    info.late_records = q->counts.late_records;
+    info.keyless_records = q->counts.keyless_records;
+    info.row_errors = q->counts.row_errors;
+    return info;
+}

@@ -1,0 +1,146 @@
+/* topic.c - A topic in memory: it holds records for one round, and decodes them for its readers. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "exec/event_time.h"
+#include "runtime/topology.h"
+
+oriel_status topic_named(engine *e, const char *name, topic **out, oriel_error *err) {
+    for (size_t i = 0; i < e->topic_count; i++) {
+        *out = e->topics[i];
+        if (strcmp((*out)->name, name) == 0) return ORIEL_OK;
+    }
+    TRY(ALLOCATE(&e->arena, *out, 1, err));
+    (*out)->name = arena_text(&e->arena, slice_of(name));
+    return (*out)->name ? APPEND(&e->arena, e->topics, e->topic_count, *out, err) : fail_nomem(err);
+}
+
+oriel_status reader_for(engine *e, const source_def *source, reader **out, oriel_error *err) {
+    topic *t;
+    TRY(topic_named(e, source->topic, &t, err));
+    for (size_t i = 0; i < t->reader_count; i++) {
+        *out = t->readers[i];
+        if ((*out)->source == source) return ORIEL_OK;
+    }
+    reader *r;
+    TRY(ALLOCATE(&e->arena, r, 1, err));
+    *r = (reader){.topic = t, .source = source};
+    TRY(ALLOCATE(&e->arena, r->wanted, schema_width(&source->format.schema), err));
+    if (source->time.index >= 0) r->wanted[source->time.index] = true;
+    *out = r;
+    return APPEND(&e->arena, t->readers, t->reader_count, r, err);
+}
+
+void reader_want(reader *r, const bool *columns) {
+    for (size_t i = 0; i < schema_width(&r->source->format.schema); i++)
+        r->wanted[i] |= !columns || columns[i];
+    record_decoder_free(r->decoder);
+    r->decoder = NULL;
+}
+
+oriel_status record_queue_add(record_queue *queue, const queued_record *entry, oriel_error *err) {
+    TRY(APPEND(&queue->arena, queue->records, queue->count, *entry, err));
+    queue->records[queue->count - 1].position = queue->count;
+    return ORIEL_OK;
+}
+
+void record_queue_clear(record_queue *queue) {
+    queue->records = NULL;
+    queue->count = 0;
+    arena_reset(&queue->arena);
+}
+
+oriel_status watchers_write(const watchers *w, const batch *rows, oriel_error *err) {
+    for (size_t i = 0; i < w->count && rows->row_count > 0; i++)
+        TRY(w->sinks[i].write(w->sinks[i].context, rows, err));
+    return ORIEL_OK;
+}
+
+static void fill_pseudocolumns(reader *r, int64_t offset_of_place_0) {
+    const schema *s = &r->source->format.schema;
+    batch *rows = &r->rows;
+    value *times = rows->columns[schema_pseudo(s, PSEUDO_ROWTIME)];
+    value *partitions = rows->columns[schema_pseudo(s, PSEUDO_ROWPARTITION)];
+    value *offsets = rows->columns[schema_pseudo(s, PSEUDO_ROWOFFSET)];
+    if (times)
+        FOR_EACH_ROW (rows, row) times[row] = value_bigint(rows->times_ms[row]);
+    if (partitions)
+        FOR_EACH_ROW (rows, row) partitions[row] = value_int(0);
+    if (offsets)
+        FOR_EACH_ROW (rows, row) offsets[row] = value_bigint(offset_of_place_0 + (int64_t)row);
+}
+
+oriel_status topic_publish(topic *t, size_t first, size_t end, oriel_error *err) {
+    for (size_t i = 0; i < t->reader_count; i++) {
+        reader *r = t->readers[i];
+        if (r->rows.row_count == 0) continue;
+        fill_pseudocolumns(r, t->next_offset - (int64_t)first);
+        if (!reader_is_bypassed(r)) TRY(watchers_write(&r->watchers, &r->rows, err));
+    }
+    t->next_offset += (int64_t)(end - first);
+    return ORIEL_OK;
+}
+
+static int compare_queued(const void *left, const void *right) {
+    const queued_record *a = left, *b = right;
+    if (a->cause != b->cause) return COMPARE(a->cause, b->cause);
+    return a->writer != b->writer ? COMPARE(a->writer, b->writer)
+                                  : COMPARE(a->position, b->position);
+}
+
+/* Adds to `problems` those of the records that no earlier reader had one with. */
+static oriel_status decode_for(engine *e, reader *r, const record *records, const char **problems,
+                               oriel_error *err) {
+    record_queue *waiting = &r->topic->waiting;
+    if (!r->decoder)
+        TRY(record_decoder_new(&r->source->format, r->wanted, e->options.cpu, &r->decoder, err));
+    decoded result;
+    TRY(record_decode(r->decoder, records, waiting->count, &waiting->arena, &result, err));
+    event_time_assign(r->source, &result, &waiting->arena);
+    for (size_t i = 0; i < waiting->count; i++) {
+        result.rows.causes[i] = waiting->records[i].cause;
+        if (!problems[i]) problems[i] = result.problems[i];
+    }
+    r->rows = result.rows;
+    return arena_check(&waiting->arena, err);
+}
+
+static oriel_status skip_unreadable(engine *e, topic *t, const char *const *problems,
+                                    oriel_error *err) {
+    for (size_t i = 0; i < t->waiting.count; i++) {
+        if (!problems[i]) continue;
+        const char *where = arena_printf(&t->waiting.arena, "topic %s, offset %" PRId64, t->name,
+                                         t->next_offset + (int64_t)i);
+        TRY(where ? engine_skip_record(e, where, problems[i], err) : fail_nomem(err));
+    }
+    return ORIEL_OK;
+}
+
+oriel_status topic_deliver(engine *e, topic *t, oriel_error *err) {
+    record_queue *waiting = &t->waiting;
+    size_t count = waiting->count;
+    if (count == 0) return ORIEL_OK;
+    if (!topic_has_one_origin(t))
+        qsort(waiting->records, count, sizeof *waiting->records, compare_queued);
+    record *records = ARENA_ARRAY(&waiting->arena, record, count);
+    const char **problems;
+    TRY(ALLOCATE(&waiting->arena, problems, count, err));
+    if (!records) return fail_nomem(err);
+    for (size_t i = 0; i < count; i++) records[i] = waiting->records[i].record;
+    for (size_t i = 0; i < t->reader_count; i++)
+        if (reader_is_used(t->readers[i]))
+            TRY(decode_for(e, t->readers[i], records, problems, err));
+    TRY(skip_unreadable(e, t, problems, err));
+    waiting->count = 0;
+    return topic_publish(t, 0, count, err);
+}
+
+void topic_end_round(topic *t) {
+    for (size_t i = 0; i < t->reader_count; i++) t->readers[i]->rows.row_count = 0;
+    record_queue_clear(&t->waiting);
+}
+
+void topic_release(topic *t) {
+    for (size_t i = 0; i < t->reader_count; i++) record_decoder_free(t->readers[i]->decoder);
+    arena_release(&t->waiting.arena);
+}

@@ -1,0 +1,149 @@
+/* topology.h - The inside of an engine: queries, and the topics between them.
+ *
+ *     file --> topic --> reader --> query --> topic --> reader --> query --> watchers
+ *                          `--> watchers
+ *
+ * Work goes in rounds. A round gives some input records to their topics, numbered by `cause`, and
+ * then steps each query, writers before readers. What a query writes waits in its topic until the
+ * first reader's turn. Where paths meet, rows are put in order of cause, so a round of a thousand
+ * records gives exactly what a thousand rounds of one would. */
+#pragma once
+
+#include "exec/task.h"
+#include "format/record_codec.h"
+#include "runtime/engine.h"
+
+typedef struct topic topic;
+
+typedef struct watchers {
+    row_sink *sinks;
+    size_t count;
+} watchers;
+
+/* Decodes a topic as one stream or table, once for all the queries that read it. */
+typedef struct reader {
+    topic *topic;
+    const source_def *source;
+    bool *wanted;
+    record_decoder *decoder; /* Made when first needed, and again if more columns are wanted. */
+    watchers watchers;
+    size_t query_count; /* Running queries that read it. */
+    bool is_sink;       /* A running query writes this very stream or table. */
+    batch rows;         /* This round's. */
+} reader;
+
+typedef struct queued_record {
+    record record;
+    topic *topic;
+    uint64_t cause;
+    size_t writer; /* The query's number, which orders the records of one cause. */
+    size_t position;
+} queued_record;
+
+typedef struct record_queue {
+    queued_record *records;
+    size_t count;
+    arena arena; /* Holds all of it. */
+} record_queue;
+
+struct topic {
+    const char *name;
+    reader **readers;
+    size_t reader_count;
+    record_queue waiting;
+    int64_t next_offset;
+    bool has_input;      /* Records come from outside: a file, INSERT VALUES or engine_queue. */
+    size_t writer_count; /* Running queries, like the next. */
+    bool feeds_join;
+};
+
+struct query {
+    engine *engine;
+    size_t number;
+    query_info info;
+    const plan *plan;
+    task *task; /* NULL once it has stopped. */
+    task_counts counts;
+    reader **inputs; /* For each of the plan's sources. */
+    const batch **input_rows;
+    reader *output; /* Of its sink; NULL for a bare SELECT. */
+    record_encoder *encoder;
+    watchers watchers;
+    arena scratch;
+};
+
+struct engine {
+    engine_options options;
+    arena arena; /* Statements, plans, and everything here that has no release of its own. */
+    catalog catalog;
+    topic **topics;
+    size_t topic_count;
+    query **queries;
+    size_t query_count;
+    query **schedule; /* The running ones, each after all that write what it reads. */
+    size_t schedule_count;
+    record_queue inbox;
+    uint64_t next_cause;
+    int64_t now_ms; /* Read once a round. */
+    engine_counts counts;
+};
+
+/* Whether one query's rows, as it gives them, are all that is in the topic. */
+static inline bool topic_has_one_origin(const topic *t) {
+    return t->writer_count == 1 && !t->has_input;
+}
+
+/* Whether its watchers get that query's rows directly, with no encoding in between. */
+static inline bool reader_is_bypassed(const reader *r) {
+    return r->is_sink && topic_has_one_origin(r->topic);
+}
+
+static inline bool reader_is_used(const reader *r) {
+    return r->query_count > 0 || (r->watchers.count > 0 && !reader_is_bypassed(r));
+}
+
+/* notices.c */
+void engine_notify(engine *e, notice_kind kind, sql_pos at, const char *format, ...) PRINTF_LIKE(4);
+/* Counts and announces a record that is skipped, or fails if the engine is strict. */
+oriel_status engine_skip_record(engine *e, const char *where, const char *problem,
+                                oriel_error *err);
+
+/* topic.c */
+/* Each finds it, or adds it. */
+oriel_status topic_named(engine *e, const char *name, topic **out, oriel_error *err);
+oriel_status reader_for(engine *e, const source_def *source, reader **out, oriel_error *err);
+/* Adds to the columns that are decoded; NULL stands for all. */
+void reader_want(reader *r, const bool *columns);
+oriel_status record_queue_add(record_queue *queue, const queued_record *entry, oriel_error *err);
+void record_queue_clear(record_queue *queue);
+/* Passes on the `rows` that its readers were given: places `first` to `end` of the same records. */
+oriel_status topic_publish(topic *t, size_t first, size_t end, oriel_error *err);
+/* Decodes and publishes what is waiting, if anything is. */
+oriel_status topic_deliver(engine *e, topic *t, oriel_error *err);
+void topic_end_round(topic *t);
+void topic_release(topic *t);
+oriel_status watchers_write(const watchers *w, const batch *rows, oriel_error *err);
+
+/* query.c */
+/* `sink` is NULL for a bare SELECT, and `id` for one made up from the statement. */
+oriel_status query_start(engine *e, const statement *s, const plan *p, const source_def *sink,
+                         const char *id, query **out, oriel_error *err);
+oriel_status query_stop(query *q, oriel_error *err);
+/* Gives it this round's rows of its inputs. */
+oriel_status query_step(query *q, oriel_error *err);
+/* The same, and then closes its windows. */
+oriel_status query_finish(query *q, uint64_t cause, oriel_error *err);
+bool query_reads(const query *q, const topic *t);
+void query_release(query *q);
+
+/* rounds.c */
+/* Refuses a query whose rows would come back to it. */
+oriel_status schedule_check(engine *e, const plan *p, const source_def *sink, oriel_error *err);
+/* Puts the running queries in order, and counts each topic's writers and readers. */
+oriel_status schedule_update(engine *e, oriel_error *err);
+oriel_status round_run(engine *e, oriel_error *err);
+/* Runs a topic's readers ahead of their turn if that changes nothing, so that it stays small. */
+oriel_status round_relieve(engine *e, topic *t, oriel_error *err);
+
+/* insert_values.c */
+oriel_status insert_values(engine *e, const statement *s, oriel_error *err);
