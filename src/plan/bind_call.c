@@ -105,6 +105,7 @@ oriel_status bind_call(binder *b, expr *e) {
     TRY(error_locate(status, b->err, syntax->pos));
 
     binding->limit = setting_function_limit(b->catalog, syntax->name);
+    binding->in_panes = b->in_panes;
     e->call = binding;
     e->type = binding->result;
     return binding->def->warning ? bind_warn(b, syntax->pos, binding->def->warning) : ORIEL_OK;

@@ -22,6 +22,7 @@ oriel_status plan_group_by(planner *p) {
         TRY(relation_rekey(p, &p->rows, keys, query->group_by.count, REKEY_UNLESS_ANY_NULL));
     }
     if (query->window.kind == WINDOW_NONE) return ORIEL_OK;
+    b->in_panes = query->window.kind == WINDOW_HOPPING || query->window.kind == WINDOW_SLIDING;
     /* Places that no input column has, to be recognised when lifting. */
     b->scope.bounds[0] = (scope_column){"WINDOWSTART", type_of(TYPE_BIGINT), SIZE_MAX - 1, NULL};
     b->scope.bounds[1] = (scope_column){"WINDOWEND", type_of(TYPE_BIGINT), SIZE_MAX, NULL};

@@ -127,14 +127,14 @@ ASSERT VALUES output (k, every, apart) VALUES (1, ARRAY[9, 8], ARRAY[9]);
 --@test: HISTOGRAM counts NULL as a key
 CREATE STREAM input (k INT KEY, v STRING) WITH (kafka_topic='input', value_format='JSON');
 CREATE TABLE output AS SELECT k, HISTOGRAM(v)['a'] AS a,
-  ARRAY_LENGTH(MAP_VALUES(HISTOGRAM(v))) AS size
+  ARRAY_LENGTH(MAP_VALUES(HISTOGRAM(v))) AS entries
   FROM input GROUP BY k;
 INSERT INTO input (k, v) VALUES (1, 'a');
-ASSERT VALUES output (k, a, size) VALUES (1, 1, 1);
+ASSERT VALUES output (k, a, entries) VALUES (1, 1, 1);
 INSERT INTO input (k, v) VALUES (1, NULL);
-ASSERT VALUES output (k, a, size) VALUES (1, 1, 2);
+ASSERT VALUES output (k, a, entries) VALUES (1, 1, 2);
 INSERT INTO input (k, v) VALUES (1, 'a');
-ASSERT VALUES output (k, a, size) VALUES (1, 2, 2);
+ASSERT VALUES output (k, a, entries) VALUES (1, 2, 2);
 
 --@test: ATTR is NULL once the values differ, even by a NULL
 CREATE STREAM input (k INT KEY, v STRING) WITH (kafka_topic='input', value_format='JSON');
@@ -208,3 +208,15 @@ INSERT INTO input (rowtime, k, v) VALUES (1000, 1, 6);
 ASSERT NULL VALUES output (k) KEY (1);
 ASSERT NULL VALUES output (k) KEY (1);
 ASSERT VALUES output (k, every, apart, oldest) VALUES (1, ARRAY[2, 6, 6], ARRAY[2, 6], 6);
+
+--@test: HISTOGRAM counts a key in every pane, even in one that met 1,000 other keys first
+CREATE STREAM input (k INT KEY, low INT, high INT) WITH (kafka_topic='input', value_format='JSON');
+CREATE STREAM numbers AS SELECT k, EXPLODE(GENERATE_SERIES(low, high)) AS n FROM input;
+CREATE TABLE output AS SELECT k, HISTOGRAM(CAST(n AS STRING))['0'] AS zeros,
+  ARRAY_LENGTH(MAP_KEYS(HISTOGRAM(CAST(n AS STRING)))) AS entries
+  FROM numbers WINDOW HOPPING (SIZE 2 SECONDS, ADVANCE BY 1 SECOND, GRACE PERIOD 0 SECONDS)
+  GROUP BY k EMIT FINAL;
+INSERT INTO input (rowtime, k, low, high) VALUES (500, 1, 0, 0);
+INSERT INTO input (rowtime, k, low, high) VALUES (1500, 1, 1200, 0);
+INSERT INTO input (rowtime, k, low, high) VALUES (2000, 1, 0, 0);
+ASSERT VALUES output (k, zeros, entries) VALUES (1, 2, 1000);
