@@ -56,6 +56,13 @@ static void append_delimiter(buffer *out, char delimiter) {
         buffer_append_char(out, (char)(delimiter ? delimiter : ','));
 }
 
+static void append_partitions(buffer *out, const topic_def *topic) {
+    if (topic && topic->partitions > 0)
+        append_int64(out, topic->partitions);
+    else
+        buffer_append_text(out, "not stated");
+}
+
 static void append_formats(buffer *out, const record_format *f) {
     buffer_append_text(out, format_name(f->key.format));
     if (f->value.format != f->key.format)
@@ -69,7 +76,7 @@ static bool is_wrapped(const payload_format *f) {
 /* These two append what a property is in fact, or return false if it is not theirs. */
 static bool append_topic_property(buffer *out, const topic_def *topic, const ast_property *p) {
     if (is_named(p, "PARTITIONS"))
-        append_int64(out, topic ? topic->partitions : 0);
+        append_partitions(out, topic);
     else if (is_named(p, "REPLICAS"))
         append_int64(out, 1);
     else

@@ -12,7 +12,7 @@
 #include "cli/test_script.h"
 #include "format/record_json.h"
 
-enum { DEFAULT_PARTITIONS = 4 };
+enum { DEFAULT_PARTITIONS = 4 }; /* As in ksql-test-runner. */
 
 typedef struct record_test {
     const record_test_paths *paths;
@@ -155,7 +155,7 @@ static oriel_status execute(void *context, const statement *s, oriel_error *err)
 static oriel_status run(record_test *t, oriel_error *err) {
     TRY(read_files(t, err));
     engine_options options = {
-        .default_partitions = 4, /* As in ksql-test-runner. */
+        .default_partitions = DEFAULT_PARTITIONS,
         .cpu = cpu_detect(),
         .context = t,
         .on_notice = print_notice,
