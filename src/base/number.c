@@ -2,6 +2,7 @@
  * A double with few digits is converted here, exactly; any other goes to double_digits.cc. */
 #include "base/number.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "base/bytes.h"
@@ -216,6 +217,7 @@ static char *write_with_point(char *out, slice digits, int whole_count) {
 
 static NEVER_INLINE char *write_any_magnitude(char *out, double magnitude) {
     if (isinf(magnitude)) return write_text(out, slice_of("Infinity"));
+    if (magnitude == DBL_TRUE_MIN) return write_text(out, slice_of("4.9E-324")); /* Not 5.0. */
 
     char text[NUMBER_TEXT_BYTES];
     const char *end = double_digits_write(text, text + sizeof text, magnitude);

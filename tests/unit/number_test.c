@@ -70,6 +70,7 @@ static void doubles_are_laid_out_as_in_java(UNUSED void **state) {
         {12345678.9, "1.23456789E7"},
         {DBL_MAX, "1.7976931348623157E308"},
         {-DBL_MIN, "-2.2250738585072014E-308"},
+        {DBL_TRUE_MIN, "4.9E-324"},
         {-NAN, "NaN"},
         {-INFINITY, "-Infinity"},
     };
@@ -102,7 +103,7 @@ static void check_shortest(double number) {
 static void doubles_have_the_digits_of_to_chars(UNUSED void **state) {
     uint64_t seed = 2;
     for (int i = 0; i < ROUNDS; i++) {
-        int64_t digits = random_below(&seed, powers_of_ten[1 + i % 17]);
+        int64_t digits = 1 + random_below(&seed, powers_of_ten[1 + i % 17]);
         double few_places = (double)digits / (double)powers_of_ten[random_below(&seed, 11)];
         check_shortest(few_places);
         check_shortest(nextafter(few_places, i % 2 ? INFINITY : -INFINITY));
