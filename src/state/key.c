@@ -11,6 +11,7 @@
 
 #include "base/bytes.h"
 #include "base/hash.h"
+#include "data/decimal.h"
 
 typedef enum key_tag { TAG_NULL, TAG_LARGE_NEGATIVE, TAG_VALUE, TAG_LARGE_POSITIVE } key_tag;
 
@@ -44,7 +45,18 @@ static key_tag tag_of(value v) {
     return v.is_negative ? TAG_LARGE_NEGATIVE : TAG_LARGE_POSITIVE;
 }
 
-static void append_value(buffer *out, value v) {
+/* Only the digits are encoded, and GREATEST or LEAST can give a smaller scale than the type's. */
+static value at_full_scale(buffer *out, value d, const sql_type *type) {
+    sql_type widest = *type;
+    widest.precision = DECIMAL_MAX_PRECISION;
+    d = decimal_fit(out->arena, d, &widest, ROUND_NEVER);
+    if (!value_is_error(d)) return d;
+    out->exhausted = true;
+    return VALUE_NULL;
+}
+
+static void append_value(buffer *out, value v, const sql_type *type) {
+    if (v.kind == TYPE_DECIMAL && v.scale < type->scale) v = at_full_scale(out, v, type);
     key_tag tag = tag_of(v);
     buffer_append_char(out, (char)tag);
     if (tag == TAG_NULL) return;
@@ -53,7 +65,8 @@ static void append_value(buffer *out, value v) {
         for (size_t i = 0; i < v.size; i++) append_word(out, v.limbs[i]);
     } else if (kind_is_nested(v.kind)) {
         append_word(out, v.size);
-        for (size_t i = 0; i < v.size; i++) append_value(out, v.items[i]);
+        for (size_t i = 0; i < v.size; i++)
+            append_value(out, v.items[i], type->item ? type->item : type->fields[i].type);
     } else if (v.kind == TYPE_STRING || v.kind == TYPE_BYTES) {
         append_escaped(out, value_slice(v));
     } else if (v.kind == TYPE_DOUBLE) {
@@ -71,7 +84,7 @@ static oriel_status encode_all(const column_list *columns, const batch *rows, ar
     FOR_EACH_ROW (rows, row) {
         size_t start = all.size;
         for (size_t i = 0; i < columns->count; i++)
-            append_value(&all, rows->columns[columns->indexes[i]][row]);
+            append_value(&all, rows->columns[columns->indexes[i]][row], columns->types[i]);
         keys[row].bytes.size = all.size - start;
     }
     TRY(buffer_check(&all, err));
