@@ -27,6 +27,9 @@ typedef struct batch {
     /* For each row, the number of the input record that caused it. Where two paths meet, rows are
      * taken in this order, which is what keeps results independent of batch size. */
     uint64_t *causes;
+    /* That record's headers, which go with the row into any topic: an ARRAY of key and value pairs,
+     * or NULL. The array itself may be NULL if no row has any. */
+    value *headers;
 } batch;
 
 #define FOR_EACH_ROW(b, row) \

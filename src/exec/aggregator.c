@@ -49,7 +49,7 @@ oriel_status aggregator_prepare(aggregator *a, const batch *in, batch *usable, h
 
 oriel_status aggregator_finish(op *self, uint64_t cause, close_fn *close, oriel_error *err) {
     aggregator *a = (aggregator *)self;
-    a->out.cause = cause;
+    outbox_follow_end(&a->out, cause);
     a->stream_ms = INT64_MAX;
     TRY(close(a, err));
     return outbox_flush(&a->out, err);

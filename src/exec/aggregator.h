@@ -51,7 +51,7 @@ static ALWAYS_INLINE oriel_status aggregator_push(op *self, const batch *in, acc
     TRY(aggregator_prepare(a, in, &usable, &keys, err));
     FOR_EACH_ROW (&usable, row) {
         keyed_row event = {keys[row], {row, usable.times_ms[row], ++a->sequence}};
-        a->out.cause = usable.causes[row];
+        outbox_follow(&a->out, &usable, row);
         a->stream_ms = MAX(a->stream_ms, event.row.time_ms);
         if (a->stream_ms >= a->next_close_ms) TRY(close(a, err));
         TRY(accept(a, &event, err));

@@ -18,7 +18,7 @@ static oriel_status explode_row(explode *x, const batch *in, size_t row, value *
     size_t width = node->input->width, longest = 0;
     for (size_t i = 0; i < node->explode.call_count; i++)
         longest = MAX(longest, lists[i][row].size);
-    x->out.cause = in->causes[row];
+    outbox_follow(&x->out, in, row);
     for (size_t item = 0; item < longest; item++) {
         size_t place = outbox_place(&x->out);
         for (size_t i = 0; i < node->width; i++) {

@@ -44,7 +44,7 @@ static oriel_status grouping_push(op *self, const batch *in, oriel_error *err) {
     for (size_t i = 0; i < usable.row_count; i++) {
         size_t row = usable.rows[i];
         keyed_row event = row_at(a, &usable, keys, row);
-        a->out.cause = usable.causes[row];
+        outbox_follow(&a->out, &usable, row);
         if (!(usable.flags[row] & ROW_OLD)) {
             TRY(add_row(g, &event, err));
             continue;

@@ -42,7 +42,7 @@ static oriel_status take_next(join *j, join_side side, oriel_error *err) {
     join_input *input = &j->inputs[side];
     size_t place = input->rows.rows[input->taken_count++];
     row_gather(&input->shape, &input->rows, place, input->incoming);
-    j->out.cause = input->rows.causes[place];
+    outbox_follow(&j->out, &input->rows, place);
     join_row in = {side, input->keys[place], input->rows.flags[place], input->incoming, place};
     return j->take(j, &in, err);
 }

@@ -7,7 +7,7 @@ oriel_status outbox_open(outbox *box, op *owner, oriel_error *err) {
     size_t size = box->capacity + 1; /* For the row after a ROW_OLD. */
     TRY(batch_init(&box->rows, owner->lasting, size, owner->node->width, owner->node->needed, err));
     for (size_t i = 0; i < size; i++) box->rows.rows[i] = (uint32_t)i;
-    return ORIEL_OK;
+    return ALLOCATE(owner->lasting, box->rows.headers, size, err);
 }
 
 oriel_status outbox_flush(outbox *box, oriel_error *err) {

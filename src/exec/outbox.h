@@ -9,13 +9,26 @@ typedef struct outbox {
     size_t capacity;
     arena values; /* What the rows point to. */
     op *next;
-    uint64_t cause; /* Of the rows that are added from now on. */
+    uint64_t cause; /* With `headers`, of the rows that are added from now on. */
+    value headers;
 } outbox;
 
 /* Makes the columns of the owner's node that are needed. */
 oriel_status outbox_open(outbox *box, op *owner, oriel_error *err);
 oriel_status outbox_flush(outbox *box, oriel_error *err);
 void outbox_release(outbox *box);
+
+/* Makes a row of `in` the cause of those that follow. */
+static inline void outbox_follow(outbox *box, const batch *in, size_t row) {
+    box->cause = in->causes[row];
+    box->headers = in->headers ? in->headers[row] : VALUE_NULL;
+}
+
+/* For the rows that the end of the input causes. */
+static inline void outbox_follow_end(outbox *box, uint64_t cause) {
+    box->cause = cause;
+    box->headers = VALUE_NULL;
+}
 
 /* Where the next row's columns are to be written. */
 static inline size_t outbox_place(const outbox *box) {
@@ -29,6 +42,7 @@ static inline oriel_status outbox_add(outbox *box, int64_t time_ms, unsigned fla
     box->rows.times_ms[place] = time_ms;
     box->rows.flags[place] = (uint8_t)flags;
     box->rows.causes[place] = box->cause;
+    box->rows.headers[place] = box->headers;
     bool is_full = box->rows.row_count >= box->capacity && !(flags & ROW_OLD);
     return is_full ? outbox_flush(box, err) : ORIEL_OK;
 }

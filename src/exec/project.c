@@ -17,16 +17,11 @@ static oriel_status flag_missing_keys(op *self, const batch *in, batch *out, ori
     const project_plan *project = &self->node->project;
     uint8_t *flags = out->flags = arena_alloc(&self->scratch, in->size);
     if (!flags) return fail_nomem(err);
-    bool needs_all = project->rekey == REKEY_UNLESS_ANY_NULL;
-    FOR_EACH_ROW (in, row)
-        flags[row] =
-            (uint8_t)(needs_all ? in->flags[row] & ~ROW_NO_KEY : in->flags[row] | ROW_NO_KEY);
-    for (size_t i = 0; i < project->key.count; i++) {
+    FOR_EACH_ROW (in, row) flags[row] = in->flags[row] & (uint8_t)~ROW_NO_KEY;
+    for (size_t i = 0; project->rekey == REKEY_UNLESS_NULL && i < project->key.count; i++) {
         const value *column = out->columns[project->key.indexes[i]];
         FOR_EACH_ROW (in, row)
-            if (value_is_null(column[row]) == needs_all)
-                flags[row] =
-                    (uint8_t)(needs_all ? flags[row] | ROW_NO_KEY : flags[row] & ~ROW_NO_KEY);
+            if (value_is_null(column[row])) flags[row] |= ROW_NO_KEY;
     }
     return ORIEL_OK;
 }

@@ -29,7 +29,7 @@ static oriel_status remember_push(op *self, const batch *in, oriel_error *err) {
     TRY(keys_encode(&self->node->remembered_key, in, self->context->options.seed, &self->scratch,
                     &keys, err));
     FOR_EACH_ROW (in, row) {
-        r->out.cause = in->causes[row];
+        outbox_follow(&r->out, in, row);
         row_gather(&r->shape, in, row, r->incoming);
         const kept_row *old = row_table_find(&r->rows, keys[row]);
         if (old) TRY(emit(r, old, ROW_OLD, err));

@@ -94,11 +94,13 @@ static oriel_status start_waiting(stream_join *s, const join_row *in, stored_row
     return ORIEL_OK;
 }
 
+static bool is_overdue(const stream_join *s, join_side side, int64_t time_ms) {
+    return time_ms + s->sides[side].reach_ms + plan_of(s)->grace_ms < s->stream_ms;
+}
+
 static waiter *first_overdue(const stream_join *s, join_side side) {
     const timer_entry *first = timer_queue_first(&s->sides[side].waiters);
-    bool is_overdue =
-        first && first->due_ms + s->sides[side].reach_ms + plan_of(s)->grace_ms < s->stream_ms;
-    return is_overdue ? (waiter *)first->timer : NULL;
+    return first && is_overdue(s, side, first->due_ms) ? (waiter *)first->timer : NULL;
 }
 
 /* Oldest first, and the right side before the left. */
@@ -180,7 +182,11 @@ static oriel_status store(stream_join *s, join_key *key, const join_row *in, sto
 static oriel_status take_unmatched(stream_join *s, const join_row *in, stored_row *stored,
                                    oriel_error *err) {
     int64_t time_ms = in->row->time_ms;
-    if (!join_pads(plan_of(s)->kind, in->side)) return ORIEL_OK;
+    if (!join_pads(plan_of(s)->kind, in->side)) {
+        /* It is late if its window and grace are over, since its matches may be forgotten. */
+        s->base.base.context->options.counts->late_records += is_overdue(s, in->side, time_ms);
+        return ORIEL_OK;
+    }
     if (plan_of(s)->pads_eagerly || time_ms + s->sides[in->side].reach_ms < s->stream_ms)
         return join_emit(&s->base, in->side, in->row, NULL, time_ms, 0, err);
     return start_waiting(s, in, stored, err);
@@ -199,8 +205,7 @@ static oriel_status take(join *j, const join_row *in, oriel_error *err) {
     if (key) TRY(emit_matches(s, key, in, &matched, err));
     TRY(store(s, key, in, &stored, err));
     if (!matched) TRY(take_unmatched(s, in, stored, err));
-    if (!matched && !stored)
-        j->base.context->options.counts->late_records += !join_pads(plan_of(s)->kind, in->side);
+
     forget_old_rows(s, in->side);
     return ORIEL_OK;
 }
@@ -219,7 +224,7 @@ static oriel_status stream_join_open(op *self, oriel_error *err) {
 
 static oriel_status stream_join_finish(op *self, uint64_t cause, oriel_error *err) {
     stream_join *s = (stream_join *)self;
-    s->base.out.cause = cause;
+    outbox_follow_end(&s->base.out, cause);
     s->stream_ms = INT64_MAX;
     TRY(pad_overdue(s, err));
     return outbox_flush(&s->base.out, err);

@@ -98,6 +98,8 @@ static value last_header_named(const record *r, slice name) {
 
 /* ARRAY<STRUCT<KEY STRING, VALUE BYTES>> */
 static value all_headers(const record *r, arena *a) {
+    static const value none[1];
+    if (r->header_count == 0) return value_nested(TYPE_ARRAY, none, 0);
     value *items = ARENA_ARRAY(a, value, r->header_count);
     value *fields = ARENA_ARRAY(a, value, 2 * r->header_count);
     if (!items || !fields) return VALUE_NULL;
@@ -112,11 +114,13 @@ static value all_headers(const record *r, arena *a) {
 }
 
 static void decode_headers(const schema *s, const record *records, arena *scratch, batch *b) {
+    b->headers = ARENA_ARRAY(scratch, value, b->size);
+    if (!b->headers) return;
+    FOR_EACH_ROW (b, row) b->headers[row] = all_headers(&records[row], scratch);
     for (size_t i = 0; i < s->column_count; i++) {
         const column_def *column = &s->columns[i];
         if (!b->columns[i]) continue;
-        if (column->role == COLUMN_HEADERS)
-            FOR_EACH_ROW (b, row) b->columns[i][row] = all_headers(&records[row], scratch);
+        if (column->role == COLUMN_HEADERS) b->columns[i] = b->headers;
         if (column->role == COLUMN_HEADER)
             FOR_EACH_ROW (b, row)
                 b->columns[i][row] = last_header_named(&records[row], slice_of(column->header_key));

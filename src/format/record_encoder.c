@@ -85,6 +85,24 @@ static void append_window(const schema *s, const batch *rows, size_t row, buffer
     window_append_suffix(key, s->window, start.integer, end.integer);
 }
 
+static slice header_part(value v) {
+    return value_is_null(v) ? (slice){0} : value_slice(v);
+}
+
+static oriel_status encode_headers(value list, arena *a, record *out, oriel_error *err) {
+    record_header *headers;
+    TRY(ALLOCATE(a, headers, list.size, err));
+    list = value_copy(a, list);
+    TRY(arena_check(a, err));
+    for (size_t i = 0; i < list.size; i++) {
+        const value *pair = list.items[i].items;
+        headers[i] = (record_header){header_part(pair[0]), header_part(pair[1])};
+    }
+    out->headers = headers;
+    out->header_count = list.size;
+    return ORIEL_OK;
+}
+
 oriel_status record_encode(record_encoder *encoder, const batch *rows, size_t row, arena *a,
                            record *out, oriel_error *err) {
     buffer *bytes = &encoder->bytes;
@@ -96,5 +114,6 @@ oriel_status record_encode(record_encoder *encoder, const batch *rows, size_t ro
     }
     if (!(rows->flags[row] & ROW_DELETED) && write_payload(&encoder->value, rows, row, bytes))
         TRY(payload_copy(bytes, a, &out->value, err));
-    return ORIEL_OK;
+    bool has_headers = rows->headers && rows->headers[row].size > 0;
+    return has_headers ? encode_headers(rows->headers[row], a, out, err) : ORIEL_OK;
 }

@@ -27,13 +27,9 @@ void expr_mark_columns(const expr *e, bool *marks) {
     for (size_t i = 0; i < e->operand_count; i++) expr_mark_columns(e->operands[i], marks);
 }
 
-static bool reads_unmarked(const expr *e, const bool *marks) {
-    if (expr_is_column(e)) return !marks[e->index];
-    for (size_t i = 0; i < e->operand_count; i++)
-        if (reads_unmarked(e->operands[i], marks)) return true;
-    return false;
-}
-
 bool expr_reads_only(const expr *e, const bool *marks) {
-    return expr_find(e, expr_is_column) && !reads_unmarked(e, marks);
+    if (expr_is_column(e)) return marks[e->index];
+    for (size_t i = 0; i < e->operand_count; i++)
+        if (!expr_reads_only(e->operands[i], marks)) return false;
+    return true;
 }

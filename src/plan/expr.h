@@ -46,7 +46,7 @@ const expr *expr_find(const expr *e, bool (*test)(const expr *));
 /* Sets the mark of every column that `e` reads. Accepts NULL. */
 void expr_mark_columns(const expr *e, bool *marks);
 
-/* Whether `e` reads columns, and only marked ones. */
+/* Whether every column that `e` reads is marked. */
 bool expr_reads_only(const expr *e, const bool *marks);
 
 static inline sql_pos expr_pos(const expr *e) {

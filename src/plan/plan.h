@@ -46,8 +46,8 @@ typedef struct project_item {
 
 typedef enum rekey_rule {
     REKEY_NEVER,
-    REKEY_UNLESS_ANY_NULL, /* One NULL column makes the row ROW_NO_KEY. */
-    REKEY_UNLESS_ALL_NULL,
+    REKEY_ALWAYS,
+    REKEY_UNLESS_NULL, /* One NULL column makes the row ROW_NO_KEY. */
 } rekey_rule;
 
 typedef struct project_plan {

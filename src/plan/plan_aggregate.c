@@ -19,7 +19,7 @@ oriel_status plan_group_by(planner *p) {
         expr **keys;
         TRY(plan_keys(p, "GROUP BY", &query->group_by, &keys));
         if (p->rows.is_table) TRY(relation_remember(p, &p->rows));
-        TRY(relation_rekey(p, &p->rows, keys, query->group_by.count, REKEY_UNLESS_ANY_NULL));
+        TRY(relation_rekey(p, &p->rows, keys, query->group_by.count, REKEY_UNLESS_NULL));
     }
     if (query->window.kind == WINDOW_NONE) return ORIEL_OK;
     b->in_panes = query->window.kind == WINDOW_HOPPING || query->window.kind == WINDOW_SLIDING;
@@ -129,7 +129,7 @@ static oriel_status add_aggregate_node(planner *p, const aggregate_plan *aggrega
 static oriel_status group_everything(planner *p) {
     for (size_t i = 0; i < p->item_count; i++) p->items[i].key_part = -1;
     if (p->rows.is_table) TRY(relation_remember(p, &p->rows));
-    return relation_rekey(p, &p->rows, NULL, 0, REKEY_UNLESS_ANY_NULL);
+    return relation_rekey(p, &p->rows, NULL, 0, REKEY_UNLESS_NULL);
 }
 
 static oriel_status bind_having(planner *p, expr **out) {

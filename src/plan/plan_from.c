@@ -199,7 +199,7 @@ static oriel_status set_joined_key(planner *p, const joining *j, const relation 
  * that a padded or deleted row lacks. */
 static oriel_status rekey_side(planner *p, relation *side, expr *key, column_list *out) {
     const key_part *old = side->key;
-    TRY(relation_rekey(p, side, &key, 1, REKEY_UNLESS_ANY_NULL));
+    TRY(relation_rekey(p, side, &key, 1, REKEY_UNLESS_NULL));
     project_plan *project = &side->node->project;
     if (project->repartitions && side->window != WINDOW_NONE)
         return fail_sql(p->binder.err, expr_pos(key),

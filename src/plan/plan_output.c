@@ -4,9 +4,6 @@
 static oriel_status check_names(const planner *p) {
     oriel_error *err = p->binder.err;
     for (const select_item *item = p->items; item < p->items + p->item_count; item++) {
-        if (p->is_persistent && is_pseudocolumn_name(item->name))
-            return fail_sql(err, item->pos, "%s is a reserved column name; give it another with AS",
-                            item->name);
         for (const select_item *earlier = p->items; earlier < item; earlier++)
             if (strcmp(earlier->name, item->name) == 0)
                 return fail_sql(err, item->pos, "two columns are called %s; rename one with AS",

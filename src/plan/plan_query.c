@@ -44,11 +44,11 @@ static oriel_status plan_partition_by(planner *p) {
     if (syntax->count == 1 && first->kind == AST_LITERAL && value_is_null(first->literal)) {
         p->binder.plan->drops_key = true;
         p->rows.window = WINDOW_NONE;
-        return relation_rekey(p, &p->rows, NULL, 0, REKEY_UNLESS_ALL_NULL);
+        return relation_rekey(p, &p->rows, NULL, 0, REKEY_ALWAYS);
     }
     expr **keys;
     TRY(plan_keys(p, "PARTITION BY", syntax, &keys));
-    return relation_rekey(p, &p->rows, keys, syntax->count, REKEY_UNLESS_ALL_NULL);
+    return relation_rekey(p, &p->rows, keys, syntax->count, REKEY_ALWAYS);
 }
 
 oriel_status plan_query(const catalog *c, const ast_query *query, bool is_persistent, plan **out,

@@ -66,7 +66,11 @@ static oriel_status add_expr_item(planner *p, const ast_item *item) {
     if (alias && is_pseudocolumn_name(alias) && !is_own_name)
         return fail_sql(b->err, item->alias.pos, "%s is a reserved column name; choose another",
                         alias);
-    return add_item(p, alias ? alias : default_name(p, e), e, item->pos);
+    const char *name = alias ? alias : default_name(p, e);
+    if (name && p->is_persistent && is_pseudocolumn_name(name))
+        return fail_sql(b->err, item->pos, "%s is a reserved column name; give it another with AS",
+                        name);
+    return add_item(p, name, e, item->pos);
 }
 
 static oriel_status add_field_items(planner *p, const ast_item *item) {
@@ -136,10 +140,7 @@ static oriel_status add_new_key(planner *p, const key_part *part, const scope_so
     if (part->name) return add_item(p, part->name, form, pos);
     if (!p->query->partition_by.count) return ORIEL_OK;
     if (!source) return add_item(p, default_name(p, form), form, pos);
-    scope_column column = scope_column_of(source, form->index - source->offset);
-    if (!is_pseudocolumn_name(column.name) || scope_is_join(s))
-        return add_star_column(p, column, pos);
-    return add_item(p, first_free_name(p, slice_of("KSQL_COL"), 0, false), form, pos);
+    return add_star_column(p, scope_column_of(source, form->index - source->offset), pos);
 }
 
 static oriel_status add_star_items(planner *p, const ast_item *item) {
