@@ -49,10 +49,9 @@ static oriel_status write_to_topic(query *q, const batch *rows, oriel_error *err
         return ORIEL_OK;
     }
     FOR_EACH_ROW (rows, row) {
-        queued_record entry = {.topic = t, .cause = rows->causes[row], .writer = q->number};
+        queued_record entry = {
+            .topic = t, .sink = q->info.sink, .cause = rows->causes[row], .writer = q->number};
         TRY(record_encode(q->encoder, rows, row, &t->waiting.arena, &entry.record, err));
-        if (e->options.on_record)
-            TRY(e->options.on_record(e->options.context, q->info.sink, &entry.record, err));
         TRY(record_queue_add(&t->waiting, &entry, err));
     }
     return round_relieve(e, t, err);

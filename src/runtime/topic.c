@@ -116,12 +116,24 @@ static oriel_status skip_unreadable(engine *e, topic *t, const char *const *prob
     return ORIEL_OK;
 }
 
+/* Not done as they are written, since the records of several writers have no order until now. */
+static oriel_status announce_written(engine *e, const record_queue *queue, oriel_error *err) {
+    if (!e->options.on_record) return ORIEL_OK;
+    for (size_t i = 0; i < queue->count; i++) {
+        const queued_record *entry = &queue->records[i];
+        if (entry->sink)
+            TRY(e->options.on_record(e->options.context, entry->sink, &entry->record, err));
+    }
+    return ORIEL_OK;
+}
+
 oriel_status topic_deliver(engine *e, topic *t, oriel_error *err) {
     record_queue *waiting = &t->waiting;
     size_t count = waiting->count;
     if (count == 0) return ORIEL_OK;
     if (!topic_has_one_origin(t))
         qsort(waiting->records, count, sizeof *waiting->records, compare_queued);
+    TRY(announce_written(e, waiting, err));
     record *records = ARENA_ARRAY(&waiting->arena, record, count);
     const char **problems;
     TRY(ALLOCATE(&waiting->arena, problems, count, err));

@@ -35,6 +35,7 @@ typedef struct reader {
 typedef struct queued_record {
     record record;
     topic *topic;
+    const source_def *sink; /* What a query wrote it to; NULL if it came from outside. */
     uint64_t cause;
     size_t writer; /* The query's number, which orders the records of one cause. */
     size_t position;
