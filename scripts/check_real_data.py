@@ -41,10 +41,10 @@ DATA_SETS = (
     DataSet(
         "Quakes",
         "usgs-quakes-2018.jsonl.gz",
-        """CREATE STREAM quakes (properties STRUCT<time BIGINT, net STRING>)
+        """CREATE STREAM quakes (`properties` STRUCT<time BIGINT, net STRING>)
              WITH (kafka_topic='raw', value_format='JSON');
            CREATE STREAM events WITH (timestamp='ts')
-             AS SELECT properties->time AS ts, properties->net AS k FROM quakes;""",
+             AS SELECT `properties`->time AS ts, `properties`->net AS k FROM quakes;""",
     ),
 )
 

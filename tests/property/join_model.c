@@ -22,7 +22,7 @@ typedef struct model {
     int64_t newest_stored_ms[2]; /* For each side. */
     stored *stored;              /* In the order of emits_before. */
     size_t stored_count;
-    uint64_t keyless_count;
+    uint64_t late_count, keyless_count;
     buffer *out;
 } model;
 
@@ -112,10 +112,13 @@ static void take_keyless(model *m, const event *e) {
 
 static void take(model *m, const event *e) {
     if (e->time_ms == m->stream_time_ms) sweep(m);
-    bool needs_padding = !emit_matches(m, e) && pads(m, e);
+    bool is_matched = emit_matches(m, e);
+    bool needs_padding = !is_matched && pads(m, e);
     bool can_wait = m->query->has_grace && reach_end_ms(m, e) >= m->stream_time_ms;
     if (needs_padding && !can_wait) emit(m, e, NULL);
     store(m, e, needs_padding && can_wait);
+    /* No event is refused, but one that gives no row and is forgotten at once counts as late. */
+    if (!is_matched && !needs_padding && !is_remembered(m, e)) m->late_count++;
 }
 
 void join_model(const void *spec, const trace *input, buffer *out) {
@@ -136,7 +139,7 @@ void join_model(const void *spec, const trace *input, buffer *out) {
         m.stream_time_ms = INT64_MAX;
         sweep(&m);
     }
-    transcript_append_counts(out, 0, m.keyless_count); /* A join refuses no record as late. */
+    transcript_append_counts(out, m.late_count, m.keyless_count);
     free(m.stored);
 }
 

@@ -1,5 +1,5 @@
 /* join_property_test.c - Holds each kind of stream-stream join against the model: the same rows in
- * the same order, with the same timestamps. */
+ * the same order, with the same timestamps, and the same count of late records. */
 #include "join_model.h"
 
 enum { SMALL_SEEDS = 1500, CROWDED_SEEDS = 12 };
