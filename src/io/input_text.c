@@ -17,7 +17,7 @@ static slice unused_bytes(const input_text *text) {
 /* Reads until the kind of file is known. If the file stops first, its bytes are plain text. */
 static oriel_status recognise(input_text *text, buffer *out, input_state *state, oriel_error *err) {
     while (!compression_recognise(unused_bytes(text), &text->compression)) {
-        TRY(input_file_read(text->file, MAGIC_MAX_BYTES, &text->stored, state, err));
+        TRY(raw_input_read(text->file, MAGIC_MAX_BYTES, &text->stored, state, err));
         if (*state == INPUT_DRY) return ORIEL_OK;
         if (*state != INPUT_FLOWING) break;
     }
@@ -38,7 +38,7 @@ static oriel_status unpack(input_text *text, size_t size, buffer *out, oriel_err
     text->used_bytes = text->stored.size - step.in.size;
     text->is_complete = step.is_complete;
     if (status == ORIEL_BAD_DATA)
-        error_prefix(err, "cannot read %s: its %s data is damaged", input_file_name(text->file),
+        error_prefix(err, "cannot read %s: its %s data is damaged", raw_input_name(text->file),
                      text->compression->name);
     return status;
 }
@@ -49,10 +49,10 @@ static oriel_status read_compressed(input_text *text, size_t size, buffer *out, 
     TRY(unpack(text, size, out, err));
     if (out->size > start || unused_bytes(text).size) return ORIEL_OK;
     text->stored.size = text->used_bytes = 0;
-    TRY(input_file_read(text->file, STORED_BLOCK_BYTES, &text->stored, state, err));
+    TRY(raw_input_read(text->file, STORED_BLOCK_BYTES, &text->stored, state, err));
     if (*state == INPUT_ENDED && !text->is_complete)
         return fail(err, ORIEL_BAD_DATA, "cannot read %s: its %s data is cut short",
-                    input_file_name(text->file), text->compression->name);
+                    raw_input_name(text->file), text->compression->name);
     return ORIEL_OK;
 }
 
@@ -64,7 +64,7 @@ oriel_status input_text_read(input_text *text, size_t size, buffer *out, input_s
     else if (text->compression)
         TRY(read_compressed(text, size, out, state, err));
     else
-        TRY(input_file_read(text->file, size, out, state, err));
+        TRY(raw_input_read(text->file, size, out, state, err));
     if (*state == INPUT_ROTATED) input_text_release(text);
     return ORIEL_OK;
 }

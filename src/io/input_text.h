@@ -2,11 +2,11 @@
 #pragma once
 
 #include "io/compression.h"
-#include "io/input_file.h"
+#include "io/raw_input.h"
 
 /* Start from {.file = an open file}, which stays the caller's. */
 typedef struct input_text {
-    input_file *file;
+    raw_input *file;
     bool is_recognised;
     const compression *compression; /* NULL for a plain file. */
     void *unpacker;

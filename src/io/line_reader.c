@@ -28,7 +28,7 @@ oriel_status line_reader_open(const char *path, bool follow, line_reader **out, 
     *out = NULL;
     line_reader *reader = calloc(1, sizeof *reader);
     if (!reader) return fail_nomem(err);
-    oriel_status status = input_file_open(path, follow, &reader->text.file, err);
+    oriel_status status = raw_input_open(path, follow, &reader->text.file, err);
     if (status == ORIEL_OK)
         *out = reader;
     else
@@ -39,7 +39,7 @@ oriel_status line_reader_open(const char *path, bool follow, line_reader **out, 
 void line_reader_close(line_reader *reader) {
     if (!reader) return;
     input_text_release(&reader->text);
-    input_file_close(reader->text.file);
+    raw_input_close(reader->text.file);
     buffer_release(&reader->carry);
     free(reader);
 }
@@ -138,11 +138,11 @@ oriel_status line_reader_next(line_reader *reader, size_t size, buffer *block,
 }
 
 void line_reader_wait(line_reader *reader, int timeout_ms) {
-    if (reader->state == INPUT_DRY) input_file_wait(reader->text.file, timeout_ms);
+    if (reader->state == INPUT_DRY) raw_input_wait(reader->text.file, timeout_ms);
 }
 
 line_reader_info line_reader_describe(const line_reader *reader) {
-    return input_file_describe(reader->text.file);
+    return raw_input_describe(reader->text.file);
 }
 
 slice path_without_compression(const char *path) {

@@ -1,10 +1,10 @@
-/* input_file.c - Reads without waiting, and follows a log through rotation.
+/* raw_input.c - Reads without waiting, and follows a log through rotation.
  *
  * A log is rotated in one of two ways. If it is renamed and made anew, the path comes to name
  * another inode. If it is copied and truncated, the inode stays and may outgrow our place before
  * we look, so its size proves nothing: instead each read takes in again the last bytes that were
  * read, and they must not have changed. */
-#include "io/input_file.h"
+#include "io/raw_input.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,7 +23,7 @@ enum {
     NS_PER_MS = 1000000,
 };
 
-struct input_file {
+struct raw_input {
     int fd;
     struct stat status; /* When `fd` was opened. */
     uint64_t read_bytes;
@@ -38,11 +38,11 @@ struct input_file {
     char name[];
 };
 
-static oriel_status fail_read(const input_file *file, int cause, oriel_error *err) {
+static oriel_status fail_read(const raw_input *file, int cause, oriel_error *err) {
     return fail(err, ORIEL_IO, "cannot read %s: %s", file->name, strerror(cause));
 }
 
-static oriel_status open_descriptor(input_file *file, oriel_error *err) {
+static oriel_status open_descriptor(raw_input *file, oriel_error *err) {
     /* Without O_NONBLOCK, opening a named pipe would wait for its writer. */
     file->fd = file->is_standard_input
                    ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -57,20 +57,20 @@ static oriel_status open_descriptor(input_file *file, oriel_error *err) {
     return ORIEL_OK;
 }
 
-static bool is_regular(const input_file *file) {
+static bool is_regular(const raw_input *file) {
     return S_ISREG(file->status.st_mode);
 }
 
-oriel_status input_file_open(const char *path, bool follow, input_file **out, oriel_error *err) {
+oriel_status raw_input_open(const char *path, bool follow, raw_input **out, oriel_error *err) {
     bool is_standard_input = strcmp(path, "-") == 0;
     slice name = slice_of(is_standard_input ? "standard input" : path);
-    input_file *file = calloc(1, sizeof *file + name.size + 1);
+    raw_input *file = calloc(1, sizeof *file + name.size + 1);
     if (!file) return fail_nomem(err);
     memcpy(file->name, name.data, name.size);
     file->is_standard_input = is_standard_input;
     oriel_status status = open_descriptor(file, err);
     if (status != ORIEL_OK) {
-        input_file_close(file);
+        raw_input_close(file);
         return status;
     }
     file->is_followed = follow && is_regular(file);
@@ -79,18 +79,18 @@ oriel_status input_file_open(const char *path, bool follow, input_file **out, or
     return ORIEL_OK;
 }
 
-void input_file_close(input_file *file) {
+void raw_input_close(raw_input *file) {
     if (!file) return;
     if (file->fd >= 0) close(file->fd);
     free(file);
 }
 
-static bool becomes_readable(const input_file *file, int timeout_ms) {
+static bool becomes_readable(const raw_input *file, int timeout_ms) {
     return poll(&(struct pollfd){.fd = file->fd, .events = POLLIN}, 1, timeout_ms) > 0;
 }
 
 /* In this and the next functions, `out` has room for `size` more bytes. */
-static oriel_status read_once(input_file *file, size_t size, buffer *out, input_state *state,
+static oriel_status read_once(raw_input *file, size_t size, buffer *out, input_state *state,
                               oriel_error *err) {
     *state = INPUT_DRY;
     if (!is_regular(file) && !becomes_readable(file, 0)) return ORIEL_OK;
@@ -103,7 +103,7 @@ static oriel_status read_once(input_file *file, size_t size, buffer *out, input_
     return ORIEL_OK;
 }
 
-static void move_past(input_file *file, slice bytes) {
+static void move_past(raw_input *file, slice bytes) {
     size_t added = MIN(bytes.size, OVERLAP_BYTES);
     size_t kept = MIN(file->overlap_size, OVERLAP_BYTES - added);
     memmove(file->overlap, file->overlap + file->overlap_size - kept, kept);
@@ -113,7 +113,7 @@ static void move_past(input_file *file, slice bytes) {
     file->read_bytes += bytes.size;
 }
 
-static input_state start_again(input_file *file, bool was_truncated) {
+static input_state start_again(raw_input *file, bool was_truncated) {
     file->offset = 0;
     file->overlap_size = 0;
     file->was_truncated = was_truncated;
@@ -122,7 +122,7 @@ static input_state start_again(input_file *file, bool was_truncated) {
 
 /* A writer that does not append carries on at its old place, which leaves a hole before it.
  * Returns how many bytes are left. */
-static size_t drop_hole(input_file *file, char *bytes, size_t size) {
+static size_t drop_hole(raw_input *file, char *bytes, size_t size) {
     size_t hole = 0;
     while (hole < size && bytes[hole] == '\0') hole++;
     memmove(bytes, bytes + hole, size - hole);
@@ -130,7 +130,7 @@ static size_t drop_hole(input_file *file, char *bytes, size_t size) {
     return size - hole;
 }
 
-static oriel_status read_after_overlap(input_file *file, size_t size, buffer *out,
+static oriel_status read_after_overlap(raw_input *file, size_t size, buffer *out,
                                        input_state *state, oriel_error *err) {
     char seen[OVERLAP_BYTES];
     size_t overlap = file->overlap_size;
@@ -151,14 +151,14 @@ static oriel_status read_after_overlap(input_file *file, size_t size, buffer *ou
 }
 
 /* While the new file is empty, its writer may still have the old one open. */
-static bool has_successor(const input_file *file) {
+static bool has_successor(const raw_input *file) {
     struct stat now;
     if (file->is_standard_input || stat(file->name, &now) != 0) return false;
     bool is_same = now.st_dev == file->status.st_dev && now.st_ino == file->status.st_ino;
     return !is_same && S_ISREG(now.st_mode) && now.st_size > 0;
 }
 
-static oriel_status read_followed(input_file *file, size_t size, buffer *out, input_state *state,
+static oriel_status read_followed(raw_input *file, size_t size, buffer *out, input_state *state,
                                   oriel_error *err) {
     /* Asked first, so that the read below sees all that was written before the successor. */
     bool is_replaced = has_successor(file);
@@ -169,21 +169,21 @@ static oriel_status read_followed(input_file *file, size_t size, buffer *out, in
     return open_descriptor(file, err);
 }
 
-oriel_status input_file_read(input_file *file, size_t size, buffer *out, input_state *state,
-                             oriel_error *err) {
+oriel_status raw_input_read(raw_input *file, size_t size, buffer *out, input_state *state,
+                            oriel_error *err) {
     if (!buffer_reserve(out, size)) return fail_nomem(err);
     return file->is_followed ? read_followed(file, size, out, state, err)
                              : read_once(file, size, out, state, err);
 }
 
-void input_file_wait(const input_file *file, int timeout_ms) {
+void raw_input_wait(const raw_input *file, int timeout_ms) {
     if (file->is_followed)
         poll(NULL, 0, MIN(timeout_ms, FOLLOW_INTERVAL_MS));
     else
         becomes_readable(file, timeout_ms);
 }
 
-line_reader_info input_file_describe(const input_file *file) {
+line_reader_info raw_input_describe(const raw_input *file) {
     line_reader_info info = {.is_live = file->is_followed || !is_regular(file),
                              .read_bytes = file->read_bytes};
     if (!info.is_live) info.size_bytes = (uint64_t)file->status.st_size;
@@ -193,6 +193,6 @@ line_reader_info input_file_describe(const input_file *file) {
     return info;
 }
 
-const char *input_file_name(const input_file *file) {
+const char *raw_input_name(const raw_input *file) {
     return file->name;
 }

@@ -1,0 +1,27 @@
+/* raw_input.h - The bytes of a file, a pipe or a growing log, as they are stored. */
+#pragma once
+
+#include "io/line_reader.h"
+
+typedef struct raw_input raw_input;
+
+typedef enum input_state {
+    INPUT_FLOWING,
+    INPUT_DRY,     /* Nothing for now. */
+    INPUT_ROTATED, /* The next bytes are the first of a new file. */
+    INPUT_ENDED,
+} input_state;
+
+/* The arguments are as for line_reader_open. */
+oriel_status raw_input_open(const char *path, bool follow, raw_input **out, oriel_error *err);
+void raw_input_close(raw_input *file); /* Accepts NULL. */
+
+/* Appends up to `size` bytes, without waiting. Only INPUT_FLOWING comes with any. */
+oriel_status raw_input_read(raw_input *file, size_t size, buffer *out, input_state *state,
+                            oriel_error *err);
+/* As line_reader_wait. */
+void raw_input_wait(const raw_input *file, int timeout_ms);
+
+line_reader_info raw_input_describe(const raw_input *file);
+/* For messages. */
+const char *raw_input_name(const raw_input *file);
