@@ -108,8 +108,9 @@ static void append_notes(buffer *out, const summary *s) {
     for (size_t i = 0; i < s->script->query_count; i++)
         append_query_notes(out, s->script, &s->script->queries[i]);
     if (!summary_has_open_windows(s)) return;
-    buffer_printf(out, "  Windows were left open%s, so their final rows were not written.\n",
-                  s->state == RUN_FINISHED ? " by --keep-open" : "");
+    buffer_append_text(out, "  Windows were left open");
+    if (s->state == RUN_FINISHED) buffer_append_text(out, " by --keep-open");
+    buffer_append_text(out, ", so any row that waits for one to close is missing.\n");
 }
 
 void summary_print(const summary *s) {

@@ -58,9 +58,11 @@ static void begin_file(file_cursor *cursor) {
                                 !line_layout_has_times(file->layouts[0]);
 }
 
+/* A followed log may get a single bad line between two rotations, which must not end the run. */
 static oriel_status end_file(file_cursor *cursor, oriel_error *err) {
     uint64_t unreadable = cursor->unreadable_count;
-    bool is_hopeless = unreadable > 0 && cursor->readable_count == 0;
+    bool is_hopeless =
+        cursor->chunk->kind == CHUNK_FILE_END && unreadable > 0 && cursor->readable_count == 0;
     cursor->lines_before = cursor->readable_count = cursor->unreadable_count = 0;
     if (!is_hopeless) return ORIEL_OK;
     return fail(err, ORIEL_BAD_DATA,
@@ -117,7 +119,7 @@ static oriel_status begin_chunk(file_cursor *cursor, oriel_error *err) {
     cursor->is_live = c->file->is_live;
     cursor->read_bytes = c->read_bytes;
     cursor->lines_before += c->skipped_lines;
-    if (c->kind == CHUNK_FILE_END) return end_file(cursor, err);
+    if (c->kind == CHUNK_FILE_END || c->kind == CHUNK_ROTATED) return end_file(cursor, err);
     if (c->kind == CHUNK_TOO_LONG) {
         cursor->engine->counts.records_read++;
         TRY(skip_line(cursor, 0, "the line is over the limit of 64 MiB", err));

@@ -72,7 +72,7 @@ static oriel_status read_chunk(file_source *source, chunk *c, oriel_error *err) 
     switch (result) {
     case READ_NOT_YET: c->kind = CHUNK_NOT_YET; return ORIEL_OK;
     case READ_TOO_LONG: c->kind = CHUNK_TOO_LONG; return ORIEL_OK;
-    case READ_ROTATED: c->kind = CHUNK_FILE_END; return begin_file(source, err);
+    case READ_ROTATED: c->kind = CHUNK_ROTATED; return begin_file(source, err);
     case READ_END:
         c->kind = CHUNK_FILE_END;
         close_current(source);

@@ -19,6 +19,7 @@ typedef enum chunk_kind {
     CHUNK_LINES,
     CHUNK_TOO_LONG, /* One line that was passed over. */
     CHUNK_FILE_END,
+    CHUNK_ROTATED, /* The end of one life of a followed log. */
     CHUNK_END,
     CHUNK_FAILED,
 } chunk_kind;

@@ -121,6 +121,14 @@ def test_a_rotated_file_has_its_own_header_and_line_numbers(start):
         assert "app.csv:3" in run.err.until("\n")
 
 
+def test_a_rotation_after_nothing_but_a_bad_line_does_not_end_the_run(start):
+    write("app.log", "junk\n")
+    with start(FARES, "-i", "app.log", "--follow") as run:
+        assert "app.log:1" in run.err.until("\n")
+        write("app.log", taps(1))
+        expect_fares(run, 1)
+
+
 def test_a_quiet_topic_does_not_hold_up_a_busy_one(start):
     write("taps.log", "")
     write("doors.log", "")
