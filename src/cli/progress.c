@@ -9,9 +9,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/wording.h"
 #include "cli/cli.h"
 #include "cli/clock.h"
-#include "cli/wording.h"
 
 enum { QUIET_MS = 500, REDRAW_MS = 100, BAR_COLUMNS = 24, DEFAULT_COLUMNS = 80 };
 

@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "cli/wording.h"
+#include "base/wording.h"
 
 run_counts summary_count(const summary *s) {
     engine_counts read = engine_count(s->script->engine);

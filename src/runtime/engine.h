@@ -42,7 +42,7 @@ void engine_free(engine *e); /* Accepts NULL. */
 
 const catalog *engine_catalog(const engine *e);
 
-/* What SHOW, DESCRIBE and EXPLAIN answer: rows, text, or rows and then text. */
+/* What SHOW, DESCRIBE and EXPLAIN answer: rows or text. */
 typedef struct report {
     const record_format *format; /* NULL if there are no rows. */
     batch rows;

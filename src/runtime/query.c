@@ -149,6 +149,16 @@ bool query_reads(const query *q, const topic *t) {
     return false;
 }
 
+bool query_reads_source(const query *q, const source_def *source) {
+    for (size_t i = 0; i < q->plan->source_count; i++)
+        if (strcmp(q->inputs[i]->source->name, source->name) == 0) return true;
+    return false;
+}
+
+bool query_writes_source(const query *q, const source_def *source) {
+    return q->info.sink && strcmp(q->info.sink->name, source->name) == 0;
+}
+
 static bool has_reached_limit(const query *q) {
     return q->plan->limit >= 0 && q->info.rows_out >= (uint64_t)q->plan->limit;
 }

@@ -3,7 +3,20 @@
 #include "base/text.h"
 #include "plan/definition.h"
 #include "plan/settings.h"
-#include "runtime/topology.h"
+#include "runtime/report.h"
+
+/* What a statement would define and start. It is empty if IF NOT EXISTS leaves nothing to do. */
+typedef struct proposal {
+    definition definition; /* Of a CREATE. */
+    plan *plan;
+    const source_def *sink; /* What is created or inserted into. */
+    const char *id;         /* The query's, if the statement gives one. */
+} proposal;
+
+/* Where a failure is shown that has no better place. */
+static sql_pos place_of(const statement *s) {
+    return s->name.text ? s->name.pos : s->pos;
+}
 
 static const sql_type *find_type(const void *c, const char *name) {
     return catalog_find_type(c, name);
@@ -21,27 +34,11 @@ oriel_status engine_parse(engine *e, sql_script *script, const statement **out, 
     return ORIEL_OK;
 }
 
-static oriel_status select_rows(engine *e, const statement *s, outcome *out, oriel_error *err) {
-    plan *p;
-    TRY(plan_query(&e->catalog, s->query, false, &p, err));
-    return query_start(e, s, p, NULL, NULL, &out->started, err);
-}
-
-static bool writes(const query *q, const source_def *source) {
-    return q->info.sink && strcmp(q->info.sink->name, source->name) == 0;
-}
-
-static bool reads(const query *q, const source_def *source) {
-    for (size_t i = 0; i < q->plan->source_count; i++)
-        if (strcmp(q->inputs[i]->source->name, source->name) == 0) return true;
-    return false;
-}
-
 /* The running query of the CREATE ... AS that made a source, or NULL. */
 static query *creator_of(const engine *e, const source_def *source) {
     for (size_t i = 0; i < e->schedule_count; i++) {
         query *q = e->schedule[i];
-        if (writes(q, source) && q->info.sql == source->sql) return q;
+        if (query_writes_source(q, source) && q->info.sql == source->sql) return q;
     }
     return NULL;
 }
@@ -51,42 +48,84 @@ static oriel_status stop_creator(engine *e, const source_def *source, oriel_erro
     return creator ? query_stop(creator, err) : ORIEL_OK;
 }
 
-static oriel_status create(engine *e, const statement *s, outcome *out, oriel_error *err) {
-    catalog *c = &e->catalog;
-    const source_def *old = catalog_find_source(c, s->name.text);
-    if (old && s->has_condition) return ORIEL_OK;
-    if (old && !s->may_replace)
-        return fail_sql(err, s->name.pos, "there is already a %s named %s", source_kind_name(old),
-                        old->name);
-    plan *p = NULL;
-    definition d;
-    if (s->query) TRY(plan_query(c, s->query, true, &p, err));
-    TRY(p ? define_sink(c, s, p, &d, err) : define_source(c, s, &d, err));
-    if (old) TRY(check_replacement(old, d.source, err));
-    if (p) TRY(schedule_check(e, p, d.source, err));
-
-    if (p) TRY(stop_creator(e, old, err));
-    TRY(catalog_put_topic(c, d.topic.name, &d.topic, err));
-    TRY(catalog_put_source(c, d.source->name, d.source, err));
-    return p ? query_start(e, s, p, d.source, NULL, &out->started, err) : ORIEL_OK;
-}
-
 static query *find_running(const engine *e, const char *id) {
     for (size_t i = 0; i < e->schedule_count; i++)
         if (text_is(slice_of(id), e->schedule[i]->info.id)) return e->schedule[i];
     return NULL;
 }
 
-static oriel_status insert_select(engine *e, const statement *s, outcome *out, oriel_error *err) {
-    const source_def *sink;
-    const char *id;
-    plan *p;
-    TRY(catalog_require_source(&e->catalog, s->name.text, s->name.pos, &sink, err));
-    TRY(plan_query(&e->catalog, s->query, true, &p, err));
-    TRY(fit_insert(&e->catalog, s, sink, p, &id, err));
-    if (id && find_running(e, id)) return fail_sql(err, s->pos, "there is already a query %s", id);
-    TRY(schedule_check(e, p, sink, err));
-    return query_start(e, s, p, sink, id, &out->started, err);
+static oriel_status require_running(const engine *e, ast_name id, query **out, oriel_error *err) {
+    *out = find_running(e, id.text);
+    if (*out) return ORIEL_OK;
+    return fail_sql(err, id.pos, "there is no running query %s; SHOW QUERIES lists them", id.text);
+}
+
+static oriel_status propose_create(engine *e, const statement *s, proposal *out, oriel_error *err) {
+    const catalog *c = &e->catalog;
+    const source_def *old = catalog_find_source(c, s->name.text);
+    if (old && s->has_condition) return ORIEL_OK;
+    if (old && !s->may_replace)
+        return fail_sql(err, s->name.pos, "there is already a %s named %s", source_kind_name(old),
+                        old->name);
+    definition *d = &out->definition;
+    if (s->query) TRY(plan_query(c, s->query, true, &out->plan, err));
+    TRY(s->query ? define_sink(c, s, out->plan, d, err) : define_source(c, s, d, err));
+    out->sink = d->source;
+    return old ? check_replacement(old, d->source, err) : ORIEL_OK;
+}
+
+static oriel_status propose_insert(engine *e, const statement *s, proposal *out, oriel_error *err) {
+    TRY(catalog_require_source(&e->catalog, s->name.text, s->name.pos, &out->sink, err));
+    TRY(plan_query(&e->catalog, s->query, true, &out->plan, err));
+    TRY(fit_insert(&e->catalog, s, out->sink, out->plan, &out->id, err));
+    if (!out->id || !find_running(e, out->id)) return ORIEL_OK;
+    return fail_sql(err, s->pos, "there is already a query %s", out->id);
+}
+
+/* Plans and checks a SELECT, a CREATE or an INSERT ... SELECT, and changes nothing. */
+static oriel_status propose(engine *e, const statement *s, proposal *out, oriel_error *err) {
+    *out = (proposal){0};
+    if (s->kind == STATEMENT_SELECT)
+        return plan_query(&e->catalog, s->query, false, &out->plan, err);
+    TRY(s->kind == STATEMENT_INSERT_SELECT ? propose_insert(e, s, out, err)
+                                           : propose_create(e, s, out, err));
+    return out->plan ? schedule_check(e, out->plan, out->sink, err) : ORIEL_OK;
+}
+
+static oriel_status carry_out(engine *e, const statement *s, outcome *out, oriel_error *err) {
+    catalog *c = &e->catalog;
+    proposal p;
+    TRY(propose(e, s, &p, err));
+    const definition *d = &p.definition;
+    if (d->source) {
+        if (p.plan) TRY(stop_creator(e, catalog_find_source(c, d->source->name), err));
+        TRY(catalog_put_topic(c, d->topic.name, &d->topic, err));
+        TRY(catalog_put_source(c, d->source->name, d->source, err));
+    }
+    return p.plan ? query_start(e, s, p.plan, p.sink, p.id, &out->started, err) : ORIEL_OK;
+}
+
+static oriel_status explain_statement(engine *e, const statement *s, report *out,
+                                      oriel_error *err) {
+    if (!s->query && s->kind != STATEMENT_CREATE)
+        return fail_sql(err, s->pos,
+                        "EXPLAIN takes SELECT, CREATE STREAM, CREATE TABLE, INSERT INTO ... SELECT "
+                        "or the id of a query");
+    proposal p;
+    TRY(propose(e, s, &p, err));
+    if (p.plan) return report_plan(e, p.plan, p.sink, out, err);
+    if (p.sink) return report_definition(e, p.sink, out, err);
+    out->text = arena_printf(&e->arena, "%s exists, so this would do nothing.\n", s->name.text);
+    return ORIEL_OK;
+}
+
+static oriel_status explain(engine *e, const statement *s, report *out, oriel_error *err) {
+    if (s->explained)
+        return error_locate(explain_statement(e, s->explained, out, err), err,
+                            place_of(s->explained));
+    query *q;
+    TRY(require_running(e, s->name, &q, err));
+    return report_query(e, q, out, err);
 }
 
 /* Finds the source of a DROP or an ALTER, which must be of the kind that the statement says. */
@@ -101,9 +140,11 @@ static oriel_status check_unused(const engine *e, const source_def *source, orie
     const query *creator = creator_of(e, source);
     for (size_t i = 0; i < e->schedule_count; i++) {
         const query *q = e->schedule[i];
-        if (q == creator || !q->output || !(reads(q, source) || writes(q, source))) continue;
+        if (q == creator || !q->output ||
+            !(query_reads_source(q, source) || query_writes_source(q, source)))
+            continue;
         return fail(err, ORIEL_INVALID_SQL, "%s cannot be dropped while query %s %s it",
-                    source->name, q->info.id, reads(q, source) ? "reads" : "writes");
+                    source->name, q->info.id, query_reads_source(q, source) ? "reads" : "writes");
     }
     return ORIEL_OK;
 }
@@ -156,18 +197,17 @@ static oriel_status terminate(engine *e, const statement *s, oriel_error *err) {
         while (e->schedule_count > 0) TRY(query_stop(e->schedule[0], err));
         return ORIEL_OK;
     }
-    query *q = find_running(e, s->name.text);
-    if (q) return query_stop(q, err);
-    return fail_sql(err, s->name.pos, "there is no running query %s; SHOW QUERIES lists them",
-                    s->name.text);
+    query *q;
+    TRY(require_running(e, s->name, &q, err));
+    return query_stop(q, err);
 }
 
 static oriel_status dispatch(engine *e, const statement *s, outcome *out, oriel_error *err) {
     switch (s->kind) {
-    case STATEMENT_SELECT: return select_rows(e, s, out, err);
+    case STATEMENT_SELECT:
     case STATEMENT_CREATE:
-    case STATEMENT_CREATE_AS: return create(e, s, out, err);
-    case STATEMENT_INSERT_SELECT: return insert_select(e, s, out, err);
+    case STATEMENT_CREATE_AS:
+    case STATEMENT_INSERT_SELECT: return carry_out(e, s, out, err);
     case STATEMENT_INSERT_VALUES: return insert_values(e, s, err);
     case STATEMENT_DROP: return drop(e, s, err);
     case STATEMENT_ALTER: return alter(e, s, err);
@@ -177,6 +217,10 @@ static oriel_status dispatch(engine *e, const statement *s, outcome *out, oriel_
         return error_locate(setting_put(&e->catalog, s->name.text, s->text, err), err, s->name.pos);
     case STATEMENT_DEFINE: return catalog_put_variable(&e->catalog, s->name.text, s->text, err);
     case STATEMENT_TERMINATE: return terminate(e, s, err);
+    case STATEMENT_SHOW: return report_show(e, s, &out->report, err);
+    case STATEMENT_DESCRIBE: return report_describe(e, s, &out->report, err);
+    case STATEMENT_DESCRIBE_FUNCTION: return report_function(e, s->name.text, &out->report, err);
+    case STATEMENT_EXPLAIN: return explain(e, s, &out->report, err);
     case STATEMENT_PAUSE:
     case STATEMENT_RESUME:
         return fail_sql(
@@ -194,5 +238,5 @@ oriel_status engine_execute(engine *e, const statement *s, outcome *out, oriel_e
     *out = (outcome){0};
     oriel_status status = dispatch(e, s, out, err);
     TRY(arena_check(&e->arena, err));
-    return error_locate(status, err, s->name.text ? s->name.pos : s->pos);
+    return error_locate(status, err, place_of(s));
 }

@@ -135,6 +135,9 @@ oriel_status query_step(query *q, oriel_error *err);
 /* The same, and then closes its windows. */
 oriel_status query_finish(query *q, uint64_t cause, oriel_error *err);
 bool query_reads(const query *q, const topic *t);
+/* By name, so also if the stream or table has been altered since. */
+bool query_reads_source(const query *q, const source_def *source);
+bool query_writes_source(const query *q, const source_def *source);
 void query_release(query *q);
 
 /* rounds.c */

@@ -54,6 +54,10 @@ static void append_unit(buffer *out, int64_t ms) {
         if (time_units[i].ms == ms) buffer_append_text(out, time_units[i].plural);
 }
 
+static bool counts_rows(const ast_expr *call) {
+    return call->operand_count == 0 && strcmp(call->name, "COUNT") == 0;
+}
+
 static precedence precedence_of(const ast_expr *expr) {
     const infix_operator *op = operator_of(expr->kind);
     if (op) return op->precedence;
@@ -186,7 +190,7 @@ void ast_append(buffer *out, const ast_expr *expr) {
     case AST_STRUCT: append_list(out, "STRUCT(", expr, 0, ")"); break;
     case AST_CALL:
         append_name(out, expr->name);
-        append_list(out, "(", expr, 0, ")");
+        append_list(out, "(", expr, 0, counts_rows(expr) ? "*)" : ")");
         break;
     case AST_LAMBDA: append_lambda(out, expr); break;
     default: append_infix(out, expr, operator_of(expr->kind)); break;

@@ -86,7 +86,7 @@ static void expressions_print_as_they_parse(UNUSED void **state) {
         {"array[map('k' := struct(x := 1, y := struct()))]",
          "ARRAY[MAP('k' := STRUCT(X := 1, Y := STRUCT()))]"},
         {"array + map + struct", "ARRAY + MAP + STRUCT"},
-        {"`count`(*)", "COUNT()"},
+        {"`count`(*)", "COUNT(*)"},
         {"f(m, (a), (k, v) => k, x => x + 1)", "F(M, A, (K, V) => K, (X) => X + 1)"},
         {"dateadd(day, 1, d) + f(hours, 1) + topk(day, 1)",
          "DATEADD(DAYS, 1, D) + F(HOURS, 1) + TOPK(DAY, 1)"},

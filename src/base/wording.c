@@ -1,11 +1,11 @@
-/* wording.c - Counts and lengths of time in English, whatever the locale. */
-#include "cli/wording.h"
+/* wording.c - Counts, lengths of time and lines in English, whatever the locale. */
+#include "base/wording.h"
 
 #include <inttypes.h>
 
 #include "base/calendar.h"
 
-enum { GROUP = 1000 };
+enum { GROUP = 1000, LINE_WIDTH = 79 };
 
 void append_grouped(buffer *out, uint64_t number) {
     uint64_t unit = 1;
@@ -24,7 +24,8 @@ void append_span(buffer *out, int64_t ms) {
     static const struct {
         int64_t ms;
         const char *name;
-    } units[] = {{MS_PER_HOUR, "hour"},
+    } units[] = {{MS_PER_DAY, "day"},
+                 {MS_PER_HOUR, "hour"},
                  {MS_PER_MINUTE, "minute"},
                  {MS_PER_SECOND, "second"},
                  {1, "millisecond"}};
@@ -46,4 +47,22 @@ void append_elapsed(buffer *out, int64_t ms) {
     else
         buffer_printf(out, "%" PRId64 " h %" PRId64 " min", ms / MS_PER_HOUR,
                       ms % MS_PER_HOUR / MS_PER_MINUTE);
+}
+
+/* As many words as fit in `room` bytes, but at least one. */
+static size_t line_size(slice text, size_t room) {
+    if (text.size <= room) return text.size;
+    const char *space = memrchr(text.data, ' ', room + 1);
+    if (!space) space = memchr(text.data, ' ', text.size);
+    return space ? (size_t)(space - text.data) : text.size;
+}
+
+void append_wrapped(buffer *out, size_t indent, size_t hanging, slice text) {
+    for (; text.size > 0; indent = hanging) {
+        size_t size = line_size(text, LINE_WIDTH - indent);
+        buffer_repeat(out, ' ', indent);
+        buffer_append(out, (slice){text.data, size});
+        buffer_append_char(out, '\n');
+        text = slice_skip(text, MIN(size + 1, text.size));
+    }
 }

@@ -1,4 +1,4 @@
-/* wording.h - Numbers as people like to read them. */
+/* wording.h - Numbers and prose as people like to read them. */
 #pragma once
 
 #include <stdint.h>
@@ -13,3 +13,7 @@ void append_counted(buffer *out, uint64_t count, const char *noun);
 void append_span(buffer *out, int64_t ms);
 /* A measured time, roughly: "0.04 s", "3 min 20 s". */
 void append_elapsed(buffer *out, int64_t ms);
+
+/* Whole lines for a terminal of 80 columns, broken at spaces. The first starts after `indent`
+ * spaces and the others after `hanging`. */
+void append_wrapped(buffer *out, size_t indent, size_t hanging, slice text);
