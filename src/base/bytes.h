@@ -53,3 +53,19 @@ static inline double double_from_bits(uint64_t bits) {
     memcpy(&x, &bits, sizeof x);
     return x;
 }
+
+/* memset and memcpy for a few whole words, where the call would cost more than the work. The empty
+ * asm stops the compiler from turning the loop back into that call. */
+static inline void zero_words(void *to, size_t size) {
+    for (size_t i = 0; i < size; i += sizeof(uint64_t)) {
+        memset((char *)to + i, 0, sizeof(uint64_t));
+        __asm__("");
+    }
+}
+
+static inline void copy_words(void *to, const void *from, size_t size) {
+    for (size_t i = 0; i < size; i += sizeof(uint64_t)) {
+        memcpy((char *)to + i, (const char *)from + i, sizeof(uint64_t));
+        __asm__("");
+    }
+}

@@ -2,12 +2,22 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 typedef struct cpu_features {
     bool avx2; /* Together with BMI1 and BMI2. */
 } cpu_features;
 
 #define CPU_BASELINE ((cpu_features){0})
+
+enum { CACHE_LINE_BYTES = 64 };
+
+/* Starts to load some cache lines. Any address will do, even NULL. */
+static inline void prefetch_span(const void *start, size_t line_count) {
+    for (size_t i = 0; i < line_count; i++)
+        __builtin_prefetch((const void *)((uintptr_t)start + i * CACHE_LINE_BYTES));
+}
 
 #if defined(__x86_64__)
 #define HAVE_AVX2 1

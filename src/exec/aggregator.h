@@ -35,6 +35,11 @@ typedef oriel_status accept_fn(aggregator *a, const keyed_row *event, oriel_erro
 /* Closes what stream time has passed, and sets `next_close_ms`. */
 typedef oriel_status close_fn(aggregator *a, oriel_error *err);
 
+/* Starts to load the state of two keys that come a little and further ahead in the batch. */
+typedef void prefetch_fn(const aggregator *a, const hashed_key *soon, const hashed_key *later);
+
+enum { ROWS_TO_SOON = 4, ROWS_TO_LATER = 8 };
+
 oriel_status aggregator_open(op *self, oriel_error *err);
 void aggregator_release(aggregator *a);
 
@@ -44,12 +49,17 @@ oriel_status aggregator_prepare(aggregator *a, const batch *in, batch *usable, h
 
 /* The whole of a windowed operator's push. Inlined, so that each kind gets a loop of its own. */
 static ALWAYS_INLINE oriel_status aggregator_push(op *self, const batch *in, accept_fn *accept,
-                                                  close_fn *close, oriel_error *err) {
+                                                  close_fn *close, prefetch_fn *prefetch,
+                                                  oriel_error *err) {
     aggregator *a = (aggregator *)self;
     batch usable;
     hashed_key *keys;
     TRY(aggregator_prepare(a, in, &usable, &keys, err));
-    FOR_EACH_ROW (&usable, row) {
+    for (size_t i = 0; i < usable.row_count; i++) {
+        if (prefetch && i + ROWS_TO_LATER < usable.row_count)
+            prefetch(a, &keys[usable.rows[i + ROWS_TO_SOON]],
+                     &keys[usable.rows[i + ROWS_TO_LATER]]);
+        size_t row = usable.rows[i];
         keyed_row event = {keys[row], {row, usable.times_ms[row], ++a->sequence}};
         outbox_follow(&a->out, &usable, row);
         a->stream_ms = MAX(a->stream_ms, event.row.time_ms);

@@ -1,9 +1,11 @@
 /* hopping_final.c - Hopping windows under EMIT FINAL, in constant time per record and per row.
  *
  * The windows' starts and ends cut time into panes. A record is added to its one pane, and a window
- * is the merge of its panes, taken from a rolling range as it closes. A key's timer is set for the
+ * is the merge of its panes, taken from a rolling range as it closes. A key is booked for the
  * next window that holds any of its panes, so empty windows are never visited. */
 #include "exec/rolling_keys.h"
+
+enum { NEXT_STEP_AGENDA, FIRST_WINDOW_AGENDA };
 
 typedef struct pane {
     int64_t start_ms, end_ms;
@@ -12,7 +14,7 @@ typedef struct pane {
 } pane;
 
 typedef struct hopping_final {
-    timed_keys base;
+    rolling_keys base;
     pane recent;
 } hopping_final;
 
@@ -32,6 +34,12 @@ static pane pane_of(const window_plan *window, int64_t time_ms) {
     };
 }
 
+static oriel_status book(rolling_keys *k, size_t agenda_index, rolling_key *state, int64_t due_ms,
+                         oriel_error *err) {
+    state->due_ms = due_ms;
+    return rolling_key_book(k, agenda_index, state, due_ms, err);
+}
+
 static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_error *err) {
     hopping_final *h = (hopping_final *)a;
     const window_plan *window = &a->window;
@@ -45,39 +53,45 @@ static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_e
     int64_t due_ms = h->recent.first_close_ms;
     if (due_ms <= a->stream_ms)
         due_ms = closing_ms(window, window_first_start_ms(window, a->stream_ms - window->grace_ms));
-    TRY(timed_keys_hasten(&h->base, &state->timer, due_ms, err));
-    return rolling_key_add(&h->base, state, h->recent.start_ms, event, err);
+    if (state->due_ms == 0 || due_ms < state->due_ms)
+        TRY(book(&h->base, FIRST_WINDOW_AGENDA, state, due_ms, err));
+    bool is_new;
+    accumulator *acc = rolling_place(&state->range, &a->layout, h->recent.start_ms, &is_new);
+    return acc ? accumulator_add(&a->layout, acc, &event->row, err) : fail_nomem(err);
 }
 
-static oriel_status close_window(timed_keys *k, timer *due, int64_t due_ms, oriel_error *err) {
+static oriel_status close_window(rolling_keys *k, rolling_key *state, int64_t due_ms,
+                                 oriel_error *err) {
     const window_plan *window = &k->base.window;
     const accumulator_layout *layout = &k->base.layout;
-    rolling_key *state = (rolling_key *)due;
     int64_t end_ms = due_ms - window->grace_ms, start_ms = end_ms - window->size_ms;
     TRY(rolling_extend(&state->range, layout, end_ms, err));
     TRY(rolling_key_emit(k, state, (window_bounds){start_ms, end_ms}, err));
 
     TRY(rolling_drop_before(&state->range, layout, start_ms + window->advance_ms, err));
-    if (rolling_first_ms(&state->range, layout) != INT64_MAX)
-        return timed_keys_set(k, due, due_ms + window->advance_ms, err);
-    int64_t next_ms = rolling_first_pending_ms(&state->range);
-    if (next_ms == INT64_MAX) return timed_keys_remove(k, due);
-    return timed_keys_set(k, due, closing_ms(window, window_first_start_ms(window, next_ms)), err);
+    if (rolling_has_range(&state->range))
+        return book(k, NEXT_STEP_AGENDA, state, due_ms + window->advance_ms, err);
+    if (rolling_is_empty(&state->range)) return ORIEL_OK;
+    start_ms = window_first_start_ms(window, rolling_first_pending_ms(&state->range));
+    return book(k, FIRST_WINDOW_AGENDA, state, closing_ms(window, start_ms), err);
 }
 
-static oriel_status hopping_final_open(op *self, oriel_error *err) {
-    static const timed_keys_class class = {close_window, rolling_key_release};
-    return timed_keys_open(self, &class, err);
+static oriel_status close_due(aggregator *a, oriel_error *err) {
+    return rolling_keys_close((rolling_keys *)a, close_window, err);
 }
 
 static oriel_status hopping_final_push(op *self, const batch *in, oriel_error *err) {
-    return aggregator_push(self, in, accept, timed_keys_close, err);
+    return aggregator_push(self, in, accept, close_due, rolling_keys_prefetch, err);
+}
+
+static oriel_status hopping_final_finish(op *self, uint64_t cause, oriel_error *err) {
+    return aggregator_finish(self, cause, close_due, err);
 }
 
 const op_class hopping_final_class = {
     .size = sizeof(hopping_final),
     .push = hopping_final_push,
-    .open = hopping_final_open,
-    .finish = timed_keys_finish,
-    .release = timed_keys_release,
+    .open = rolling_keys_open,
+    .finish = hopping_final_finish,
+    .release = rolling_keys_release,
 };

@@ -115,7 +115,7 @@ static oriel_status close_oldest(timed_keys *k, timer *due, int64_t due_ms, orie
         if (a->window.is_final)
             TRY(aggregator_emit(a, key_of(state).bytes, bounds_of(oldest), &oldest->acc, 0, err));
         accumulator_release(&a->layout, &oldest->acc);
-        timeline_remove(&state->sessions, TIMELINE_START);
+        timeline_remove_first(&state->sessions);
     }
     return follow_oldest(k, state, err);
 }
@@ -133,7 +133,7 @@ static oriel_status session_open(op *self, oriel_error *err) {
 }
 
 static oriel_status session_push(op *self, const batch *in, oriel_error *err) {
-    return aggregator_push(self, in, accept, timed_keys_close, err);
+    return aggregator_push(self, in, accept, timed_keys_close, NULL, err);
 }
 
 const op_class session_class = {

@@ -38,7 +38,7 @@ static void drop_before(const aggregator *a, timeline *entries, int64_t time_ms)
     timed_accumulator *first;
     while ((first = timeline_first(entries)) && first->time_ms < time_ms) {
         accumulator_release(&a->layout, &first->acc);
-        timeline_remove(entries, TIMELINE_START);
+        timeline_remove_first(entries);
     }
 }
 
@@ -79,7 +79,7 @@ static oriel_status create(const arrival *r, int64_t start_ms) {
         return ORIEL_OK;
 
     bool is_new;
-    timed_accumulator *window = timeline_find_or_insert(
+    timed_accumulator *window = timeline_find_or_add(
         &r->state->windows, start_ms, SIZE_WITH_STATES(timed_accumulator, &a->layout), &is_new);
     if (!window) return fail_nomem(r->err);
     if (!is_new) return ORIEL_OK;
@@ -122,7 +122,7 @@ static oriel_status accept(aggregator *a, const keyed_row *event, oriel_error *e
     if (!state) return fail_nomem(err);
     TRY(timed_keys_hasten(k, &state->timer, expiry_ms(a, time_ms), err));
     drop_before(a, &state->windows, first_open_start_ms(a));
-    timed_accumulator *partial = timeline_find_or_insert(
+    timed_accumulator *partial = timeline_find_or_add(
         &state->records, time_ms, SIZE_WITH_STATES(timed_accumulator, &a->layout), NULL);
     if (!partial) return fail_nomem(err);
     TRY(accumulator_add(&a->layout, &partial->acc, &event->row, err));
@@ -156,7 +156,7 @@ static oriel_status sliding_changes_open(op *self, oriel_error *err) {
 }
 
 static oriel_status sliding_changes_push(op *self, const batch *in, oriel_error *err) {
-    return aggregator_push(self, in, accept, timed_keys_close, err);
+    return aggregator_push(self, in, accept, timed_keys_close, NULL, err);
 }
 
 const op_class sliding_changes_class = {

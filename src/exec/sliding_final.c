@@ -8,66 +8,65 @@
  * and so never enters. */
 #include "exec/rolling_keys.h"
 
+enum { ENTERING_AGENDA, LEAVING_AGENDA };
+
 static int64_t closing_ms(const window_plan *window, int64_t end_ms) {
     return end_ms + window->grace_ms + 1;
 }
 
-static int64_t entering_end_ms(const window_plan *window, int64_t time_ms) {
-    return MAX(time_ms, window->size_ms);
-}
-
-static int64_t leaving_end_ms(const window_plan *window, int64_t time_ms) {
-    return time_ms + 1 + window->size_ms;
+static oriel_status book_entry(rolling_keys *k, rolling_key *state, int64_t time_ms,
+                               oriel_error *err) {
+    const window_plan *window = &k->base.window;
+    if (time_ms >= state->range.frontier_ms)
+        TRY(rolling_key_book(k, ENTERING_AGENDA, state,
+                             closing_ms(window, MAX(time_ms, window->size_ms)), err));
+    return rolling_key_book(k, LEAVING_AGENDA, state,
+                            closing_ms(window, time_ms + 1 + window->size_ms), err);
 }
 
 static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_error *err) {
-    timed_keys *k = (timed_keys *)a;
+    rolling_keys *k = (rolling_keys *)a;
     const window_plan *window = &a->window;
     int64_t time_ms = event->row.time_ms, first_open_end_ms = a->stream_ms - window->grace_ms;
     if (time_ms + window->size_ms < first_open_end_ms) return aggregator_count_late(a);
 
     rolling_key *state = rolling_key_of(k, event->key);
     if (!state) return fail_nomem(err);
-    int64_t end_ms = entering_end_ms(window, time_ms);
-    if (end_ms < first_open_end_ms) {
+    if (MAX(time_ms, window->size_ms) < first_open_end_ms)
         TRY(rolling_extend(&state->range, &a->layout, first_open_end_ms, err));
-        end_ms = leaving_end_ms(window, time_ms);
-    }
-    TRY(timed_keys_hasten(k, &state->timer, closing_ms(window, end_ms), err));
-    return rolling_key_add(k, state, time_ms, event, err);
+    bool is_new;
+    accumulator *acc = rolling_place(&state->range, &a->layout, time_ms, &is_new);
+    if (!acc) return fail_nomem(err);
+    TRY(accumulator_add(&a->layout, acc, &event->row, err));
+    return is_new ? book_entry(k, state, time_ms, err) : ORIEL_OK;
 }
 
-static oriel_status close_window(timed_keys *k, timer *due, int64_t due_ms, oriel_error *err) {
+static oriel_status close_window(rolling_keys *k, rolling_key *state, int64_t due_ms,
+                                 oriel_error *err) {
     const window_plan *window = &k->base.window;
-    const accumulator_layout *layout = &k->base.layout;
-    rolling_key *state = (rolling_key *)due;
     int64_t end_ms = due_ms - window->grace_ms - 1, start_ms = end_ms - window->size_ms;
-    TRY(rolling_extend(&state->range, layout, end_ms + 1, err));
-    TRY(rolling_drop_before(&state->range, layout, start_ms, err));
-
-    int64_t inside_ms = rolling_first_ms(&state->range, layout);
-    int64_t pending_ms = rolling_first_pending_ms(&state->range), next_end_ms = pending_ms;
-    if (inside_ms != INT64_MAX) {
-        TRY(rolling_key_emit(k, state, (window_bounds){start_ms, end_ms}, err));
-        next_end_ms = MIN(pending_ms, leaving_end_ms(window, inside_ms));
-    }
-    if (next_end_ms == INT64_MAX) return timed_keys_remove(k, due);
-    return timed_keys_set(k, due, closing_ms(window, next_end_ms), err);
+    TRY(rolling_extend(&state->range, &k->base.layout, end_ms + 1, err));
+    TRY(rolling_drop_before(&state->range, &k->base.layout, start_ms, err));
+    if (!rolling_has_range(&state->range)) return ORIEL_OK;
+    return rolling_key_emit(k, state, (window_bounds){start_ms, end_ms}, err);
 }
 
-static oriel_status sliding_final_open(op *self, oriel_error *err) {
-    static const timed_keys_class class = {close_window, rolling_key_release};
-    return timed_keys_open(self, &class, err);
+static oriel_status close_due(aggregator *a, oriel_error *err) {
+    return rolling_keys_close((rolling_keys *)a, close_window, err);
 }
 
 static oriel_status sliding_final_push(op *self, const batch *in, oriel_error *err) {
-    return aggregator_push(self, in, accept, timed_keys_close, err);
+    return aggregator_push(self, in, accept, close_due, rolling_keys_prefetch, err);
+}
+
+static oriel_status sliding_final_finish(op *self, uint64_t cause, oriel_error *err) {
+    return aggregator_finish(self, cause, close_due, err);
 }
 
 const op_class sliding_final_class = {
-    .size = sizeof(timed_keys),
+    .size = sizeof(rolling_keys),
     .push = sliding_final_push,
-    .open = sliding_final_open,
-    .finish = timed_keys_finish,
-    .release = timed_keys_release,
+    .open = rolling_keys_open,
+    .finish = sliding_final_finish,
+    .release = rolling_keys_release,
 };

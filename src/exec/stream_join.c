@@ -82,8 +82,9 @@ static oriel_status start_waiting(stream_join *s, const join_row *in, stored_row
     *w = (waiter){.arrival = s->arrivals++, .holders = 1, .key_size = key.size};
     memcpy(w->key, key.data, key.size);
     w->row = row_keep(&s->base.inputs[in->side].shape, in->row);
-    timer_entry entry = {in->row->time_ms, key_prefix(key), &w->timer};
-    if (!w->row || timer_set(&s->sides[in->side].waiters, entry, err) != ORIEL_OK) {
+    timer_queue *queue = &s->sides[in->side].waiters;
+    if (!w->row ||
+        timer_set(queue, &w->timer, in->row->time_ms, key_prefix(key), err) != ORIEL_OK) {
         stop_waiting(&s->sides[in->side], w);
         return fail_nomem(err);
     }
@@ -148,9 +149,9 @@ static void forget_old_rows(stream_join *s, join_side side) {
     const expiry *due;
     while ((due = timeline_first(expiries)) && due->time_ms <= forgotten_up_to_ms(s, side)) {
         join_key *key = due->key;
-        timeline_remove(expiries, TIMELINE_START);
+        timeline_remove_first(expiries);
         release_row(timeline_first(&key->rows[side]));
-        timeline_remove(&key->rows[side], TIMELINE_START);
+        timeline_remove_first(&key->rows[side]);
         if (!timeline_is_empty(&key->rows[SIDE_LEFT]) || !timeline_is_empty(&key->rows[SIDE_RIGHT]))
             continue;
         timeline_release(&key->rows[SIDE_LEFT]);

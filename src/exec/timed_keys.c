@@ -9,9 +9,7 @@ oriel_status timed_keys_open(op *self, const timed_keys_class *class, oriel_erro
     timed_keys *k = (timed_keys *)self;
     k->class = class;
     k->timers.compare = compare_keys;
-    TRY(aggregator_open(self, err));
-    k->total = arena_zeroed(self->lasting, 1, k->base.layout.size);
-    return k->total ? ORIEL_OK : fail_nomem(err);
+    return aggregator_open(self, err);
 }
 
 oriel_status timed_keys_close(aggregator *a, oriel_error *err) {
@@ -30,7 +28,7 @@ oriel_status timed_keys_finish(op *self, uint64_t cause, oriel_error *err) {
 oriel_status timed_keys_set_ranked(timed_keys *k, timer *state, int64_t due_ms, uint64_t rank,
                                    oriel_error *err) {
     k->base.next_close_ms = MIN(k->base.next_close_ms, due_ms);
-    return timer_set(&k->timers, (timer_entry){due_ms, rank, state}, err);
+    return timer_set(&k->timers, state, due_ms, rank, err);
 }
 
 oriel_status timed_keys_remove(timed_keys *k, timer *state) {
@@ -40,18 +38,11 @@ oriel_status timed_keys_remove(timed_keys *k, timer *state) {
     return ORIEL_OK;
 }
 
-oriel_status timed_keys_emit_total(timed_keys *k, const timer *state, window_bounds bounds,
-                                   oriel_error *err) {
-    TRY(aggregator_emit(&k->base, key_of(state).bytes, bounds, k->total, 0, err));
-    accumulator_clear(&k->base.layout, k->total);
-    return ORIEL_OK;
-}
-
 void timed_keys_release(op *self) {
     timed_keys *k = (timed_keys *)self;
     timer *state;
     FOR_EACH_PAYLOAD (&k->states, state) k->class->release_state(k, state);
-    if (k->total) accumulator_release(&k->base.layout, k->total);
+
     key_table_release(&k->states);
     timer_queue_release(&k->timers);
     aggregator_release(&k->base);

@@ -20,7 +20,6 @@ struct timed_keys {
     const timed_keys_class *class;
     key_table states;
     timer_queue timers;
-    accumulator *total; /* Room to merge a window in; empty between uses. */
 };
 
 oriel_status timed_keys_open(op *self, const timed_keys_class *class, oriel_error *err);
@@ -35,7 +34,8 @@ oriel_status timed_keys_set_ranked(timed_keys *k, timer *state, int64_t due_ms, 
 
 static inline oriel_status timed_keys_set(timed_keys *k, timer *state, int64_t due_ms,
                                           oriel_error *err) {
-    return timed_keys_set_ranked(k, state, due_ms, key_prefix(key_of(state).bytes), err);
+    uint64_t rank = state->place ? timer_rank(&k->timers, state) : key_prefix(key_of(state).bytes);
+    return timed_keys_set_ranked(k, state, due_ms, rank, err);
 }
 
 /* Moves the timer only if that makes it earlier. */
@@ -46,7 +46,3 @@ static inline oriel_status timed_keys_hasten(timed_keys *k, timer *state, int64_
 }
 
 oriel_status timed_keys_remove(timed_keys *k, timer *state);
-
-/* Gives `total` as a window's row, and empties it. */
-oriel_status timed_keys_emit_total(timed_keys *k, const timer *state, window_bounds bounds,
-                                   oriel_error *err);

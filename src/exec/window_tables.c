@@ -47,7 +47,7 @@ static NEVER_INLINE oriel_status add_to_open_windows(window_tables *w, const key
     if (start_ms > time_ms) return aggregator_count_late(a);
     a->next_close_ms = MIN(a->next_close_ms, closing_ms(a, start_ms));
     for (; start_ms <= time_ms; start_ms += a->window.advance_ms) {
-        w->recent = timeline_find_or_insert(&w->windows, start_ms, sizeof(open_window), NULL);
+        w->recent = timeline_find_or_add(&w->windows, start_ms, sizeof(open_window), NULL);
         if (!w->recent) return fail_nomem(err);
         TRY(add_to_window(a, w->recent, event, err));
     }
@@ -83,14 +83,14 @@ static oriel_status close_due(aggregator *a, oriel_error *err) {
            closing_ms(a, oldest->start_ms) <= a->stream_ms) {
         if (a->window.is_final) TRY(emit_window(a, oldest, err));
         aggregator_release_groups(a, &oldest->groups);
-        timeline_remove(&w->windows, TIMELINE_START);
+        timeline_remove_first(&w->windows);
     }
     a->next_close_ms = oldest ? closing_ms(a, oldest->start_ms) : INT64_MAX;
     return ORIEL_OK;
 }
 
 static oriel_status window_tables_push(op *self, const batch *in, oriel_error *err) {
-    return aggregator_push(self, in, accept, close_due, err);
+    return aggregator_push(self, in, accept, close_due, NULL, err);
 }
 
 static oriel_status window_tables_finish(op *self, uint64_t cause, oriel_error *err) {

@@ -18,26 +18,14 @@ oriel_status accumulator_layout_init(accumulator_layout *layout, const aggregate
     return ORIEL_OK;
 }
 
-static void *state_of(const accumulator *acc, const accumulator_part *part) {
-    return (char *)acc + part->offset;
-}
-
 oriel_status accumulator_undo(const accumulator_layout *layout, accumulator *acc,
                               const accumulator_row *row, oriel_error *err) {
     acc->latest_ms = MAX(acc->latest_ms, row->time_ms);
     for (size_t i = 0; i < layout->part_count; i++) {
         const accumulator_part *part = &layout->parts[i];
-        TRY(part->class.undo(part->call, state_of(acc, part), accumulator_input(part, row), err));
+        TRY(part->class.undo(part->call, accumulator_state(acc, part), accumulator_input(part, row),
+                             err));
     }
-    return ORIEL_OK;
-}
-
-oriel_status accumulator_merge(const accumulator_layout *layout, accumulator *acc,
-                               const accumulator *other, oriel_error *err) {
-    acc->latest_ms = MAX(acc->latest_ms, other->latest_ms);
-    const accumulator_part *end = layout->parts + layout->part_count;
-    for (const accumulator_part *part = layout->parts; part < end; part++)
-        TRY(part->class.merge(part->call, state_of(acc, part), state_of(other, part), err));
     return ORIEL_OK;
 }
 
@@ -46,22 +34,8 @@ oriel_status accumulator_merge_sessions(const accumulator_layout *layout, accumu
     acc->latest_ms = MAX(acc->latest_ms, later->latest_ms);
     for (size_t i = 0; i < layout->part_count; i++) {
         const accumulator_part *part = &layout->parts[i];
-        TRY(part->class.merge_sessions(part->call, state_of(acc, part), state_of(later, part),
-                                       err));
+        TRY(part->class.merge_sessions(part->call, accumulator_state(acc, part),
+                                       accumulator_state(later, part), err));
     }
     return ORIEL_OK;
-}
-
-value accumulator_result(const accumulator_layout *layout, const accumulator *acc, size_t index,
-                         arena *a) {
-    const accumulator_part *part = &layout->parts[index];
-    value result = part->class.result(part->call, state_of(acc, part), a);
-    return result.size ? value_copy(a, result) : result;
-}
-
-void accumulator_release(const accumulator_layout *layout, accumulator *acc) {
-    for (size_t i = 0; layout->owns_memory && i < layout->part_count; i++) {
-        const accumulator_part *part = &layout->parts[i];
-        if (part->class.release) part->class.release(state_of(acc, part));
-    }
 }

@@ -3,6 +3,7 @@
  * Like each state, a zeroed accumulator is empty and one may be moved with memcpy. */
 #pragma once
 
+#include "base/bytes.h"
 #include "func/aggregate.h"
 #include "plan/plan.h"
 
@@ -28,6 +29,10 @@ typedef struct accumulator_layout {
 oriel_status accumulator_layout_init(accumulator_layout *layout, const aggregate_plan *aggregate,
                                      arena *a, oriel_error *err);
 
+static inline void *accumulator_state(const accumulator *acc, const accumulator_part *part) {
+    return (char *)acc + part->offset;
+}
+
 /* A row of the batch in hand. */
 typedef struct accumulator_row {
     size_t place;
@@ -45,28 +50,54 @@ static inline oriel_status accumulator_add(const accumulator_layout *layout, acc
     acc->latest_ms = MAX(acc->latest_ms, row->time_ms);
     const accumulator_part *end = layout->parts + layout->part_count;
     for (const accumulator_part *part = layout->parts; part < end; part++)
-        TRY(part->class.add(part->call, (char *)acc + part->offset, accumulator_input(part, row),
+        TRY(part->class.add(part->call, accumulator_state(acc, part), accumulator_input(part, row),
                             err));
+    return ORIEL_OK;
+}
+
+static inline oriel_status accumulator_merge(const accumulator_layout *layout, accumulator *acc,
+                                             const accumulator *other, oriel_error *err) {
+    acc->latest_ms = MAX(acc->latest_ms, other->latest_ms);
+    const accumulator_part *end = layout->parts + layout->part_count;
+    for (const accumulator_part *part = layout->parts; part < end; part++)
+        TRY(part->class.merge(part->call, accumulator_state(acc, part),
+                              accumulator_state(other, part), err));
+    return ORIEL_OK;
+}
+
+/* `acc` must be empty. */
+static inline oriel_status accumulator_copy(const accumulator_layout *layout, accumulator *acc,
+                                            const accumulator *other, oriel_error *err) {
+    if (layout->owns_memory) return accumulator_merge(layout, acc, other, err);
+    copy_words(acc, other, layout->size);
     return ORIEL_OK;
 }
 
 oriel_status accumulator_undo(const accumulator_layout *layout, accumulator *acc,
                               const accumulator_row *row, oriel_error *err);
-oriel_status accumulator_merge(const accumulator_layout *layout, accumulator *acc,
-                               const accumulator *other, oriel_error *err);
+
 oriel_status accumulator_merge_sessions(const accumulator_layout *layout, accumulator *acc,
                                         const accumulator *later, oriel_error *err);
 
 /* The result of one aggregate, copied into `a`. */
-value accumulator_result(const accumulator_layout *layout, const accumulator *acc, size_t index,
-                         arena *a);
+static inline value accumulator_result(const accumulator_layout *layout, const accumulator *acc,
+                                       size_t index, arena *a) {
+    const accumulator_part *part = &layout->parts[index];
+    value result = part->class.result(part->call, accumulator_state(acc, part), a);
+    return result.size ? value_copy(a, result) : result;
+}
 
 /* Frees what the states hold. The accumulator is then garbage. */
-void accumulator_release(const accumulator_layout *layout, accumulator *acc);
+static inline void accumulator_release(const accumulator_layout *layout, accumulator *acc) {
+    for (size_t i = 0; layout->owns_memory && i < layout->part_count; i++) {
+        const accumulator_part *part = &layout->parts[i];
+        if (part->class.release) part->class.release(accumulator_state(acc, part));
+    }
+}
 
 static inline void accumulator_clear(const accumulator_layout *layout, accumulator *acc) {
     accumulator_release(layout, acc);
-    memset(acc, 0, layout->size);
+    zero_words(acc, layout->size);
 }
 
 /* An accumulator at a point in time, as timelines hold it. */

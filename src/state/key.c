@@ -96,8 +96,8 @@ static oriel_status encode_all(const column_list *columns, const batch *rows, ar
     return ORIEL_OK;
 }
 
-oriel_status keys_encode(const column_list *columns, const batch *rows, uint64_t seed, arena *a,
-                         hashed_key **out, oriel_error *err) {
+FLATTEN oriel_status keys_encode(const column_list *columns, const batch *rows, uint64_t seed,
+                                 arena *a, hashed_key **out, oriel_error *err) {
     hashed_key *keys = *out = ARENA_ARRAY(a, hashed_key, rows->size);
     if (!keys) return fail_nomem(err);
     if (is_bare_string(columns)) {

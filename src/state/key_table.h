@@ -6,6 +6,8 @@
  * A zeroed table is empty. Its order depends on the hash seed, so output must never follow it. */
 #pragma once
 
+#include "base/bytes.h"
+#include "base/cpu.h"
 #include "state/key.h"
 
 typedef struct key_entry {
@@ -31,14 +33,42 @@ static inline hashed_key key_of(const void *payload) {
                         entry->hash};
 }
 
+/* Most keys are short, and a call to memcmp would cost more than the rest of a lookup. */
+static inline bool key_bytes_equal(slice a, slice b) {
+    if (a.size != b.size) return false;
+    if (a.size < 4 || a.size > 16) return slice_equal(a, b);
+    if (a.size <= 8) {
+        size_t last = a.size - 4;
+        return !((load_le32(a.data) ^ load_le32(b.data)) |
+                 (load_le32(a.data + last) ^ load_le32(b.data + last)));
+    }
+    size_t last = a.size - 8;
+    return !((load_le64(a.data) ^ load_le64(b.data)) |
+             (load_le64(a.data + last) ^ load_le64(b.data + last)));
+}
+
 static inline void *key_table_find(const key_table *t, hashed_key key) {
     if (t->count == 0) return NULL;
     for (size_t i = key.hash & t->mask;; i = (i + 1) & t->mask) {
         key_slot slot = t->slots[i];
         if (!slot.payload) return NULL;
-        if (slot.hash == key.hash && slice_equal(key_of(slot.payload).bytes, key.bytes))
+        if (slot.hash == key.hash && key_bytes_equal(key_of(slot.payload).bytes, key.bytes))
             return slot.payload;
     }
+}
+
+/* Lookups in a large table wait for memory twice, for the slot and for the entry. A caller that
+ * knows its next keys can ask for the first well ahead, and for the second a little ahead. */
+static inline void key_table_prefetch_slot(const key_table *t, uint64_t hash) {
+    if (t->slots) prefetch_span(&t->slots[hash & t->mask], 1);
+}
+
+/* The payload that a lookup will probably find, without touching it; or NULL. */
+static inline void *key_table_guess(const key_table *t, uint64_t hash) {
+    if (t->count == 0) return NULL;
+    const key_slot *slot = &t->slots[hash & t->mask];
+    if (slot->hash != hash) slot = &t->slots[(hash + 1) & t->mask];
+    return slot->hash == hash ? slot->payload : NULL;
 }
 
 /* Adds a key that is not there, with a zeroed payload. NULL when out of memory. */

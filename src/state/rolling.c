@@ -7,16 +7,11 @@ static size_t entry_size(const accumulator_layout *layout) {
     return SIZE_WITH_STATES(timed_accumulator, layout);
 }
 
-static timed_accumulator *taken_at(const rolling *r, const accumulator_layout *layout,
-                                   size_t index) {
-    return (void *)(r->taken + index * entry_size(layout));
-}
-
 static oriel_status make_room(rolling *r, const accumulator_layout *layout, oriel_error *err) {
     if (r->head > 0 && r->head >= r->capacity / 2) {
         r->split -= r->head;
         r->count -= r->head;
-        memmove(r->taken, taken_at(r, layout, r->head), r->count * entry_size(layout));
+        memmove(r->taken, rolling_taken(r, layout, r->head), r->count * entry_size(layout));
         r->head = 0;
         return ORIEL_OK;
     }
@@ -35,8 +30,8 @@ oriel_status rolling_extend(rolling *r, const accumulator_layout *layout, int64_
     while ((next = timeline_first(&r->pending)) && next->time_ms < end_ms) {
         if (r->count == r->capacity) TRY(make_room(r, layout, err));
         TRY(accumulator_merge(layout, &r->back_total, &next->acc, err));
-        memcpy(taken_at(r, layout, r->count++), next, entry_size(layout));
-        timeline_remove(&r->pending, TIMELINE_START);
+        copy_words(rolling_taken(r, layout, r->count++), next, entry_size(layout));
+        timeline_remove_first(&r->pending);
     }
     return ORIEL_OK;
 }
@@ -46,35 +41,28 @@ static oriel_status turn_back_into_front(rolling *r, const accumulator_layout *l
     accumulator_clear(layout, &r->back_total);
     r->split = r->count;
     for (size_t later = r->count - 1; later > r->head; later--)
-        TRY(accumulator_merge(layout, &taken_at(r, layout, later - 1)->acc,
-                              &taken_at(r, layout, later)->acc, err));
+        TRY(accumulator_merge(layout, &rolling_taken(r, layout, later - 1)->acc,
+                              &rolling_taken(r, layout, later)->acc, err));
     return ORIEL_OK;
 }
 
 oriel_status rolling_drop_before(rolling *r, const accumulator_layout *layout, int64_t start_ms,
                                  oriel_error *err) {
     if (r->stragglers.count) stragglers_drop_before(&r->stragglers, layout, start_ms);
-    while (r->head < r->count && taken_at(r, layout, r->head)->time_ms < start_ms)
-        accumulator_release(layout, &taken_at(r, layout, r->head++)->acc);
+    while (r->head < r->count && rolling_taken(r, layout, r->head)->time_ms < start_ms)
+        accumulator_release(layout, &rolling_taken(r, layout, r->head++)->acc);
     return r->head > r->split ? turn_back_into_front(r, layout, err) : ORIEL_OK;
 }
 
-int64_t rolling_first_ms(const rolling *r, const accumulator_layout *layout) {
-    int64_t first_ms = r->head < r->count ? taken_at(r, layout, r->head)->time_ms : INT64_MAX;
-    return r->stragglers.count ? MIN(first_ms, stragglers_first_ms(&r->stragglers)) : first_ms;
-}
-
-int64_t rolling_first_pending_ms(const rolling *r) {
-    const timed_accumulator *first = timeline_first(&r->pending);
-    return first ? first->time_ms : INT64_MAX;
-}
-
-oriel_status rolling_merge_into(rolling *r, const accumulator_layout *layout, accumulator *total,
-                                oriel_error *err) {
-    if (r->head < r->split)
-        TRY(accumulator_merge(layout, total, &taken_at(r, layout, r->head)->acc, err));
-    if (r->split < r->count) TRY(accumulator_merge(layout, total, &r->back_total, err));
-    return r->stragglers.count ? stragglers_merge_into(&r->stragglers, layout, total, err)
+oriel_status rolling_total(rolling *r, const accumulator_layout *layout, accumulator *room,
+                           const accumulator **total, oriel_error *err) {
+    bool has_front = r->head < r->split, has_back = r->split < r->count;
+    *total = has_front ? &rolling_taken(r, layout, r->head)->acc : &r->back_total;
+    if (!(has_front && has_back) && r->stragglers.count == 0) return ORIEL_OK;
+    TRY(accumulator_copy(layout, room, *total, err));
+    *total = room;
+    if (has_front && has_back) TRY(accumulator_merge(layout, room, &r->back_total, err));
+    return r->stragglers.count ? stragglers_merge_into(&r->stragglers, layout, room, err)
                                : ORIEL_OK;
 }
 
@@ -84,7 +72,7 @@ void rolling_release(rolling *r, const accumulator_layout *layout) {
         accumulator_release(layout, &entry->acc);
     timeline_release(&r->pending);
     for (size_t i = r->head; i < r->count; i++)
-        accumulator_release(layout, &taken_at(r, layout, i)->acc);
+        accumulator_release(layout, &rolling_taken(r, layout, i)->acc);
     free(r->taken);
     stragglers_release(&r->stragglers, layout);
     accumulator_release(layout, &r->back_total);

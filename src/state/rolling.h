@@ -13,6 +13,7 @@
  * The order of merges depends only on timestamps and arrival. A zeroed rolling is empty. */
 #pragma once
 
+#include "base/cpu.h"
 #include "state/straggler_heap.h"
 #include "state/timeline.h"
 
@@ -25,15 +26,28 @@ typedef struct rolling {
     accumulator back_total; /* Last: see SIZE_WITH_STATES. */
 } rolling;
 
-/* The accumulator to which a record of that time is to be added. NULL when out of memory. */
+/* The accumulator to which a record of that time is to be added, or NULL when out of memory.
+ * *is_new says whether it is a new entry. */
 static inline accumulator *rolling_place(rolling *r, const accumulator_layout *layout,
-                                         int64_t time_ms) {
+                                         int64_t time_ms, bool *is_new) {
+    *is_new = true;
     if (UNLIKELY(time_ms < r->frontier_ms)) return stragglers_add(&r->stragglers, layout, time_ms);
-    timed_accumulator *entry = timeline_last(&r->pending);
-    if (!entry || entry->time_ms != time_ms)
-        entry = timeline_find_or_insert(&r->pending, time_ms,
-                                        SIZE_WITH_STATES(timed_accumulator, layout), NULL);
+    timed_accumulator *entry = timeline_find_or_add(
+        &r->pending, time_ms, SIZE_WITH_STATES(timed_accumulator, layout), is_new);
     return entry ? &entry->acc : NULL;
+}
+
+static inline timed_accumulator *rolling_taken(const rolling *r, const accumulator_layout *layout,
+                                               size_t index) {
+    return (void *)(r->taken + index * SIZE_WITH_STATES(timed_accumulator, layout));
+}
+
+/* Starts to load the entries that moving the range will touch. */
+static inline void rolling_prefetch(const rolling *r, const accumulator_layout *layout) {
+    prefetch_span(timeline_first(&r->pending), 2);
+    if (!r->taken) return;
+    prefetch_span(rolling_taken(r, layout, r->head), 2);
+    prefetch_span(rolling_taken(r, layout, r->count), 2);
 }
 
 /* Move the range's end, which it excludes, and its start. */
@@ -42,12 +56,23 @@ oriel_status rolling_extend(rolling *r, const accumulator_layout *layout, int64_
 oriel_status rolling_drop_before(rolling *r, const accumulator_layout *layout, int64_t start_ms,
                                  oriel_error *err);
 
-/* The oldest time in the range, and the oldest beyond it; INT64_MAX if there is none. */
-int64_t rolling_first_ms(const rolling *r, const accumulator_layout *layout);
-int64_t rolling_first_pending_ms(const rolling *r);
+static inline bool rolling_has_range(const rolling *r) {
+    return r->head < r->count || r->stragglers.count > 0;
+}
 
-/* Merges the range into `total`. */
-oriel_status rolling_merge_into(rolling *r, const accumulator_layout *layout, accumulator *total,
-                                oriel_error *err);
+static inline bool rolling_is_empty(const rolling *r) {
+    return !rolling_has_range(r) && timeline_is_empty(&r->pending);
+}
+
+/* The oldest time beyond the range, or INT64_MAX. */
+static inline int64_t rolling_first_pending_ms(const rolling *r) {
+    const timed_accumulator *first = timeline_first(&r->pending);
+    return first ? first->time_ms : INT64_MAX;
+}
+
+/* The total of a range that is not empty: one of its own accumulators if that will do, and else
+ * `room`, which must be empty. */
+oriel_status rolling_total(rolling *r, const accumulator_layout *layout, accumulator *room,
+                           const accumulator **total, oriel_error *err);
 
 void rolling_release(rolling *r, const accumulator_layout *layout);

@@ -57,7 +57,7 @@ accumulator *stragglers_add(straggler_heap *h, const accumulator_layout *layout,
     return &own->acc;
 }
 
-int64_t stragglers_first_ms(const straggler_heap *h) {
+static int64_t first_ms(const straggler_heap *h) {
     return h->count ? ((const timed_accumulator *)(const void *)h->nodes)->time_ms : INT64_MAX;
 }
 
@@ -79,7 +79,7 @@ static void drop_first(straggler_heap *h, const accumulator_layout *layout) {
 }
 
 void stragglers_drop_before(straggler_heap *h, const accumulator_layout *layout, int64_t time_ms) {
-    while (stragglers_first_ms(h) < time_ms) drop_first(h, layout);
+    while (first_ms(h) < time_ms) drop_first(h, layout);
 }
 
 static oriel_status merge_subtree(straggler_heap *h, const accumulator_layout *layout, size_t place,

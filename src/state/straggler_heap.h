@@ -12,8 +12,6 @@ typedef struct straggler_heap {
 /* Adds an empty accumulator for the caller to fill. NULL when out of memory. */
 accumulator *stragglers_add(straggler_heap *h, const accumulator_layout *layout, int64_t time_ms);
 
-/* The oldest time, or INT64_MAX. */
-int64_t stragglers_first_ms(const straggler_heap *h);
 void stragglers_drop_before(straggler_heap *h, const accumulator_layout *layout, int64_t time_ms);
 
 /* Merges them all into `total`. */

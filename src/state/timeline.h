@@ -9,21 +9,26 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
+#include "base/bytes.h"
+#include "base/macros.h"
+
 typedef struct timeline_block {
+    char *entries;
     uint16_t head, end, capacity; /* Never empty: head < end. */
-    int64_t entries[];
 } timeline_block;
 
 typedef struct timeline {
     union {
-        timeline_block *only; /* While `capacity` is 0. Most keys never need more. */
-        timeline_block **many;
+        timeline_block only; /* Until `has_many`. Most keys never need more. */
+        struct {
+            timeline_block *blocks; /* The first in use: those before it have been emptied. */
+            uint32_t emptied_count, capacity;
+        } many;
     };
-    uint32_t block_count, capacity;
-    uint32_t entry_size;
+    uint32_t block_count;
+    uint32_t entry_size : 31, has_many : 1;
 } timeline;
 
 /* An entry, or the end: one past the last block. */
@@ -41,19 +46,23 @@ static inline bool timeline_is_empty(const timeline *t) {
     return t->block_count == 0;
 }
 
-static inline timeline_block *timeline_block_at(const timeline *t, uint32_t block) {
-    return t->capacity ? t->many[block] : t->only;
+static inline timeline_block *timeline_blocks(const timeline *t) {
+    return t->has_many ? t->many.blocks : (timeline_block *)&t->only;
+}
+
+static inline void *timeline_entry(const timeline *t, const timeline_block *block, size_t place) {
+    return block->entries + place * t->entry_size;
 }
 
 /* NULL at the end. */
 static inline void *timeline_at(const timeline *t, timeline_cursor at) {
     if (at.block == t->block_count) return NULL;
-    timeline_block *block = timeline_block_at(t, at.block);
-    return (char *)block->entries + (size_t)(block->head + at.index) * t->entry_size;
+    const timeline_block *block = &timeline_blocks(t)[at.block];
+    return timeline_entry(t, block, block->head + at.index);
 }
 
 static inline timeline_cursor timeline_next(const timeline *t, timeline_cursor at) {
-    const timeline_block *block = timeline_block_at(t, at.block);
+    const timeline_block *block = &timeline_blocks(t)[at.block];
     bool is_last = block->head + at.index + 1 == block->end;
     return is_last ? (timeline_cursor){at.block + 1, 0} : (timeline_cursor){at.block, at.index + 1};
 }
@@ -62,7 +71,7 @@ static inline timeline_cursor timeline_next(const timeline *t, timeline_cursor a
 static inline bool timeline_back(const timeline *t, timeline_cursor *at) {
     if (at->index == 0) {
         if (at->block == 0) return false;
-        const timeline_block *block = timeline_block_at(t, --at->block);
+        const timeline_block *block = &timeline_blocks(t)[--at->block];
         at->index = (uint32_t)(block->end - block->head);
     }
     at->index--;
@@ -74,8 +83,20 @@ static inline void *timeline_first(const timeline *t) {
 }
 
 static inline void *timeline_last(const timeline *t) {
-    timeline_cursor at = timeline_end(t);
-    return timeline_back(t, &at) ? timeline_at(t, at) : NULL;
+    if (timeline_is_empty(t)) return NULL;
+    const timeline_block *block = &timeline_blocks(t)[t->block_count - 1];
+    return timeline_entry(t, block, block->end - 1U);
+}
+
+/* The entry that many places after the first, if it is in the first two blocks. Else NULL. */
+static inline void *timeline_near_start(const timeline *t, size_t places) {
+    const timeline_block *block = timeline_blocks(t);
+    for (size_t i = 0; i < MIN(t->block_count, 2U); i++, block++) {
+        size_t count = (size_t)(block->end - block->head);
+        if (places < count) return timeline_entry(t, block, block->head + places);
+        places -= count;
+    }
+    return NULL;
 }
 
 #define FOR_EACH_ENTRY_FROM(t, from, entry) \
@@ -88,10 +109,38 @@ timeline_cursor timeline_seek(const timeline *t, int64_t time);
  * multiple of 8, and the same each time. */
 void *timeline_insert(timeline *t, timeline_cursor at, int64_t time, size_t entry_size);
 
+/* Puts an entry after all those of its time or earlier. */
+static inline void *timeline_add(timeline *t, int64_t time, size_t entry_size) {
+    const int64_t *last = timeline_last(t);
+    if (!last || *last > time)
+        return timeline_insert(t, timeline_seek(t, time + 1), time, entry_size);
+    timeline_block *block = &timeline_blocks(t)[t->block_count - 1];
+    if (block->end == block->capacity) return timeline_insert(t, timeline_end(t), time, entry_size);
+    int64_t *entry = timeline_entry(t, block, block->end++);
+    zero_words(entry, entry_size);
+    *entry = time;
+    return entry;
+}
+
 /* The entry of that time, added if there is none. *is_new, if asked for, says which. */
-void *timeline_find_or_insert(timeline *t, int64_t time, size_t entry_size, bool *is_new);
+static inline void *timeline_find_or_add(timeline *t, int64_t time, size_t entry_size,
+                                         bool *is_new) {
+    int64_t *entry = timeline_last(t);
+    if (entry && *entry > time) entry = timeline_at(t, timeline_seek(t, time));
+    bool is_there = entry && *entry == time;
+    if (is_new) *is_new = !is_there;
+    return is_there ? entry : timeline_add(t, time, entry_size);
+}
 
 void timeline_remove(timeline *t, timeline_cursor at);
+
+static inline void timeline_remove_first(timeline *t) {
+    timeline_block *block = timeline_blocks(t);
+    if (block->head + 1 < block->end)
+        block->head++;
+    else
+        timeline_remove(t, TIMELINE_START);
+}
 
 /* Frees the blocks, but not what the entries point to. */
 void timeline_release(timeline *t);

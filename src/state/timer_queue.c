@@ -19,7 +19,7 @@ static inline void put(timer_queue *q, size_t place, timer_entry entry) {
 
 /* Fills the hole at `place` with `entry`, wherever that belongs. A timer that is set again mostly
  * belongs near the leaves, so the hole first sinks all the way, and the entry rises from there. */
-static void settle(timer_queue *q, size_t place, timer_entry entry) {
+static ALWAYS_INLINE void settle(timer_queue *q, size_t place, timer_entry entry) {
     const size_t count = q->count;
     for (size_t child = place * 2; child <= count; place = child, child *= 2) {
         if (child < count) child += comes_before(q, &q->heap[child + 1], &q->heap[child]);
@@ -30,16 +30,16 @@ static void settle(timer_queue *q, size_t place, timer_entry entry) {
     put(q, place, entry);
 }
 
-oriel_status timer_set(timer_queue *q, timer_entry entry, oriel_error *err) {
-    if (!entry.timer->place && q->count + 1 >= q->capacity) {
+oriel_status timer_set(timer_queue *q, timer *t, int64_t due_ms, uint64_t rank, oriel_error *err) {
+    if (!t->place && q->count + 1 >= q->capacity) {
         size_t capacity = MAX(q->capacity * 2, SMALLEST_CAPACITY);
         timer_entry *heap = realloc(q->heap, capacity * sizeof *heap);
         if (!heap) return fail_nomem(err);
         q->heap = heap;
         q->capacity = capacity;
     }
-    size_t place = entry.timer->place ? entry.timer->place : ++q->count;
-    settle(q, place, entry);
+    size_t place = t->place ? t->place : ++q->count;
+    settle(q, place, (timer_entry){due_ms, rank, t});
     return ORIEL_OK;
 }
 

@@ -35,7 +35,12 @@ static inline int64_t timer_due_ms(const timer_queue *q, const timer *t) {
     return t->place ? q->heap[t->place].due_ms : INT64_MAX;
 }
 
+/* The rank of a timer that is set. */
+static inline uint64_t timer_rank(const timer_queue *q, const timer *t) {
+    return q->heap[t->place].rank;
+}
+
 /* Sets a timer, or moves it if it is set. */
-oriel_status timer_set(timer_queue *q, timer_entry entry, oriel_error *err);
+oriel_status timer_set(timer_queue *q, timer *t, int64_t due_ms, uint64_t rank, oriel_error *err);
 void timer_cancel(timer_queue *q, timer *t);
 void timer_queue_release(timer_queue *q);
