@@ -17,6 +17,8 @@ enum { CACHE_LINE_BYTES = 64 };
 static inline void prefetch_span(const void *start, size_t line_count) {
     for (size_t i = 0; i < line_count; i++)
         __builtin_prefetch((const void *)((uintptr_t)start + i * CACHE_LINE_BYTES));
+    __asm__(
+        ""); /* Or GCC finds that a function which only prefetches has no effect, and drops it. */
 }
 
 #if defined(__x86_64__)

@@ -147,7 +147,7 @@ value value_copy_to(value v, char **space) {
 }
 
 value value_copy(arena *a, value v) {
-    if (v.kind < TYPE_STRING && v.size == 0) return v;
+    if (value_is_plain(v)) return v;
     char *space = arena_alloc(a, value_extent(v));
     return space ? value_copy_to(v, &space) : VALUE_NO_MEMORY;
 }

@@ -115,6 +115,11 @@ uint64_t value_hash(value v);
 /* The value that `map` has for `key`, or NULL if it has no such key. */
 const value *value_map_find(value map, value key);
 
+/* Whether it points to nothing, so that an assignment is a deep copy. */
+static inline bool value_is_plain(value v) {
+    return v.kind < TYPE_STRING && v.size == 0;
+}
+
 /* The bytes that a deep copy needs beside the value itself; a multiple of 8. */
 size_t value_extent(value v);
 /* Copies what `v` points to into `*space`, and moves `*space` on by value_extent(v). */

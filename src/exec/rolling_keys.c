@@ -1,8 +1,9 @@
 /* rolling_keys.c - Keeps the appointments of rolling ranges. */
 #include "exec/rolling_keys.h"
 
-/* How many appointments ahead a key's state is fetched, and then the entries that it points to. */
-enum { STATE_LOOKAHEAD = 6, ENTRY_LOOKAHEAD = 3 };
+/* How many appointments ahead each is fetched: the appointment, its key's state, then its entries.
+ */
+enum { AGENDA_LOOKAHEAD = 16, STATE_LOOKAHEAD = 6, ENTRY_LOOKAHEAD = 3 };
 
 oriel_status rolling_keys_open(op *self, oriel_error *err) {
     rolling_keys *k = (rolling_keys *)self;
@@ -29,6 +30,7 @@ static oriel_status take_due(rolling_keys *k, int64_t due_ms, oriel_error *err) 
     for (agenda *a = k->agendas; a < k->agendas + AGENDA_COUNT; a++) {
         size_t before = k->due.count;
         TRY(agenda_take(a, due_ms, &k->due, err));
+        if (k->due.count > before) agenda_prefetch(a, AGENDA_LOOKAHEAD);
         for (size_t i = 0; i < MIN(k->due.count - before, ENTRY_LOOKAHEAD); i++)
             prefetch(k, agenda_peek(a, ENTRY_LOOKAHEAD - 1 - i),
                      agenda_peek(a, STATE_LOOKAHEAD - 1 - i));

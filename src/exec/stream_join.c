@@ -20,14 +20,14 @@ typedef struct waiter {
     char key[];
 } waiter;
 
-typedef struct stored_row {
-    int64_t time_ms;
-    kept_row *row;
+/* What follows each kept_row in a key's timelines. */
+typedef struct row_extras {
+    char *block; /* What the row's values point to. */
     waiter *waiter;
-} stored_row;
+} row_extras;
 
 typedef struct join_key {
-    timeline rows[2]; /* Of stored_row. */
+    timeline rows[2]; /* Of kept_row and row_extras. */
 } join_key;
 
 /* Says that one row of a key is to go once `time_ms`, its side's latest when it came, is forgotten.
@@ -57,6 +57,10 @@ static const join_plan *plan_of(const stream_join *s) {
     return &s->base.base.node->join;
 }
 
+static row_extras *extras_of(const stream_join *s, join_side side, kept_row *row) {
+    return (void *)((char *)row + row_size(&s->base.inputs[side].shape));
+}
+
 static int compare_waiters(const timer *left, const timer *right) {
     const waiter *a = (const waiter *)left, *b = (const waiter *)right;
     int order = slice_compare((slice){a->key, a->key_size}, (slice){b->key, b->key_size});
@@ -74,7 +78,7 @@ static void stop_waiting(stream_side *side, waiter *w) {
     let_go(w);
 }
 
-static oriel_status start_waiting(stream_join *s, const join_row *in, stored_row *stored,
+static oriel_status start_waiting(stream_join *s, const join_row *in, kept_row *stored,
                                   oriel_error *err) {
     slice key = in->key.bytes;
     waiter *w = malloc(sizeof *w + key.size);
@@ -89,7 +93,7 @@ static oriel_status start_waiting(stream_join *s, const join_row *in, stored_row
         return fail_nomem(err);
     }
     if (stored) {
-        stored->waiter = w;
+        extras_of(s, in->side, stored)->waiter = w;
         w->holders++;
     }
     return ORIEL_OK;
@@ -127,20 +131,35 @@ static oriel_status emit_matches(stream_join *s, const join_key *key, const join
     const timeline *others = &key->rows[side];
     int64_t time_ms = in->row->time_ms;
     int64_t from_ms = MAX(time_ms - s->sides[side].reach_ms, forgotten_up_to_ms(s, side) + 1);
-    stored_row *other;
+    kept_row *other;
     FOR_EACH_ENTRY_FROM (others, timeline_seek(others, from_ms), other) {
         if (other->time_ms > time_ms + s->sides[in->side].reach_ms) break;
         *matched = true;
-        if (other->waiter && other->waiter->row) stop_waiting(&s->sides[side], other->waiter);
-        TRY(join_emit(&s->base, in->side, in->row, other->row, MAX(time_ms, other->time_ms), 0,
-                      err));
+        waiter *w = extras_of(s, side, other)->waiter;
+        if (w && w->row) stop_waiting(&s->sides[side], w);
+        TRY(join_emit(&s->base, in->side, in->row, other, MAX(time_ms, other->time_ms), 0, err));
     }
     return ORIEL_OK;
 }
 
-static void release_row(stored_row *stored) {
-    free(stored->row);
-    let_go(stored->waiter);
+static void release_row(const stream_join *s, join_side side, kept_row *stored) {
+    row_extras *extras = extras_of(s, side, stored);
+    if (extras->block) free(extras->block);
+    let_go(extras->waiter);
+}
+
+/* What expires has not been touched for a long time, so it is fetched ahead, a pointer at a time.
+ */
+static void prefetch_expiries(const stream_join *s, join_side side) {
+    enum { ENTRY_LOOKAHEAD = 16, KEY_LOOKAHEAD = 8, ROW_LOOKAHEAD = 4 };
+    const timeline *expiries = &s->sides[side].expiries;
+    prefetch_span(timeline_near_start(expiries, ENTRY_LOOKAHEAD), 1);
+    const expiry *soon = timeline_near_start(expiries, KEY_LOOKAHEAD);
+    if (soon) prefetch_span((const key_entry *)soon->key - 1, 2);
+    soon = timeline_near_start(expiries, ROW_LOOKAHEAD);
+    if (!soon) return;
+    prefetch_span(timeline_first(&soon->key->rows[side]), 2);
+    key_table_prefetch_slot(&s->keys, key_of(soon->key).hash);
 }
 
 /* An expiry need not name its own row: the key's oldest is forgotten too. */
@@ -150,7 +169,8 @@ static void forget_old_rows(stream_join *s, join_side side) {
     while ((due = timeline_first(expiries)) && due->time_ms <= forgotten_up_to_ms(s, side)) {
         join_key *key = due->key;
         timeline_remove_first(expiries);
-        release_row(timeline_first(&key->rows[side]));
+        prefetch_expiries(s, side);
+        release_row(s, side, timeline_first(&key->rows[side]));
         timeline_remove_first(&key->rows[side]);
         if (!timeline_is_empty(&key->rows[SIDE_LEFT]) || !timeline_is_empty(&key->rows[SIDE_RIGHT]))
             continue;
@@ -161,7 +181,7 @@ static void forget_old_rows(stream_join *s, join_side side) {
 }
 
 /* `key` is NULL if it is new. Leaves *out NULL for a row that is forgotten already. */
-static oriel_status store(stream_join *s, join_key *key, const join_row *in, stored_row **out,
+static oriel_status store(stream_join *s, join_key *key, const join_row *in, kept_row **out,
                           oriel_error *err) {
     stream_side *side = &s->sides[in->side];
     int64_t time_ms = in->row->time_ms;
@@ -169,18 +189,17 @@ static oriel_status store(stream_join *s, join_key *key, const join_row *in, sto
     if (time_ms <= forgotten_up_to_ms(s, in->side)) return ORIEL_OK;
     if (!key) key = key_table_add(&s->keys, in->key, sizeof *key);
     if (!key) return fail_nomem(err);
-    timeline *rows = &key->rows[in->side];
-    *out = timeline_insert(rows, timeline_seek(rows, time_ms + 1), time_ms, sizeof **out);
+    const row_shape *shape = &s->base.inputs[in->side].shape;
+    *out = timeline_add(&key->rows[in->side], time_ms, row_size(shape) + sizeof(row_extras));
     if (!*out) return fail_nomem(err);
-    (*out)->row = row_keep(&s->base.inputs[in->side].shape, in->row);
-    expiry *e =
-        timeline_insert(&side->expiries, timeline_end(&side->expiries), side->latest_ms, sizeof *e);
-    if (!(*out)->row || !e) return fail_nomem(err);
+    TRY(row_keep_in(shape, in->row, *out, &extras_of(s, in->side, *out)->block, err));
+    expiry *e = timeline_add(&side->expiries, side->latest_ms, sizeof *e);
+    if (!e) return fail_nomem(err);
     e->key = key;
     return ORIEL_OK;
 }
 
-static oriel_status take_unmatched(stream_join *s, const join_row *in, stored_row *stored,
+static oriel_status take_unmatched(stream_join *s, const join_row *in, kept_row *stored,
                                    oriel_error *err) {
     int64_t time_ms = in->row->time_ms;
     if (!join_pads(plan_of(s)->kind, in->side)) {
@@ -200,8 +219,9 @@ static oriel_status take(join *j, const join_row *in, oriel_error *err) {
     if (in->flags & ROW_NO_KEY) return join_take_keyless(j, in, err);
     if (in->row->time_ms == s->stream_ms) TRY(pad_overdue(s, err));
 
+    if (in->coming_key) key_table_prefetch_slot(&s->keys, in->coming_key->hash);
     join_key *key = key_table_find(&s->keys, in->key);
-    stored_row *stored = NULL;
+    kept_row *stored = NULL;
     bool matched = false;
     if (key) TRY(emit_matches(s, key, in, &matched, err));
     TRY(store(s, key, in, &stored, err));
@@ -239,8 +259,8 @@ static void release_side(stream_join *s, join_side side) {
     timeline_release(&own->expiries);
     join_key *key;
     FOR_EACH_PAYLOAD (&s->keys, key) {
-        stored_row *stored;
-        FOR_EACH_ENTRY_FROM (&key->rows[side], TIMELINE_START, stored) release_row(stored);
+        kept_row *stored;
+        FOR_EACH_ENTRY_FROM (&key->rows[side], TIMELINE_START, stored) release_row(s, side, stored);
         timeline_release(&key->rows[side]);
     }
 }

@@ -84,7 +84,7 @@ static inline value accumulator_result(const accumulator_layout *layout, const a
                                        size_t index, arena *a) {
     const accumulator_part *part = &layout->parts[index];
     value result = part->class.result(part->call, accumulator_state(acc, part), a);
-    return result.size ? value_copy(a, result) : result;
+    return value_is_plain(result) ? result : value_copy(a, result);
 }
 
 /* Frees what the states hold. The accumulator is then garbage. */

@@ -45,6 +45,10 @@ static inline void *agenda_peek(const agenda *a, size_t places) {
     return soon ? soon->state : NULL;
 }
 
+static inline void agenda_prefetch(const agenda *a, size_t places) {
+    prefetch_span(timeline_near_start(&a->appointments, places), 1);
+}
+
 /* Moves what is due by `due_ms` to the end of the list. */
 oriel_status agenda_take(agenda *a, int64_t due_ms, due_list *list, oriel_error *err);
 void agenda_release(agenda *a);

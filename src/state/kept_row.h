@@ -28,11 +28,21 @@ static inline void row_gather(const row_shape *shape, const batch *rows, size_t 
         out->values[i] = rows->columns[shape->columns[i]][row];
 }
 
+/* Without what the values point to. */
+static inline size_t row_size(const row_shape *shape) {
+    return sizeof(kept_row) + shape->count * sizeof(value);
+}
+
 /* Room for row_gather. NULL when out of memory. */
 kept_row *row_buffer_new(const row_shape *shape, arena *a);
 
 /* A deep copy for the caller to free, or NULL when out of memory. */
 kept_row *row_keep(const row_shape *shape, const kept_row *row);
+
+/* A deep copy in row_size bytes of the caller's. What it points to goes in *block, which the caller
+ * frees, and which stays NULL if there is nothing. */
+oriel_status row_keep_in(const row_shape *shape, const kept_row *row, kept_row *out, char **block,
+                         oriel_error *err);
 
 /* Writes a deep copy, in `a`, to one place of `columns`. With no row it writes NULLs. */
 void row_scatter(const row_shape *shape, const kept_row *row, arena *a, value *const *columns,
