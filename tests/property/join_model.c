@@ -40,6 +40,10 @@ static int64_t reach_end_ms(const model *m, const event *e) {
     return e->time_ms + (is_first_side(m, e) ? m->query->after_ms : m->query->before_ms);
 }
 
+static bool is_overdue(const model *m, const event *e) {
+    return reach_end_ms(m, e) + m->grace_ms < m->stream_time_ms;
+}
+
 static bool match(const model *m, const event *a, const event *b) {
     return a->side != b->side && a->key == b->key && a->time_ms <= reach_end_ms(m, b) &&
            b->time_ms <= reach_end_ms(m, a);
@@ -83,8 +87,7 @@ static void store(model *m, const event *e, bool is_waiting) {
 static void sweep(model *m) {
     for (size_t i = 0; i < m->stored_count; i++) {
         stored *s = &m->stored[i];
-        if (!s->is_waiting || reach_end_ms(m, s->event) + m->grace_ms >= m->stream_time_ms)
-            continue;
+        if (!s->is_waiting || !is_overdue(m, s->event)) continue;
         emit(m, s->event, NULL);
         s->is_waiting = false;
     }
@@ -117,8 +120,8 @@ static void take(model *m, const event *e) {
     bool can_wait = m->query->has_grace && reach_end_ms(m, e) >= m->stream_time_ms;
     if (needs_padding && !can_wait) emit(m, e, NULL);
     store(m, e, needs_padding && can_wait);
-    /* No event is refused, but one that gives no row and is forgotten at once counts as late. */
-    if (!is_matched && !needs_padding && !is_remembered(m, e)) m->late_count++;
+    /* No event is refused, but one that is overdue and gives no row counts as late. */
+    if (!is_matched && !needs_padding && is_overdue(m, e)) m->late_count++;
 }
 
 void join_model(const void *spec, const trace *input, buffer *out) {
