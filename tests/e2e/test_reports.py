@@ -272,3 +272,12 @@ def test_the_examples_of_the_sql_reference_run(oriel):
     assert outputs
     for output in outputs:
         assert output in shown
+
+
+def test_the_examples_of_the_page_on_windows_run(oriel):
+    """Each goes after the first block, and prints exactly what the page shows."""
+    page = read(ROOT / "docs/windows.md")
+    setup, *examples = re.findall(r"```sql\n(.*?)```", page, re.DOTALL)
+    outputs = re.findall(r"```text\n(.*?)```", page, re.DOTALL)
+    assert outputs
+    assert [oriel("run", "--format", "table", "-e", setup + e).stdout for e in examples] == outputs
