@@ -28,6 +28,8 @@ int print_answer(const char *text);
 bool is_smart_terminal(int fd);
 /* Whether it is, and NO_COLOR does not object. */
 bool wants_colour(int fd);
+/* In columns; 0 if it is not known. */
+size_t terminal_width(int fd);
 
 typedef enum text_style { STYLE_BOLD, STYLE_DIM, STYLE_RED, STYLE_GREEN, STYLE_YELLOW } text_style;
 

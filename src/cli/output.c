@@ -31,6 +31,7 @@ row_writer_options output_style(const char *path, const run_options *options) {
         .format = is_terminal(path) ? OUTPUT_TABLE : OUTPUT_JSON,
         .exact_csv = options->exact_csv,
         .colour = is_standard_stream(path) && wants_colour(STDOUT_FILENO),
+        .screen_width = is_terminal(path) ? terminal_width(STDOUT_FILENO) : 0,
     };
     if (options->has_format) style.format = options->format;
     for (size_t i = 0; i < LENGTH(extensions); i++) {

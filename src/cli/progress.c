@@ -6,7 +6,6 @@
 #include "cli/progress.h"
 
 #include <stdio.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/wording.h"
@@ -25,9 +24,8 @@ void progress_start(progress *bar) {
 }
 
 static size_t terminal_columns(void) {
-    struct winsize size;
-    bool is_known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-    return is_known ? size.ws_col : DEFAULT_COLUMNS;
+    size_t width = terminal_width(STDERR_FILENO);
+    return width ? width : DEFAULT_COLUMNS;
 }
 
 static void append_bar(buffer *line, double share) {

@@ -1,11 +1,17 @@
 /* terminal.c - Colour, and text from outside made safe to show. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 #include <utf8proc.h>
 
 #include "base/utf8.h"
 #include "cli/cli.h"
+
+size_t terminal_width(int fd) {
+    struct winsize size;
+    return ioctl(fd, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
 
 bool is_smart_terminal(int fd) {
     const char *kind = getenv("TERM");

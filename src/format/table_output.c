@@ -1,9 +1,12 @@
 /* table_output.c - Rows as a table for a terminal.
  *
  * The first rows are held back and size the columns. When a later row needs more room, the table
- * is closed and a wider one begun. No data is cut, and none reaches the terminal as a control. */
+ * is closed and a wider one begun. No data is cut, and none reaches the terminal as a control.
+ * A table that is too wide for the screen has its cells folded, if that is enough to make it fit.
+ */
 #include <utf8proc.h>
 
+#include "base/text.h"
 #include "base/utf8.h"
 #include "format/json_writer.h"
 #include "format/row_writer_class.h"
@@ -14,6 +17,7 @@ enum {
     WIDEST_COLUMN = 120,
     /* A column that has to widen takes this fraction more, so that it seldom has to again. */
     SLACK_DIVISOR = 4,
+    COLUMN_FRAME = 3, /* A border, and a space on each side. */
 };
 
 #define STYLE_BOLD "\033[1m"
@@ -27,7 +31,10 @@ typedef struct cell {
 } cell;
 
 typedef struct table_column {
-    size_t width;
+    size_t width;       /* Enough for its cells unfolded. */
+    size_t least_width; /* Enough for them folded wherever they can be. */
+    size_t shown_width;
+    cell rest; /* What is left of the cell that is being written. */
     bool is_right_aligned;
 } table_column;
 
@@ -103,10 +110,67 @@ static cell cell_of_value(arena *a, value v, const sql_type *type) {
     return cell_of_text(a, buffer_slice(&text), value_is_null(v) ? STYLE_DIM : NULL);
 }
 
+/* A cell folds between words or items, and between a date and its time. */
+static bool can_fold_before(slice text, size_t at) {
+    char last = text.data[at - 1];
+    if (last == 'T') return at > 1 && is_digit(text.data[at - 2]) && is_digit(text.data[at]);
+    return last == ' ' || last == '_' || last == ',';
+}
+
+/* Takes as much of a cell as fits in `room`, but at least all up to its first fold. */
+static cell take_part(cell *rest, size_t room) {
+    cell part = {{rest->text.data, 0}, 0, rest->style};
+    size_t size = 0, width = 0;
+    while (size < rest->text.size && (width <= room || part.text.size == 0)) {
+        uint32_t code_point;
+        size += utf8_decode(slice_skip(rest->text, size), &code_point);
+        width += (size_t)utf8proc_charwidth((utf8proc_int32_t)code_point);
+        bool is_fold = size == rest->text.size || can_fold_before(rest->text, size);
+        if (!is_fold || (width > room && part.text.size > 0)) continue;
+        part.text.size = size;
+        part.width = width;
+    }
+    if (part.text.size > 0) rest->text = slice_skip(rest->text, part.text.size);
+    return part;
+}
+
+static size_t least_width(const table_output *w, cell c) {
+    size_t least = w->base.options.screen_width ? 0 : c.width;
+    while (w->base.options.screen_width && c.text.size > 0) {
+        cell part = take_part(&c, 0);
+        least = MAX(least, part.width);
+    }
+    return MIN(least, WIDEST_COLUMN);
+}
+
+static size_t spare_width(const table_column *column) {
+    return column->shown_width - column->least_width;
+}
+
+/* Takes the excess from the columns that can best spare it. */
+static void fit_to_screen(table_output *w) {
+    size_t total = 1, spare = 0, screen = w->base.options.screen_width;
+    for (size_t i = 0; i < w->column_count; i++) {
+        w->columns[i].shown_width = w->columns[i].width;
+        total += w->columns[i].width + COLUMN_FRAME;
+        spare += spare_width(&w->columns[i]);
+    }
+    if (total - spare > screen) return;
+    while (total > screen) {
+        table_column *loosest = w->columns;
+        for (size_t i = 1; i < w->column_count; i++)
+            if (spare_width(&w->columns[i]) > spare_width(loosest)) loosest = &w->columns[i];
+        size_t taken = MIN(total - screen, spare_width(loosest));
+        loosest->shown_width -= taken;
+        total -= taken;
+    }
+}
+
 /* Makes the columns wide enough for a line. */
 static void widen_columns(table_output *w, const cell *cells) {
     for (size_t i = 0; i < w->column_count; i++) {
-        size_t needed = MIN(cells[i].width, WIDEST_COLUMN);
+        size_t needed = MIN(cells[i].width, WIDEST_COLUMN), least = least_width(w, cells[i]);
+        w->columns[i].least_width = MAX(w->columns[i].least_width, least);
         if (needed <= w->columns[i].width) continue;
         size_t slack = w->has_begun ? needed / SLACK_DIVISOR : 0;
         w->columns[i].width = MIN(needed + slack, WIDEST_COLUMN);
@@ -134,28 +198,40 @@ static void append_rule(const table_output *w, const rule *r, buffer *out) {
     append_style(w, STYLE_DIM, out);
     for (size_t i = 0; i < w->column_count; i++) {
         buffer_append_text(out, i == 0 ? r->left : r->joint);
-        for (size_t n = 0; n < w->columns[i].width + 2; n++) buffer_append_text(out, "─");
+        for (size_t n = 0; n < w->columns[i].shown_width + 2; n++) buffer_append_text(out, "─");
     }
     buffer_append_text(out, r->right);
     append_style(w, STYLE_RESET, out);
     buffer_append_char(out, '\n');
 }
 
-static void append_line(const table_output *w, const cell *cells, buffer *out) {
+/* Writes the next part of each column's cell, and says whether any has more. */
+static bool append_parts(table_output *w, buffer *out) {
+    bool has_more = false;
     for (size_t i = 0; i < w->column_count; i++) {
-        const table_column *column = &w->columns[i];
-        size_t padding = column->width - MIN(cells[i].width, column->width);
+        table_column *column = &w->columns[i];
+        bool is_folded = column->shown_width < column->width;
+        cell part = take_part(&column->rest, is_folded ? column->shown_width : SIZE_MAX);
+        has_more |= column->rest.text.size > 0;
+        size_t padding = column->shown_width - MIN(part.width, column->shown_width);
         size_t before = column->is_right_aligned ? padding : 0;
         append_styled(w, slice_of("│"), STYLE_DIM, out);
         buffer_repeat(out, ' ', 1 + before);
-        append_styled(w, cells[i].text, cells[i].style, out);
+        append_styled(w, part.text, part.style, out);
         buffer_repeat(out, ' ', 1 + padding - before);
     }
     append_styled(w, slice_of("│"), STYLE_DIM, out);
     buffer_append_char(out, '\n');
+    return has_more;
+}
+
+static void append_line(table_output *w, const cell *cells, buffer *out) {
+    for (size_t i = 0; i < w->column_count; i++) w->columns[i].rest = cells[i];
+    while (append_parts(w, out)) continue;
 }
 
 static void begin_table(table_output *w, buffer *out) {
+    fit_to_screen(w);
     append_rule(w, &top_rule, out);
     append_line(w, w->titles, out);
     append_rule(w, &title_rule, out);
@@ -164,7 +240,9 @@ static void begin_table(table_output *w, buffer *out) {
 
 static bool line_fits(const table_output *w, const cell *cells) {
     for (size_t i = 0; i < w->column_count; i++)
-        if (MIN(cells[i].width, WIDEST_COLUMN) > w->columns[i].width) return false;
+        if (MIN(cells[i].width, WIDEST_COLUMN) > w->columns[i].width ||
+            least_width(w, cells[i]) > w->columns[i].shown_width)
+            return false;
     return true;
 }
 

@@ -67,3 +67,19 @@ def test_a_waiting_run_says_so_and_makes_way_for_rows_and_warnings(program):
         screen.until("1 record, waiting for more")
         run.send("junk\n")
         assert COLOUR.sub("", screen.until("warning")).endswith(f"{ERASE_LINE}warning")
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        (32, ["FARE │ TAPPED_AT", "3 │ 1970-01-01T", "│ 00:00:00.000Z"]),
+        (80, ["FARE │ TAPPED_AT", "3 │ 1970-01-01T00:00:00.000Z"]),
+        (10, ["FARE │ TAPPED_AT", "3 │ 1970-01-01T00:00:00.000Z"]),
+    ],
+)
+def test_cells_fold_if_that_makes_the_table_fit(program, columns, expected):
+    write("in.jsonl", taps(3))
+    sql = FARES.replace("SELECT fare", "SELECT fare, FROM_UNIXTIME(ts) AS tapped_at")
+    with on_terminal([program, "run", "-e", sql, "-i", "in.jsonl"], columns=columns) as (_, screen):
+        lines = COLOUR.sub("", screen.rest()).splitlines()
+    assert [line[1:-1].strip() for line in lines if "│" in line] == expected
