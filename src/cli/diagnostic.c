@@ -8,6 +8,7 @@
 
 #include "base/utf8.h"
 #include "cli/cli.h"
+#include "sql/secrets.h"
 
 /* A longer line is cut down to the part around the caret. */
 enum { SHOWN_CHARACTERS = 100, SHOWN_AFTER_CARET = 30 };
@@ -80,6 +81,29 @@ static void append_excerpt(buffer *out, bool colour, slice line, sql_pos at) {
     buffer_append_char(out, '\n');
 }
 
+/* Copies a line of `sql` with an asterisk for each character of a secret, so columns stay put. */
+static void append_without_secrets(buffer *out, slice sql, slice line) {
+    const char *end = line.data + line.size;
+    slice secret;
+    while (sql_next_secret(&sql, &secret) && secret.data < end) {
+        const char *from = MAX(secret.data, line.data), *to = MIN(secret.data + secret.size, end);
+        if (from >= to) continue;
+        buffer_append(out, slice_between(line.data, from));
+        buffer_repeat(out, '*', count_characters(slice_between(from, to)));
+        line = slice_between(to, end);
+    }
+    buffer_append(out, line);
+}
+
+static void append_source(buffer *out, bool colour, slice sql, sql_pos at) {
+    slice line;
+    if (!find_line(sql, at.line, &line)) return;
+    buffer shown = {0};
+    append_without_secrets(&shown, sql, line);
+    append_excerpt(out, colour, buffer_slice(&shown), at);
+    buffer_release(&shown);
+}
+
 void print_diagnostic(severity level, const sql_file *file, sql_pos at, const char *message) {
     bool colour = wants_colour(STDERR_FILENO);
     bool has_place = file && at.line > 0;
@@ -94,8 +118,7 @@ void print_diagnostic(severity level, const sql_file *file, sql_pos at, const ch
         append_styled(&out, colour, STYLE_YELLOW, "warning: ");
     append_printable(&out, slice_of(message));
     buffer_append_char(&out, '\n');
-    slice line;
-    if (has_place && find_line(file->text, at.line, &line)) append_excerpt(&out, colour, line, at);
+    if (has_place) append_source(&out, colour, file->text, at);
     print_and_release(&out);
 }
 

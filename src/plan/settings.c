@@ -52,7 +52,10 @@ static const char *const tuning_names[] = {
     "producer.",
     "replication.factor",
     "request.timeout.ms",
+    "sasl.",
+    "security.",
     "session.timeout.ms",
+    "ssl.",
     "statestore.cache.max.bytes",
     "topology.optimization",
 };

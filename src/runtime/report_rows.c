@@ -5,6 +5,7 @@
 #include "plan/explain.h"
 #include "plan/settings.h"
 #include "runtime/report.h"
+#include "sql/secrets.h"
 
 static const sql_type string_type = {.kind = TYPE_STRING}, int_type = {.kind = TYPE_INT};
 
@@ -107,18 +108,10 @@ static oriel_status show_topics(engine *e, bool is_extended, report *out, oriel_
     return finish(&l, out, err);
 }
 
-static bool may_be_secret(const char *name, const char *text) {
-    static const char *const marks[] = {"password", "sasl",      "jaas",    "secret",
-                                        "token",    "user.info", "ssl.key", "credential"};
-    for (size_t i = 0; i < LENGTH(marks); i++)
-        if (strcasestr(name, marks[i])) return true;
-    const char *address = strstr(text, "://"); /* As in scheme://user:password@host */
-    return address && strchr(address, '@');
-}
-
 static void add_named_text(listing *l, const char *name, const char *text) {
     add_text(l, name);
-    add_text(l, text && may_be_secret(name, text) ? "[hidden]" : text);
+    bool is_secret = text && (is_secret_name(slice_of(name)) || is_url_with_user(slice_of(text)));
+    add_text(l, is_secret ? "[hidden]" : text);
 }
 
 static bool has_effect(const char *setting_name) {

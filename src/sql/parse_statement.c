@@ -1,5 +1,6 @@
 /* parse_statement.c - Chooses a statement's rule by its first word, and holds the short rules. */
 #include "sql/grammar.h"
+#include "sql/secrets.h"
 
 static bool ends_statement(token t) {
     return t.kind == TOKEN_END || token_is(t, ";");
@@ -47,10 +48,22 @@ static oriel_status parse_unset(parser *p, statement *s) {
     return parse_string(p, "the name of a setting", &s->name.text);
 }
 
-static oriel_status parse_set(parser *p, statement *s) {
-    TRY(parse_unset(p, s));
+/* The usual message would quote the token that it found, which may be part of a secret. */
+static oriel_status parse_assigned_text(parser *p, statement *s) {
+    if (is_secret_name(slice_of(s->name.text))) {
+        lexer ahead = p->lexer;
+        if (!parser_at(p, "=") || lexer_next(&ahead).kind != TOKEN_STRING ||
+            !ends_statement(lexer_next(&ahead)))
+            return fail_sql(p->err, p->token.pos,
+                            "expected = 'value' and then ';'; a quote inside the value is doubled");
+    }
     TRY(parser_expect(p, "="));
     return parse_string(p, "a value in single quotes", &s->text);
+}
+
+static oriel_status parse_set(parser *p, statement *s) {
+    TRY(parse_unset(p, s));
+    return parse_assigned_text(p, s);
 }
 
 static oriel_status parse_undefine(parser *p, statement *s) {
@@ -59,8 +72,7 @@ static oriel_status parse_undefine(parser *p, statement *s) {
 
 static oriel_status parse_define(parser *p, statement *s) {
     TRY(parse_undefine(p, s));
-    TRY(parser_expect(p, "="));
-    return parse_string(p, "a value in single quotes", &s->text);
+    return parse_assigned_text(p, s);
 }
 
 static oriel_status parse_query_id(parser *p, statement *s) {
@@ -92,6 +104,7 @@ static oriel_status parse_describe(parser *p, statement *s) {
         s->is_extended = true;
         return ORIEL_OK;
     }
+    if (parser_at(p, "CONNECTOR") && token_is_name(parser_peek(p))) return parser_unexpected(p);
     if (parser_at(p, "FUNCTION") && token_is_name(parser_peek(p))) {
         s->kind = STATEMENT_DESCRIBE_FUNCTION;
         parser_advance(p);

@@ -141,3 +141,30 @@ def test_explain(oriel):
     result = oriel("run", "-e", TAPS + "EXPLAIN SELECT fare FROM taps EMIT CHANGES;")
     assert "TAPS" in result.stdout
     assert result.stderr == ""
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SET 'sasl.jaas.config'='hunter2'; SELEKT",
+        "SET 'my.password'='hunter2'",
+        "SET 'ssl.key.password' 'hunter2'",
+        "SET 'ssl.key.password' = hunter2",
+        "SET 'ssl.key.password' = 'a;hunter2",
+        "SET 'sasl.jaas.config'='Login password='hunter2';'",
+        "SET 'sasl.jaas.config'='Login\n password=hunter2'; SELEKT",
+        "SET 'registry'='https://me:hunter2@registry.example'",
+        "DEFINE api_token = 'hunter2'; SELEKT",
+        "CREATE SINK CONNECTOR c WITH ('connection.password'='hunter2')",
+    ],
+)
+def test_a_diagnostic_hides_secrets(oriel, sql):
+    message = oriel("run", "-e", sql, code=2).stderr
+    assert "***" in message
+    assert "hunter2" not in message
+
+
+def test_security_settings_are_accepted(oriel):
+    names = ["sasl.mechanism", "security.protocol", "ssl.truststore.location"]
+    sql = "".join(f"SET '{name}'='x';" for name in names) + "SHOW PROPERTIES"
+    assert column(oriel("run", "-e", sql).stdout, "NAME")[-3:] == names
