@@ -165,6 +165,8 @@ static bool is_first_running_read(const script *s, size_t index) {
 }
 
 static oriel_status check_reads_are_fed(const script *s, const bindings *b, oriel_error *err) {
+    bool only_reports = s->has_reported && !has_any_input(s) && b->output_count == 0;
+    if (only_reports) return ORIEL_OK;
     for (size_t i = 0; i < s->read_count; i++) {
         const script_read *read = &s->reads[i];
         if (!is_first_running_read(s, i) || is_fed(s, b, read->source->topic)) continue;

@@ -104,8 +104,21 @@ static size_t list_missing(const line_layout *headed, const line_layout *unnamed
     return count;
 }
 
+/* A file with such line ends is one long line, and would pass for a header with no records. */
+static bool has_bare_return(slice line) {
+    bool is_quoted = false;
+    for (size_t i = 0; i < line.size; i++) {
+        if (line.data[i] == '"') is_quoted = !is_quoted;
+        if (line.data[i] == '\r' && !is_quoted) return true;
+    }
+    return false;
+}
+
 oriel_status csv_header_apply(const line_layout *named, slice line, arena *a, line_layout *layout,
                               oriel_error *err) {
+    if (has_bare_return(text_trim(line)))
+        return fail(err, ORIEL_BAD_DATA,
+                    "its lines end in a carriage return alone; convert it with tr '\\r' '\\n'");
     header h = {0};
     TRY(split_cells(&h, line, layout->shape.delimiter, a, err));
     TRY(match_cells(&h, named, a, err));

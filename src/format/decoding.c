@@ -51,6 +51,7 @@ oriel_status wanted_columns(const schema *s, const bool *wanted, size_t width, a
 
 oriel_status decoded_init(decoded *out, const schema *s, const bool *wanted, size_t width,
                           size_t count, arena *scratch, oriel_error *err) {
+    out->other_topic = (slice){0};
     TRY(batch_init(&out->rows, scratch, count, width, wanted, err));
     for (size_t i = 0; i < width; i++) {
         bool is_left_to_caller = i >= schema_pseudo(s, PSEUDO_ROWTIME) && i < schema_width(s);

@@ -95,6 +95,7 @@ oriel_status format_find(const char *name, const format_class **out, oriel_error
             error_set(err, NO_POS, "the %s format is not supported", unsupported_names[i]);
     for (size_t i = 0; i < LENGTH(formats); i++)
         error_append(err, "%s%s", i == 0 ? "; the formats are " : ", ", formats[i]->name);
+    if (text_is(slice_of(name), "CSV")) error_append(err, "; DELIMITED reads CSV");
     return ORIEL_INVALID_SQL;
 }
 

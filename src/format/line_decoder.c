@@ -55,23 +55,27 @@ static void select_lines(const slice *lines, batch *b) {
     b->row_count = (size_t)(next - b->rows);
 }
 
-static oriel_status parse_record(const record_format *format, slice line, arena *a, record *out,
-                                 oriel_error *err) {
+static oriel_status parse_record(const line_layout *layout, slice line, arena *a, record *out,
+                                 slice *other_topic, oriel_error *err) {
     const json *object;
     TRY(json_parse(a, line, &object, err));
-    return record_from_json(object, format, a, out, err);
+    slice topic = stated_topic(object);
+    if (topic.size > 0 && layout->first_topic.size > 0 && !slice_equal(topic, layout->first_topic))
+        *other_topic = topic;
+    return record_from_json(object, layout->format, a, out, err);
 }
 
 static oriel_status decode_records(line_decoder *d, const slice *lines, size_t count,
                                    arena *scratch, decoded *out, oriel_error *err) {
     record *records;
     const char **problems;
+    slice other_topic = {0};
     TRY(ALLOCATE(scratch, records, count, err));
     TRY(ALLOCATE(scratch, problems, count, err));
     for (size_t row = 0; row < count; row++) {
         if (line_is_blank(lines[row])) continue;
         oriel_status status =
-            parse_record(d->layout->format, lines[row], scratch, &records[row], err);
+            parse_record(d->layout, lines[row], scratch, &records[row], &other_topic, err);
         if (status == ORIEL_OK) continue;
         if (status != ORIEL_BAD_DATA) return status;
         problems[row] = arena_text(scratch, slice_of(err->message));
@@ -80,6 +84,7 @@ static oriel_status decode_records(line_decoder *d, const slice *lines, size_t c
     TRY(record_decode(d->records, records, count, scratch, out, err));
     for (size_t row = 0; row < count; row++)
         if (problems[row]) out->problems[row] = problems[row];
+    out->other_topic = other_topic;
     select_lines(lines, &out->rows);
     decoded_drop_problems(out);
     return ORIEL_OK;

@@ -28,6 +28,12 @@ static bool looks_like_record(const json *object) {
     return count == object->count;
 }
 
+slice stated_topic(const json *record_object) {
+    bool is_object = record_object && record_object->kind == JSON_OBJECT;
+    const json *topic = is_object ? json_member(record_object, slice_of("topic")) : NULL;
+    return topic && topic->kind == JSON_STRING ? topic->text : (slice){0};
+}
+
 typedef enum field_choice {
     FIELDS_VALUE,         /* A bare value. */
     FIELDS_KEY_AND_VALUE, /* What stands in order, without names. */
@@ -70,6 +76,16 @@ static oriel_status choose_fields(line_layout *layout, field_choice choice, aren
     return ORIEL_OK;
 }
 
+/* A missing field is NULL, so the wrong file or the wrong names would otherwise pass unnoticed. */
+static void warn_if_no_field_matches(line_layout *layout, const json *first, arena *a) {
+    if (!first || first->kind != JSON_OBJECT || first->count == 0) return;
+    for (size_t i = 0; i < layout->shape.field_count; i++)
+        if (coerce_find_member(first, layout->shape.fields[i].name)) return;
+    layout->warning = arena_printf(
+        a, "the first line has no field named %s, nor any other column, so its row is all NULL",
+        layout->shape.fields[0].name);
+}
+
 /* WRAP_SINGLE_VALUE=false means bare values, but a row_writer writes objects even then. */
 static oriel_status plan_json(line_layout *layout, const json *first, arena *a, oriel_error *err) {
     layout->line_format = &json_format;
@@ -82,7 +98,9 @@ static oriel_status plan_json(line_layout *layout, const json *first, arena *a, 
         if (takes_objects && !coerce_find_member(first, only->name)) return ORIEL_OK;
     }
     layout->shape.is_wrapped = true;
-    return choose_fields(layout, FIELDS_ALL, a, err);
+    TRY(choose_fields(layout, FIELDS_ALL, a, err));
+    warn_if_no_field_matches(layout, first, a);
+    return ORIEL_OK;
 }
 
 static char choose_delimiter(const record_format *format, slice file_name, slice first_line) {
@@ -107,13 +125,18 @@ static oriel_status plan_csv(line_layout *layout, slice file_name, slice first_l
 static oriel_status plan_lines(line_layout *layout, slice file_name, slice first_line, arena *a,
                                oriel_error *err) {
     const schema *s = &layout->format->schema;
-    if (has_extension(file_name, ".records")) return ORIEL_OK;
     if (has_extension(file_name, ".csv") || has_extension(file_name, ".tsv"))
         return plan_csv(layout, file_name, first_line, a, err);
 
     const json *first = NULL; /* Stays NULL if the line is not JSON. */
     if (json_parse(a, first_line, &first, err) == ORIEL_NOMEM) return ORIEL_NOMEM;
-    if (first && looks_like_record(first) && !declares(s, "TOPIC")) return ORIEL_OK;
+    if (has_extension(file_name, ".records") ||
+        (first && looks_like_record(first) && !declares(s, "TOPIC"))) {
+        slice topic = stated_topic(first);
+        const char *copy = arena_text(a, topic);
+        layout->first_topic = (slice){copy, topic.size};
+        return arena_check(a, err);
+    }
 
     const format_class *declared = layout->format->value.format;
     bool is_named_json = has_extension(file_name, ".json") || has_extension(file_name, ".jsonl") ||

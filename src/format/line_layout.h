@@ -5,6 +5,7 @@
  * batch's last. */
 #pragma once
 
+#include "base/json.h"
 #include "format/decoding.h"
 #include "format/line_decoder.h"
 
@@ -13,12 +14,16 @@ struct line_layout {
     const format_class *line_format; /* NULL if the lines are records, as in record_json.h. */
     payload_shape shape;
     const size_t *indexes; /* Each field's column. */
+    slice first_topic;     /* What the first line states, if the lines are records. */
     const char *warning;
 };
 
 static inline size_t deleted_mark_index(const schema *s) {
     return schema_width(s);
 }
+
+/* The topic that a record states; empty if there is none. `record_object` may be NULL. */
+slice stated_topic(const json *record_object);
 
 /* Whether a line of that layout can fill the column. */
 bool line_layout_fills(const line_layout *layout, size_t index);

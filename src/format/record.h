@@ -45,6 +45,7 @@ typedef struct record_format {
 typedef struct decoded {
     batch rows;            /* Lacks the inputs that could not be read. */
     const char **problems; /* For each of those the cause; NULL for the others. */
+    slice other_topic;     /* One that a line states, if not that of its file's first line. */
 } decoded;
 
 /* JSON, DELIMITED, KAFKA or NONE, in any case. Any other is ORIEL_INVALID_SQL. */

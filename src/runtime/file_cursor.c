@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/text.h"
+
 enum { LONGEST_PLACE = 400 };
 
 static bool uses_event_time(const plan_node *node) {
@@ -40,7 +42,19 @@ static void warn_of_missing_time(file_cursor *cursor, const source_def *def) {
         def->name, file->path, file->is_live ? "it is read" : "the file was last changed", example);
 }
 
+static void warn_of_mixed_topics(file_cursor *cursor) {
+    slice other = cursor->chunk->results->other_topic;
+    if (other.size == 0 || cursor->has_warned_of_topics) return;
+    cursor->has_warned_of_topics = true;
+    engine_notify(cursor->engine, NOTICE_WARNING, NO_POS,
+                  "%s holds records of several topics, such as %.*s, and all of them go to %s. "
+                  "Give each topic a file of its own",
+                  cursor->chunk->file->path, SLICE_ARGS(text_excerpt(other)),
+                  cursor->source->readers[0]->source->name);
+}
+
 static void begin_file(file_cursor *cursor) {
+    cursor->has_warned_of_topics = false;
     const input_file *file = cursor->chunk->file;
     for (size_t i = 0; i < cursor->source->reader_count; i++) {
         const reader *r = cursor->source->readers[i];
@@ -127,6 +141,7 @@ static oriel_status begin_chunk(file_cursor *cursor, oriel_error *err) {
     }
     if (c->is_first) begin_file(cursor);
     if (c->line_count == 0) return ORIEL_OK;
+    warn_of_mixed_topics(cursor);
     clear_times_of_gaps(c);
     memset(cursor->rows_before, 0, cursor->source->reader_count * sizeof *cursor->rows_before);
     cursor->stop = next_problem(cursor, 0);

@@ -17,6 +17,7 @@ typedef struct file_cursor {
     size_t *rows_before; /* For each reader, how many of its rows are published. */
     bool is_timeless_table;
     bool has_warned_of_time;
+    bool has_warned_of_topics; /* For this file. */
     bool has_ended;
     bool is_live;
     uint64_t read_bytes;

@@ -1,5 +1,6 @@
-/* keywords.c - Reserved words and units of time. Exactly ksqlDB's words are reserved: an extension
- * never adds one, since that would break somebody's column. */
+/* keywords.c - Reserved words and units of time. No word is reserved that ksqlDB does not reserve,
+ * since that would break somebody's column. Those that it reserves only for statements such as SHOW
+ * and PRINT are names here, unless DESCRIBE could take them either way. */
 #include "sql/keywords.h"
 
 #include <stdlib.h>
@@ -8,21 +9,16 @@
 
 /* In alphabetical order. */
 static const char *const reserved_words[] = {
-    "ADVANCE",    "ALL",          "AND",         "AS",           "AT",      "BEGINNING",
-    "BETWEEN",    "BY",           "CASE",        "CAST",         "CATALOG", "CONNECTOR",
-    "CONNECTORS", "CREATE",       "DAYS",        "DECIMAL",      "DELETE",  "DESCRIBE",
-    "DISTINCT",   "DROP",         "ELSE",        "END",          "EXISTS",  "EXPORT",
-    "EXTENDED",   "FALSE",        "FROM",        "FULL",         "GROUP",   "HAVING",
-    "HOPPING",    "HOURS",        "IN",          "INNER",        "INSERT",  "INTO",
-    "IS",         "JOIN",         "LEFT",        "LIKE",         "LIMIT",   "LIST",
-    "LOAD",       "MATERIALIZED", "MILLISECOND", "MILLISECONDS", "MINUTES", "MONTHS",
-    "NAMESPACE",  "NOT",          "NULL",        "ON",           "OR",      "OUTER",
-    "PAUSE",      "PRINT",        "PROPERTIES",  "QUERIES",      "QUERY",   "RENAME",
-    "RESUME",     "RETENTION",    "RIGHT",       "RUN",          "SAMPLE",  "SCRIPT",
-    "SECONDS",    "SELECT",       "SIZE",        "STREAM",       "STREAMS", "TABLE",
-    "TERMINATE",  "THEN",         "TO",          "TOPIC",        "TOPICS",  "TRUE",
-    "TUMBLING",   "UNSET",        "VALUES",      "VIEW",         "WHEN",    "WHERE",
-    "WINDOW",     "WITH",         "WITHIN",      "YEARS",
+    "ADVANCE",  "ALL",         "AND",          "AS",        "AT",      "BETWEEN",  "BY",
+    "CASE",     "CAST",        "CREATE",       "DAYS",      "DECIMAL", "DELETE",   "DESCRIBE",
+    "DISTINCT", "DROP",        "ELSE",         "END",       "EXISTS",  "EXTENDED", "FALSE",
+    "FROM",     "FULL",        "GROUP",        "HAVING",    "HOPPING", "HOURS",    "IN",
+    "INNER",    "INSERT",      "INTO",         "IS",        "JOIN",    "LEFT",     "LIKE",
+    "LIMIT",    "MILLISECOND", "MILLISECONDS", "MINUTES",   "MONTHS",  "NOT",      "NULL",
+    "ON",       "OR",          "OUTER",        "RETENTION", "RIGHT",   "SECONDS",  "SELECT",
+    "SIZE",     "STREAM",      "STREAMS",      "TABLE",     "THEN",    "TO",       "TRUE",
+    "TUMBLING", "VALUES",      "WHEN",         "WHERE",     "WINDOW",  "WITH",     "WITHIN",
+    "YEARS",
 };
 
 const time_unit time_units[TIME_UNIT_COUNT] = {

@@ -176,3 +176,34 @@ def test_threads_change_nothing(oriel):
     assert one.stdout == many.stdout
     assert "in.jsonl:41235" in one.stderr
     assert "in.jsonl:41235" in many.stderr
+
+
+def test_a_script_that_only_reports_needs_no_input(oriel):
+    assert oriel("run", "-e", takings() + "SHOW QUERIES").stderr == ""
+
+
+@pytest.mark.parametrize(("topics", "warnings"), [("aaa", 0), ("abb", 1)])
+def test_records_of_several_topics_get_a_warning(oriel, topics, warnings):
+    lines = [f'{{"topic":"{t}","value":{tap(1).strip()},"timestamp":0}}\n' for t in topics]
+    result = oriel("run", "-e", FARES, "-i", "-", input="".join(lines))
+    assert result.stderr.count("several topics, such as b, and all of them go to TAPS") == warnings
+
+
+def test_json_with_none_of_the_columns_gets_a_warning(oriel):
+    sql = FARES.replace(", timestamp='ts'", "")
+    assert "no field named GATE" in oriel("run", "-e", sql, "-i", "-", input='{"a":1}').stderr
+    assert "warning" not in oriel("run", "-e", sql, "-i", "-", input='{"fare":1}').stderr
+
+
+def test_csv_with_carriage_returns_for_line_ends_is_refused(oriel):
+    write("old.csv", "gate,fare,ts\rnorth,1,0\r")
+    assert "carriage return" in oriel("run", "-e", FARES, "-i", "old.csv", code=3).stderr
+
+
+def test_words_of_other_statements_are_names(oriel):
+    sql = """CREATE STREAM list (properties STRUCT<time INT>, topic STRING, query STRING)
+               WITH (kafka_topic='list', value_format='JSON');
+             SELECT properties->time, topic, query sample FROM list;"""
+    line = '{"properties":{"time":5},"topic":"t","query":"q"}'
+    shown = oriel("run", "-e", sql, "-i", "-", input=line).stdout
+    assert rows(shown) == [{"TIME": 5, "TOPIC": "t", "SAMPLE": "q"}]
