@@ -32,6 +32,7 @@ static bool add_block(arena *a, size_t needed) {
     a->blocks = block;
     a->next = block->bytes;
     a->room = size;
+    a->held_bytes += size;
     return true;
 }
 
@@ -103,7 +104,7 @@ void arena_reset(arena *a) {
     }
     free_blocks(kept->older);
     kept->older = NULL;
-    *a = (arena){.blocks = kept, .next = kept->bytes, .room = kept->size};
+    *a = (arena){.blocks = kept, .next = kept->bytes, .room = kept->size, .held_bytes = kept->size};
 }
 
 void arena_release(arena *a) {

@@ -15,6 +15,7 @@ typedef struct arena {
     arena_block *blocks; /* Newest first. */
     char *next;
     size_t room;
+    size_t held_bytes; /* In all its blocks. */
     bool exhausted;
 } arena;
 

@@ -3,7 +3,6 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
 typedef struct cpu_features {
     bool avx2; /* Together with BMI1 and BMI2. */
@@ -13,10 +12,10 @@ typedef struct cpu_features {
 
 enum { CACHE_LINE_BYTES = 64 };
 
-/* Starts to load some cache lines. Any address will do, even NULL. */
+/* Starts to load some cache lines. Accepts NULL. */
 static inline void prefetch_span(const void *start, size_t line_count) {
-    for (size_t i = 0; i < line_count; i++)
-        __builtin_prefetch((const void *)((uintptr_t)start + i * CACHE_LINE_BYTES));
+    for (size_t i = 0; start && i < line_count; i++)
+        __builtin_prefetch((const char *)start + i * CACHE_LINE_BYTES);
     __asm__(
         ""); /* Or GCC finds that a function which only prefetches has no effect, and drops it. */
 }

@@ -1,6 +1,10 @@
 /* evaluate_call.c - Calls a function's body for each row, and evaluates its lambdas on demand. */
 #include "exec/evaluator.h"
 
+/* What expressions build is released with the batch. Each value is limited, but a lambda that
+ * grows one item by item, or many rows that each build a huge one, must not take all memory. */
+enum { SCRATCH_MAX_BYTES = 1 << 30 };
+
 /* A call in progress. A lambda sees a batch of just the row that the body is working on. */
 typedef struct running_call {
     fn_call call;
@@ -27,7 +31,12 @@ static bool view_row(running_call *running, batch *view) {
     return true;
 }
 
+static bool is_overfull(const arena *scratch) {
+    return scratch->held_bytes > SCRATCH_MAX_BYTES;
+}
+
 static value apply_lambda(fn_call *call, size_t index, const value *parameters) {
+    if (is_overfull(call->scratch)) return VALUE_NO_MEMORY;
     running_call *running = CONTAINER_OF(call, running_call, call);
     const expr *lambda = running->expr->operands[index];
     memcpy(&running->evaluator->context->parameters[lambda->index], parameters,
@@ -72,8 +81,12 @@ oriel_status evaluate_call(const evaluator *ev, const expr *e, const batch *rows
             out[row] = VALUE_NULL;
         else
             out[row] = def->body(&running.call, args);
+        if (UNLIKELY(is_overfull(ev->scratch))) break;
     }
     site->cache = running.call.cache;
     site->release_cache = running.call.release_cache;
-    return ORIEL_OK;
+    if (!is_overfull(ev->scratch)) return ORIEL_OK;
+    return fail(ev->err, ORIEL_FAILED,
+                "%s built over 1 GiB of values for one batch of rows, which is the limit",
+                e->syntax->name);
 }

@@ -75,8 +75,8 @@ oriel_status relation_rekey(planner *p, relation *rows, expr **exprs, size_t cou
                             rekey_rule rule) {
     binder *b = &p->binder;
     size_t width = rows->node->width;
-    project_plan project = {.rekey = rule,
-                            .repartitions = !relation_is_keyed_by(rows, exprs, count)};
+    project_plan project = {
+        .rekey = rule, .repartitions = count == 0 || !relation_is_keyed_by(rows, exprs, count)};
     bool *old_key;
     TRY(relation_mark_key(p, rows, &old_key));
     TRY(ALLOCATE(b->arena, project.items, width + count, b->err));
