@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    ALIGNMENT = 8,
+
     FIRST_BLOCK_BYTES = 4096,
     LARGEST_KEPT_BYTES = 8 << 20, /* Blocks stop doubling here, and a reset frees larger ones. */
 };
@@ -36,14 +36,10 @@ static bool add_block(arena *a, size_t needed) {
     return true;
 }
 
-void *arena_alloc(arena *a, size_t size) {
-    if (size > SIZE_MAX / 2) return exhaust(a);
-    size = ROUND_UP(size, ALIGNMENT);
-    if ((size > a->room || !a->blocks) && !add_block(a, size)) return exhaust(a);
-    void *memory = a->next;
-    a->next += size;
-    a->room -= size;
-    return memory;
+bool arena_make_room(arena *a, size_t size) {
+    if (a->blocks && size <= a->room) return true;
+    if (size <= SIZE_MAX / 2 && add_block(a, ROUND_UP(size, ARENA_ALIGNMENT))) return true;
+    return exhaust(a);
 }
 
 void *arena_array(arena *a, size_t count, size_t item_size) {

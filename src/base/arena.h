@@ -19,8 +19,19 @@ typedef struct arena {
     bool exhausted;
 } arena;
 
+enum { ARENA_ALIGNMENT = 8 }; /* `room` is always a multiple of it. */
+
+bool arena_make_room(arena *a, size_t size);
+
 /* Uninitialised memory, aligned for any scalar up to 8 bytes. Size 0 is allowed. */
-void *arena_alloc(arena *a, size_t size);
+static inline void *arena_alloc(arena *a, size_t size) {
+    if (UNLIKELY(size >= a->room) && !arena_make_room(a, size)) return NULL;
+    void *memory = a->next;
+    a->next += ROUND_UP(size, ARENA_ALIGNMENT);
+    a->room -= ROUND_UP(size, ARENA_ALIGNMENT);
+    return memory;
+}
+
 void *arena_array(arena *a, size_t count, size_t item_size);
 void *arena_zeroed(arena *a, size_t count, size_t item_size);
 

@@ -69,3 +69,16 @@ static inline void copy_words(void *to, const void *from, size_t size) {
         __asm__("");
     }
 }
+
+/* memcpy that makes no call for the sizes that most keys have. */
+static inline void copy_short(char *to, const char *from, size_t size) {
+    if (size < 4 || size > 16) {
+        memcpy(to, from, size);
+    } else if (size <= 8) {
+        memcpy(to, from, 4);
+        memcpy(to + size - 4, from + size - 4, 4);
+    } else {
+        memcpy(to, from, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    }
+}

@@ -1,5 +1,5 @@
 /* number.c - Numbers to and from text. Output is built eight digits at a time in one register.
- * A double with few digits is converted here, exactly; any other goes to double_digits.cc. */
+ * Doubles of everyday size are converted here, exactly; the others go to double_digits.cc. */
 #include "base/number.h"
 
 #include <float.h>
@@ -13,9 +13,6 @@ enum {
     GROUP_DIGITS = 8,
     GROUP_LIMIT = 100000000,
     LARGEST_EXACT_POWER = 22, /* Of ten, in a double. */
-    /* Java writes an exponent unless the first digit stands in this range of places. */
-    LOWEST_PLAIN_EXPONENT = -3,
-    HIGHEST_PLAIN_EXPONENT = 6,
 };
 
 #define ASCII_ZEROS UINT64_C(0x3030303030303030)
@@ -205,17 +202,8 @@ static char *write_text(char *out, slice text) {
     return out + text.size;
 }
 
-/* Writes `digits` with a point after `whole_count` of them, and at least one on each side. */
-static char *write_with_point(char *out, slice digits, int whole_count) {
-    int count = (int)digits.size;
-    for (int i = MIN(whole_count - 1, 0); i < MAX(count, whole_count + 1); i++) {
-        if (i == whole_count) *out++ = '.';
-        *out++ = (char)(i >= 0 && i < count ? digits.data[i] : '0');
-    }
-    return out;
-}
-
-static NEVER_INLINE char *write_any_magnitude(char *out, double magnitude) {
+/* 1.0E7, 9.9E-4 */
+static NEVER_INLINE char *write_scientific(char *out, double magnitude) {
     if (isinf(magnitude)) return write_text(out, slice_of("Infinity"));
     if (magnitude == DBL_TRUE_MIN) return write_text(out, slice_of("4.9E-324")); /* Not 5.0. */
 
@@ -223,19 +211,52 @@ static NEVER_INLINE char *write_any_magnitude(char *out, double magnitude) {
     const char *end = double_digits_write(text, text + sizeof text, magnitude);
     const char *mark = end - 1;
     while (*mark != 'e') mark--;
-    slice digits = slice_between(text, mark), rest = slice_between(mark + 1, end);
-    if (digits.size > 1) {
-        text[1] = text[0]; /* Over the point. */
-        digits = slice_skip(digits, 1);
-    }
+    slice rest = slice_between(mark + 1, end);
     int64_t exponent;
     take_exponent(&rest, &exponent);
-
-    if (exponent >= LOWEST_PLAIN_EXPONENT && exponent <= HIGHEST_PLAIN_EXPONENT)
-        return write_with_point(out, digits, (int)exponent + 1);
-    out = write_with_point(out, digits, 1);
+    out = write_text(out, slice_between(text, mark));
+    if (mark == text + 1) out = write_text(out, slice_of(".0"));
     *out++ = 'E';
     return write_int64(out, exponent);
+}
+
+/* From 10 to 10^19. */
+static uint64_t power_of_ten(int exponent) {
+    return (uint64_t)powers_of_ten[exponent - 1] * 10;
+}
+
+/* The shortest decimal that reads back as a double from 0.001 to 10^7, over 10^*places.
+ *
+ * The double is m / 2^shift, and stands for all within half a step of it. The places are chosen so
+ * that this interval is from 1 to 10 units wide. It then holds at most one multiple of 10, which is
+ * the shortest; failing that, the nearest integer is. In this range 128 bits make it all exact. */
+static ALWAYS_INLINE uint64_t shortest_digits(double magnitude, int *places) {
+    enum { MANTISSA_BITS = 52, EXPONENT_BIAS = 1023 };
+    const uint64_t hidden_bit = UINT64_C(1) << MANTISSA_BITS;
+    uint64_t bits = double_to_bits(magnitude), m = (bits & (hidden_bit - 1)) | hidden_bit;
+    int shift = EXPONENT_BIAS + MANTISSA_BITS - (int)(bits >> MANTISSA_BITS);
+    *places = (shift * 1233 >> 12) + 1; /* 1233 / 4096 is the logarithm of 2. */
+    uint64_t step = power_of_ten(*places);
+    unsigned __int128 scaled = (unsigned __int128)m * step;
+    uint64_t below = (uint64_t)((scaled - step / 2) >> shift);
+    uint64_t tens = (uint64_t)((scaled + step / 2) >> shift) / 10 * 10;
+    uint64_t is_odd = (uint64_t)(scaled >> shift) & 1; /* A tie goes to the even one. */
+    uint64_t nearest = (uint64_t)((scaled + (UINT64_C(1) << (shift - 1)) - 1 + is_odd) >> shift);
+    return tens > below ? tens : nearest;
+}
+
+/* Writes the digits after a point, with no zeros at the end but at least one digit. */
+static ALWAYS_INLINE char *write_fraction(char *out, uint64_t fraction, int places) {
+    enum { TWO_GROUPS = 2 * GROUP_DIGITS };
+    if (places <= TWO_GROUPS) fraction *= (uint64_t)powers_of_ten[TWO_GROUPS - places];
+    for (; places > TWO_GROUPS; places--) {
+        *out++ = (char)('0' + fraction / power_of_ten(places - 1));
+        fraction %= power_of_ten(places - 1);
+        if (fraction == 0) return out;
+    }
+    uint64_t high = fraction / GROUP_LIMIT, low = fraction % GROUP_LIMIT;
+    return low ? write_trailing_group(write_group(out, high), low)
+               : write_trailing_group(out, high);
 }
 
 char *write_double(char *out, double number) {
@@ -243,16 +264,14 @@ char *write_double(char *out, double number) {
     *out = '-';
     out += signbit(number) != 0;
     double magnitude = fabs(number);
-    if (magnitude >= 1e7 || (magnitude < 1e-3 && magnitude != 0))
-        return write_any_magnitude(out, magnitude);
+    if (magnitude == 0) return write_text(out, slice_of("0.0"));
+    if (magnitude >= 1e7 || magnitude < 1e-3) return write_scientific(out, magnitude);
 
-    /* Try eight places. That makes at most DOUBLE_SAFE_DIGITS digits, so if they read back as the
-     * same double, no shorter text does. */
-    int64_t scaled = (int64_t)rint(magnitude * GROUP_LIMIT);
-    if ((double)scaled / GROUP_LIMIT != magnitude) return write_any_magnitude(out, magnitude);
-    out = write_leading_group(out, (uint64_t)scaled / GROUP_LIMIT);
+    int places;
+    uint64_t digits = shortest_digits(magnitude, &places), whole = (uint32_t)magnitude;
+    out = write_leading_group(out, whole);
     *out++ = '.';
-    return write_trailing_group(out, (uint64_t)scaled % GROUP_LIMIT);
+    return write_fraction(out, digits - whole * power_of_ten(places), places);
 }
 
 void append_int64(buffer *out, int64_t number) {

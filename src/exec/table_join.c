@@ -12,16 +12,17 @@ static oriel_status emit_change(table_join *t, const join_row *in, oriel_error *
     join *j = &t->base;
     join_kind kind = j->base.node->join.kind;
     join_side side = in->side;
-    const kept_row *own = join_row_contents(in);
+    bool is_deleted = in->flags & ROW_DELETED;
+    int64_t time_ms = in->row->time_ms;
     const kept_row *other = row_table_find(&t->tables[other_side(side)], in->key);
     if (!other) {
-        bool changes = own || row_table_find(&t->tables[side], in->key);
+        bool changes = !is_deleted || row_table_find(&t->tables[side], in->key);
         if (!changes || !join_pads(kind, side)) return ORIEL_OK;
-        return join_emit(j, side, in->row, NULL, in->row->time_ms, own ? 0 : ROW_DELETED, err);
+        return join_emit(j, side, in->row, NULL, time_ms, is_deleted ? ROW_DELETED : 0, err);
     }
-    bool remains = own || join_pads(kind, other_side(side));
-    return join_emit(j, other_side(side), other, own, MAX(in->row->time_ms, other->time_ms),
-                     remains ? 0 : ROW_DELETED, err);
+    bool remains = !is_deleted || join_pads(kind, other_side(side));
+    return join_emit(j, other_side(side), other, join_row_contents(in),
+                     MAX(time_ms, other->time_ms), remains ? 0 : ROW_DELETED, err);
 }
 
 static oriel_status take(join *j, const join_row *in, oriel_error *err) {

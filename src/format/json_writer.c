@@ -94,6 +94,7 @@ static inline char *write_plain_string(char *out, slice text) {
 static inline char *write_short(const void *style, UNUSED const template_slot *slot, value v,
                                 char *out) {
     time_notation times = *(const time_notation *)style;
+    if (kind_is_integer(v.kind)) return write_int64(out, v.integer);
     if (value_is_null(v)) return write_text(out, slice_of("null"));
     if (!is_quoted(v, times)) return write_scalar(out, v, times);
     *out++ = '"';

@@ -3,7 +3,7 @@
 
 oriel_status row_template_add(row_template *t, arena *a, slice prefix, size_t column,
                               const sql_type *type, oriel_error *err) {
-    size_t padded_size = ROUND_UP(prefix.size, PREFIX_CHUNK_BYTES);
+    size_t padded_size = ROUND_UP(prefix.size + 1, PREFIX_CHUNK_BYTES);
     char *padded;
     TRY(ALLOCATE(a, padded, padded_size, err));
     write_text(padded, prefix);

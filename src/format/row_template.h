@@ -10,7 +10,7 @@
 enum {
     SHORT_STRING_BYTES = 64,
     SHORT_VALUE_BYTES = MAX(SHORT_STRING_BYTES, (int)SCALAR_TEXT_BYTES) + 2, /* With quotes. */
-    PREFIX_CHUNK_BYTES = 16, /* Prefixes are padded to this, and copied in whole chunks. */
+    PREFIX_CHUNK_BYTES = 32, /* Prefixes are padded to this, and copied in whole chunks. */
 };
 
 typedef struct template_slot {
@@ -42,7 +42,8 @@ typedef struct value_spelling {
 } value_spelling;
 
 static inline char *write_prefix(char *out, slice prefix) {
-    for (size_t i = 0; i < prefix.size; i += PREFIX_CHUNK_BYTES)
+    memcpy(out, prefix.data, PREFIX_CHUNK_BYTES);
+    for (size_t i = PREFIX_CHUNK_BYTES; UNLIKELY(i < prefix.size); i += PREFIX_CHUNK_BYTES)
         memcpy(out + i, prefix.data + i, PREFIX_CHUNK_BYTES);
     return out + prefix.size;
 }
@@ -53,8 +54,9 @@ static ALWAYS_INLINE void row_template_write(const row_template *t, value_spelli
                                              slice ending, buffer *out) {
     size_t room = t->room + ending.size;
     char *at = buffer_reserve(out, room);
-    for (size_t i = 0; at && i < t->slot_count; i++) {
-        const template_slot *slot = &t->slots[i];
+    const template_slot *slots = t->slots;
+    for (size_t i = 0, count = t->slot_count; at && i < count; i++) {
+        const template_slot *slot = &slots[i];
         value v = columns[slot->column][row];
         char *start = write_prefix(at, slot->prefix);
         at = spelling.write_short(style, slot, v, start);
@@ -63,5 +65,7 @@ static ALWAYS_INLINE void row_template_write(const row_template *t, value_spelli
         spelling.append_long(style, slot, v, out);
         at = buffer_reserve(out, room);
     }
-    if (at) out->size = (size_t)(write_text(at, ending) - out->data);
+    if (!at) return;
+    for (size_t i = 0; i < ending.size; i++) *at++ = ending.data[i];
+    out->size = (size_t)(at - out->data);
 }

@@ -17,10 +17,6 @@ typedef enum key_tag { TAG_NULL, TAG_LARGE_NEGATIVE, TAG_VALUE, TAG_LARGE_POSITI
 
 #define SIGN_BIT (UINT64_C(1) << 63)
 
-static bool is_bare_string(const column_list *columns) {
-    return columns->count == 1 && columns->types[0]->kind == TYPE_STRING;
-}
-
 static void append_word(buffer *out, uint64_t word) {
     char *end = buffer_reserve(out, sizeof word);
     if (!end) return;
@@ -100,7 +96,7 @@ FLATTEN oriel_status keys_encode(const column_list *columns, const batch *rows, 
                                  arena *a, hashed_key **out, oriel_error *err) {
     hashed_key *keys = *out = ARENA_ARRAY(a, hashed_key, rows->size);
     if (!keys) return fail_nomem(err);
-    if (is_bare_string(columns)) {
+    if (key_is_bare_string(columns)) {
         const value *strings = rows->columns[columns->indexes[0]];
         FOR_EACH_ROW (rows, row) {
             slice bytes = value_is_null(strings[row]) ? slice_of("") : value_slice(strings[row]);
@@ -167,11 +163,7 @@ static value read_value(key_reader *r, const sql_type *type) {
     return v;
 }
 
-void key_decode(const column_list *columns, slice bytes, arena *a, value *out) {
-    if (is_bare_string(columns)) {
-        *out = value_string((slice){arena_text(a, bytes), bytes.size});
-        return;
-    }
+void key_decode_encoded(const column_list *columns, slice bytes, arena *a, value *out) {
     key_reader reader = {bytes.data, a};
     for (size_t i = 0; i < columns->count; i++) out[i] = read_value(&reader, columns->types[i]);
 }

@@ -4,6 +4,7 @@
  * do (large decimals aside). A key of one STRING is that string itself, so it costs no copy. */
 #pragma once
 
+#include "base/bytes.h"
 #include "data/batch.h"
 #include "plan/plan.h"
 
@@ -16,8 +17,22 @@ typedef struct hashed_key {
 oriel_status keys_encode(const column_list *columns, const batch *rows, uint64_t seed, arena *a,
                          hashed_key **out, oriel_error *err);
 
+static inline bool key_is_bare_string(const column_list *columns) {
+    return columns->count == 1 && columns->types[0]->kind == TYPE_STRING;
+}
+
+void key_decode_encoded(const column_list *columns, slice bytes, arena *a, value *out);
+
 /* Gives back the key's values, copied into `a`. Check the arena afterwards. */
-void key_decode(const column_list *columns, slice bytes, arena *a, value *out);
+static inline void key_decode(const column_list *columns, slice bytes, arena *a, value *out) {
+    if (!key_is_bare_string(columns)) {
+        key_decode_encoded(columns, bytes, a, out);
+        return;
+    }
+    char *copy = arena_alloc(a, bytes.size);
+    if (copy) copy_short(copy, bytes.data, bytes.size);
+    *out = value_string((slice){copy, bytes.size});
+}
 
 /* The first eight bytes as a number, which decides most comparisons. */
 static inline uint64_t key_prefix(slice bytes) {

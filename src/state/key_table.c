@@ -27,8 +27,9 @@ void *key_table_add(key_table *t, hashed_key key, size_t payload_size) {
     key_entry *entry = malloc(sizeof *entry + payload_size + key.bytes.size);
     if (!entry) return NULL;
     *entry = (key_entry){key.hash, (uint32_t)key.bytes.size, (uint32_t)payload_size};
-    char *payload = memset(entry + 1, 0, payload_size);
-    memcpy(payload + payload_size, key.bytes.data, key.bytes.size);
+    char *payload = (char *)(entry + 1);
+    zero_words(payload, payload_size);
+    copy_short(payload + payload_size, key.bytes.data, key.bytes.size);
     place(t, (key_slot){key.hash, payload});
     t->count++;
     return payload;

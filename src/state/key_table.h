@@ -71,7 +71,8 @@ static inline void *key_table_guess(const key_table *t, uint64_t hash) {
     return slot->hash == hash ? slot->payload : NULL;
 }
 
-/* Adds a key that is not there, with a zeroed payload. NULL when out of memory. */
+/* Adds a key that is not there, with a zeroed payload of a multiple of 8 bytes. NULL when out of
+ * memory. */
 void *key_table_add(key_table *t, hashed_key key, size_t payload_size);
 
 static inline void *key_table_find_or_add(key_table *t, hashed_key key, size_t payload_size) {

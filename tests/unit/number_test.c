@@ -100,6 +100,16 @@ static void check_shortest(double number) {
         slice_equal(significant_digits(text, end), significant_digits(shortest, shortest_end)));
 }
 
+/* Those with no exponent have a path of their own. Few bits make ties, and powers of two. */
+static void plain_doubles_have_the_digits_of_to_chars(UNUSED void **state) {
+    uint64_t seed = 4;
+    for (int i = 0; i < ROUNDS * 4; i++) {
+        uint64_t exponent = 1013 + (uint64_t)random_below(&seed, 34);
+        uint64_t mantissa = random_next(&seed) >> 12 >> i % 53 << i % 53;
+        check_shortest(double_from_bits(exponent << 52 | mantissa));
+    }
+}
+
 static void doubles_have_the_digits_of_to_chars(UNUSED void **state) {
     uint64_t seed = 2;
     for (int i = 0; i < ROUNDS; i++) {
@@ -153,6 +163,7 @@ int main(void) {
         cmocka_unit_test(integers_round_trip),
         cmocka_unit_test(integers_are_only_a_sign_and_digits),
         cmocka_unit_test(doubles_are_laid_out_as_in_java),
+        cmocka_unit_test(plain_doubles_have_the_digits_of_to_chars),
         cmocka_unit_test(doubles_have_the_digits_of_to_chars),
         cmocka_unit_test(doubles_parse_as_strtod_does),
         cmocka_unit_test(doubles_parse_as_in_java),
