@@ -16,13 +16,12 @@ oriel_status bind_column_at(binder *b, size_t index, const sql_type *type, expr 
     return ORIEL_OK;
 }
 
-oriel_status bind_copy(binder *b, expr **e) {
-    const expr *original = *e;
-    TRY(bind_new(b, original->kind, original->operand_count, e));
-    expr **operands = (*e)->operands;
+oriel_status bind_copy(binder *b, const expr *original, expr **out) {
+    TRY(bind_new(b, original->kind, original->operand_count, out));
+    expr **operands = (*out)->operands;
     for (size_t i = 0; i < original->operand_count; i++) operands[i] = original->operands[i];
-    **e = *original;
-    (*e)->operands = operands;
+    **out = *original;
+    (*out)->operands = operands;
     return ORIEL_OK;
 }
 

@@ -30,8 +30,8 @@ oriel_status bind_clause(binder *b, clause where, const ast_expr *syntax, expr *
 oriel_status bind_predicate(binder *b, clause where, const ast_expr *syntax, expr **out);
 oriel_status bind_expr(binder *b, const ast_expr *syntax, expr **out);
 oriel_status bind_new(binder *b, ast_kind kind, size_t operand_count, expr **out);
-/* Replaces *e by a copy whose operands can be replaced in turn. */
-oriel_status bind_copy(binder *b, expr **e);
+/* A copy whose operands can be replaced without changing the original. */
+oriel_status bind_copy(binder *b, const expr *original, expr **out);
 /* Replaces *e by the column that now holds its value. */
 oriel_status bind_replace_by_column(binder *b, expr **e, size_t index);
 oriel_status bind_column_at(binder *b, size_t index, const sql_type *type, expr **out);

@@ -1,5 +1,7 @@
 /* compatibility.c - Whether new rows or a new definition fit a stream or table that exists. */
 #include "base/text.h"
+#include "data/cast.h"
+#include "plan/binder.h"
 #include "plan/definition.h"
 #include "plan/properties.h"
 
@@ -53,6 +55,41 @@ static oriel_status read_query_id(arena *a, const property *given, const char **
     return ORIEL_OK;
 }
 
+/* A literal is judged by its value, anything else by its type. */
+static bool fits_decimal(arena *a, const expr *e, const sql_type *decimal) {
+    const sql_type *own = e->type;
+    if (e->kind == AST_LITERAL && kind_is_number(own->kind)) {
+        value stored = cast_value(a, e->literal, own, decimal);
+        return !value_is_error(stored) &&
+               value_equal(cast_value(a, stored, decimal, own), e->literal);
+    }
+    return own->kind == TYPE_DECIMAL && own->scale <= decimal->scale &&
+           own->precision - own->scale <= decimal->precision - decimal->scale;
+}
+
+/* The only conversion that INSERT INTO makes is to a DECIMAL that loses no digit. */
+static oriel_status widen_decimals(const catalog *c, plan *query, const schema *target,
+                                   oriel_error *err) {
+    binder b = {.catalog = c, .arena = c->arena, .err = err, .plan = query};
+    column_def *columns;
+    TRY(ALLOCATE(c->arena, columns, query->schema.column_count, err));
+    for (size_t i = 0; i < query->schema.column_count; i++) {
+        columns[i] = query->schema.columns[i];
+        int index = schema_find(target, columns[i].name);
+        if (index < 0) continue;
+        const sql_type *wanted = target->columns[index].type;
+        project_item *item = &query->root->project.items[i];
+        if (wanted->kind != TYPE_DECIMAL || !fits_decimal(c->arena, item->expr, wanted)) continue;
+        expr *widened;
+        TRY(bind_copy(&b, item->expr, &widened));
+        TRY(bind_convert(&b, &widened, wanted));
+        item->expr = widened;
+        columns[i].type = wanted;
+    }
+    query->schema.columns = columns;
+    return ORIEL_OK;
+}
+
 /* A query gives its key first, but a stream may have declared it anywhere. */
 static oriel_status reorder_columns(plan *query, const schema *target, arena *a, oriel_error *err) {
     project_item *old = query->root->project.items, *items;
@@ -78,6 +115,7 @@ oriel_status fit_insert(const catalog *c, const statement *s, const source_def *
     if (schema_count_role(target, COLUMN_HEADERS) || schema_count_role(target, COLUMN_HEADER))
         return fail_sql(err, s->name.pos, "%s has header columns, which cannot be written",
                         sink->name);
+    TRY(widen_decimals(c, query, target, err));
     if (!same_columns(target, rows, COLUMN_KEY) || !same_columns(target, rows, COLUMN_VALUE))
         return fail_sql(err, s->name.pos, "the query gives (%s), but %s has (%s)",
                         describe(c->arena, rows), sink->name, describe(c->arena, target));

@@ -6,7 +6,7 @@
 #include "plan/settings.h"
 #include "sql/parser.h"
 
-enum { MAX_COLUMNS = 10000, MAX_TOPIC_NAME_BYTES = 249 };
+enum { MAX_TOPIC_NAME_BYTES = 249 };
 
 typedef struct definer {
     const catalog *catalog;
@@ -201,7 +201,8 @@ static oriel_status read_topic(definer *d, int fallback_partitions, topic_def *o
                         MAX_TOPIC_NAME_BYTES);
     const topic_def *existing = catalog_find_topic(d->catalog, d->source->topic);
     int known = existing ? existing->partitions : 0;
-    if (count->text && known && count->number != known)
+    bool is_in_use = catalog_source_of_topic(d->catalog, d->source->topic) != NULL;
+    if (count->text && is_in_use && known && count->number != known)
         return fail_sql(d->err, count->pos, "topic %s exists, with %d partitions", existing->name,
                         known);
     *out = (topic_def){d->source->topic, count->text ? (int)count->number : known};

@@ -19,7 +19,7 @@ oriel_status define_altered(const catalog *c, const statement *s, const source_d
                             source_def **out, oriel_error *err);
 
 /* Checks that INSERT INTO may put the rows of `query` in `sink`, and has the query give its columns
- * in the sink's order. *query_id is NULL unless the statement gives one. */
+ * in the sink's order and types. *query_id is NULL unless the statement gives one. */
 oriel_status fit_insert(const catalog *c, const statement *s, const source_def *sink, plan *query,
                         const char **query_id, oriel_error *err);
 /* Checks that CREATE OR REPLACE changes no more than to append columns. */

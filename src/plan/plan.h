@@ -7,6 +7,11 @@
 #include "plan/catalog.h"
 #include "plan/expr.h"
 
+enum {
+    MAX_COLUMNS = 10000, /* Of a stream, a table or a SELECT list. */
+    MAX_JOINS = 100,     /* In one query, so that walks over a plan may recurse. */
+};
+
 /* The places of some columns in a batch. */
 typedef struct column_list {
     size_t *indexes;

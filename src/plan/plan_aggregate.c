@@ -82,7 +82,7 @@ static oriel_status lift(lifting *l, expr **e, sql_pos item_pos) {
         TRY(place_call(l, old, &column));
         return bind_replace_by_column(b, e, column);
     }
-    TRY(bind_copy(b, e));
+    TRY(bind_copy(b, old, e));
     for (size_t i = 0; i < old->operand_count; i++) TRY(lift(l, &(*e)->operands[i], item_pos));
     return ORIEL_OK;
 }

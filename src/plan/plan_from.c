@@ -99,7 +99,10 @@ static oriel_status choose_table_join(planner *p, const joining *j, node_kind *k
     *kind = relation_is_keyed_by(&p->rows, j->on, 1) ? NODE_TABLE_JOIN : NODE_FOREIGN_JOIN;
     if (*kind == NODE_TABLE_JOIN) return ORIEL_OK;
     if (p->rows.node->kind != NODE_SOURCE)
-        return fail_sql(err, j->syntax->pos, "a foreign-key join must be the first join");
+        return fail_sql(err, j->syntax->pos,
+                        "%s is not the key of the joins before this one, and a foreign-key join "
+                        "must come first; give them a table of their own",
+                        ast_text(p->binder.arena, j->on[SIDE_LEFT]->syntax));
     if (join_pads(j->syntax->kind, SIDE_RIGHT))
         return fail_sql(err, j->syntax->pos, "a foreign-key join must be INNER or LEFT");
     if (p->rows.window != WINDOW_NONE)
@@ -258,6 +261,9 @@ static oriel_status add_synthetic_key(planner *p) {
 oriel_status plan_from(planner *p) {
     binder *b = &p->binder;
     const ast_query *query = p->query;
+    if (query->join_count > MAX_JOINS)
+        return fail_sql(b->err, query->joins[MAX_JOINS].pos, "a query can have at most %d joins",
+                        MAX_JOINS);
     TRY(ALLOCATE(b->arena, b->scope.sources, 1 + query->join_count, b->err));
     TRY(add_to_scope(p, &query->from, 0));
     TRY(relation_of_source(p, b->scope.sources->def, &p->rows));

@@ -30,6 +30,12 @@ typedef struct select_item {
     int key_part; /* Which part of the key it is, or -1. */
 } select_item;
 
+/* Numbers the generated names that share a stem. */
+typedef struct name_series {
+    slice stem;
+    int next;
+} name_series;
+
 typedef struct planner {
     binder binder;
     const ast_query *query;
@@ -37,6 +43,8 @@ typedef struct planner {
     relation rows;
     select_item *items;
     size_t item_count;
+    name_series *series;
+    size_t series_count;
 } planner;
 
 /* relation.c */

@@ -8,6 +8,8 @@ static const clause in_select = {
 static oriel_status add_item(planner *p, const char *name, expr *e, sql_pos pos) {
     binder *b = &p->binder;
     if (!name) return fail_nomem(b->err);
+    if (p->item_count == MAX_COLUMNS)
+        return fail_sql(b->err, pos, "there can be at most %d columns", MAX_COLUMNS);
     return APPEND(b->arena, p->items, p->item_count, ((select_item){name, e, pos, -1}), b->err);
 }
 
@@ -17,9 +19,22 @@ static bool is_item_name(const planner *p, const char *name) {
     return false;
 }
 
-/* The first of STEM_n, from `number` on, that neither a source nor an earlier item has. */
-static const char *first_free_name(planner *p, slice stem, int number, bool zero_is_bare) {
-    for (;; number++) {
+/* NULL when out of memory. */
+static name_series *series_of(planner *p, slice stem) {
+    binder *b = &p->binder;
+    for (size_t i = 0; i < p->series_count; i++)
+        if (slice_equal(p->series[i].stem, stem)) return &p->series[i];
+    if (APPEND(b->arena, p->series, p->series_count, ((name_series){stem, 0}), b->err) != ORIEL_OK)
+        return NULL;
+    return &p->series[p->series_count - 1];
+}
+
+/* The next STEM_n that neither a source nor an earlier item has. */
+static const char *next_free_name(planner *p, slice stem, bool zero_is_bare) {
+    name_series *series = series_of(p, stem);
+    if (!series) return NULL;
+    for (;;) {
+        int number = series->next++;
         arena *a = p->binder.arena;
         const char *name = number == 0 && zero_is_bare
                                ? arena_text(a, stem)
@@ -41,14 +56,14 @@ static const char *prefixed_name(planner *p, const scope_source *source, const c
 }
 
 static const char *field_name(planner *p, const char *name) {
-    return first_free_name(p, without_number(slice_of(name)), 0, true);
+    return next_free_name(p, without_number(slice_of(name)), true);
 }
 
 /* The name of an item that has no alias. */
 static const char *default_name(planner *p, const expr *e) {
     const scope *s = &p->binder.scope;
     if (e->kind == AST_FIELD) return field_name(p, e->syntax->name);
-    if (e->kind != AST_COLUMN) return first_free_name(p, slice_of("KSQL_COL"), 0, false);
+    if (e->kind != AST_COLUMN) return next_free_name(p, slice_of("KSQL_COL"), false);
     const char *name = e->syntax->name;
     const scope_source *source = scope_source_at(s, e->index);
     bool clashes = scope_count_name(s, name) > 1 || is_pseudocolumn_name(name);
@@ -179,7 +194,10 @@ static const char *describe_key(planner *p, const key_part *part) {
     if (part->name) return part->name;
     if (form->syntax) return ast_text(p->binder.arena, form->syntax);
     const scope_source *source = scope_source_at(&p->binder.scope, form->index);
-    return scope_column_of(source, form->index - source->offset).name;
+    const char *name = scope_column_of(source, form->index - source->offset).name;
+    if (!scope_is_join(&p->binder.scope)) return name;
+    const char *qualified = arena_printf(p->binder.arena, "%s.%s", source->alias, name);
+    return qualified ? qualified : name;
 }
 
 static oriel_status find_key_part(planner *p, size_t index) {

@@ -110,15 +110,24 @@ static oriel_status list_columns(engine *e, const statement *s, const schema *co
                     s->value_count);
 }
 
+static bool is_listed(const statement *s, const char *name) {
+    for (size_t i = 0; i < s->target_count; i++)
+        if (strcmp(s->targets[i].text, name) == 0) return true;
+    return s->target_count == 0;
+}
+
 static oriel_status check_row(const statement *s, const schema *columns, batch *row,
                               oriel_error *err) {
     bool has_key = false;
     for (size_t i = 0; i < columns->column_count; i++) {
         if (columns->columns[i].role != COLUMN_KEY) continue;
+        if (columns->is_table && !is_listed(s, columns->columns[i].name))
+            return fail_sql(err, s->name.pos, "a row of a table needs its PRIMARY KEY column %s",
+                            columns->columns[i].name);
         has_key |= !value_is_null(row->columns[i][0]);
     }
     if (columns->is_table && !has_key)
-        return fail_sql(err, s->name.pos, "a row of a table needs its PRIMARY KEY");
+        return fail_sql(err, s->name.pos, "the PRIMARY KEY of a table's row cannot be NULL");
     row->flags[0] = has_key ? 0 : ROW_NO_KEY;
     value time = row->columns[schema_pseudo(columns, PSEUDO_ROWTIME)][0];
     row->times_ms[0] = value_is_null(time) ? wall_clock_ms() : time.integer;

@@ -11,7 +11,13 @@ static void announce_row_error(void *context, const expr *where, const char *cau
                   "%s failed on a row and gave NULL: %s", text, cause);
 }
 
-/* A sink's TIMESTAMP property gives its rows their times, and drops those that have none. */
+/* The TIMESTAMP property belongs to the statement that states it, so INSERT INTO has none. */
+static bool has_time_column(const query *q) {
+    const source_def *sink = q->info.sink;
+    return sink && sink->time.index >= 0 && sink->sql == q->info.sql;
+}
+
+/* Gives rows the times in that column, and drops those that have none. */
 static oriel_status retime(query *q, const batch *in, batch *out, oriel_error *err) {
     arena_reset(&q->scratch);
     decoded timed = {.rows = *in, .problems = ARENA_ARRAY(&q->scratch, const char *, in->size)};
@@ -62,7 +68,7 @@ static oriel_status write_rows(void *context, const batch *in, oriel_error *err)
     batch rows = *in;
     if (q->plan->limit >= 0)
         rows.row_count = MIN(rows.row_count, (uint64_t)q->plan->limit - q->info.rows_out);
-    if (q->output && q->info.sink->time.index >= 0) TRY(retime(q, in, &rows, err));
+    if (has_time_column(q)) TRY(retime(q, in, &rows, err));
     q->info.rows_out += rows.row_count;
     TRY(watchers_write(&q->watchers, &rows, err));
     return q->output ? write_to_topic(q, &rows, err) : ORIEL_OK;
