@@ -21,7 +21,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET
-  gmp libmd libpcre2-8 libutf8proc libxxhash libzstd zlib)
+  gmp libmd libpcre2-8 libutf8proc libxxhash libzstd rdkafka rocksdb zlib)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cc)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")

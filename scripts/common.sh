@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 readonly BUILD_PACKAGES=(
     g++ gcc cmake ninja-build pkg-config tzdata libgmp-dev libmd-dev libmimalloc-dev libpcre2-dev
-    libutf8proc-dev libxxhash-dev libzstd-dev zlib1g-dev
+    librdkafka-dev librocksdb-dev libutf8proc-dev libxxhash-dev libzstd-dev zlib1g-dev
 )
 readonly VENV=build/venv
 

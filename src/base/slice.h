@@ -39,9 +39,12 @@ static inline int slice_compare(slice a, slice b) {
     return order ? order : COMPARE(a.size, b.size);
 }
 
+static inline bool slice_has_prefix(slice s, slice prefix) {
+    return s.size >= prefix.size && slice_equal((slice){s.data, prefix.size}, prefix);
+}
+
 static inline bool slice_starts_with(slice s, const char *prefix) {
-    size_t size = strlen(prefix);
-    return s.size >= size && slice_equal((slice){s.data, size}, (slice){prefix, size});
+    return slice_has_prefix(s, slice_of(prefix));
 }
 
 static inline bool slice_ends_with(slice s, const char *suffix) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "plan/plan.h"
+#include "state/store.h"
 
 typedef struct task task;
 
@@ -34,3 +35,12 @@ oriel_status task_step(task *t, const batch *const *inputs, int64_t now_ms, orie
 
 /* Closes every window, as if stream time had gone to infinity. The rows get `cause`. */
 oriel_status task_finish(task *t, uint64_t cause, oriel_error *err);
+
+/* Gives a task its storage, before its first step, and takes up the state that is there. Fails
+ * with ORIEL_MISUSE, naming the difference, if that is the state of a plan too unlike this one.
+ * The task keeps a copy of `storage` and of its prefix. */
+oriel_status task_restore(task *t, const task_storage *storage, oriel_error *err);
+
+/* Writes what has changed to the task's store, between steps. A task that is restored from that
+ * goes on exactly as this one does. */
+oriel_status task_save(task *t, oriel_error *err);

@@ -1,7 +1,7 @@
 /* aggregate.h - What an aggregate function is: a state, and a few operations on it.
  *
  * A state is `state_size` bytes at 8-byte alignment. All zeros is the empty state, and a state may
- * be moved with memcpy. It copies what it keeps of its inputs.
+ * be moved with memcpy. It copies what it keeps of its inputs, into memory from base/held.h.
  *
  * Windows share work by merging partial states, in an order that follows time and not arrival. So
  * `merge` must give what adding both sides' rows in arrival order would give, whichever side is
@@ -9,6 +9,7 @@
  * each row's `sequence` for that. A failure stops the query. */
 #pragma once
 
+#include "base/wire.h"
 #include "func/function.h"
 
 typedef struct agg_input {
@@ -22,6 +23,11 @@ struct agg_class {
     oriel_status (*merge)(const fn_binding *call, void *state, const void *other, oriel_error *err);
     /* The result may point into the state. VALUE_NO_MEMORY is the only error it may be. */
     value (*result)(const fn_binding *call, const void *state, arena *scratch);
+    /* A loaded state behaves exactly as the saved one would. `load` gets an empty state, and leaves
+     * one that can be released whatever the bytes are; its caller checks `in` and `scratch`. */
+    void (*save)(const fn_binding *call, const void *state, buffer *out);
+    oriel_status (*load)(const fn_binding *call, void *state, wire_reader *in, arena *scratch,
+                         oriel_error *err);
 
     /* The rest are optional. */
     /* Takes back an earlier add, which lets the aggregate run over a table. */

@@ -1,0 +1,70 @@
+/* wire.h - The pieces of every stored format, the same on any machine.
+ *
+ *     unsigned   seven bits to a byte, lowest first; the top bit says that more follow
+ *     signed     an unsigned: 0, -1, 1, -2 ... become 0, 1, 2, 3 ...
+ *     word       8 bytes, big-endian, so that words sort as their bytes do
+ *     double     the word of its bits
+ *     bytes      an unsigned size, then the bytes
+ *
+ * A reader that meets something impossible marks itself damaged, and gives zeros from then on. So a
+ * caller reads freely and checks once. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/bytes.h"
+
+enum { WIRE_MAX_NUMBER_BYTES = 10 };
+
+static inline void wire_put_unsigned(buffer *out, uint64_t number) {
+    char *start = buffer_reserve(out, WIRE_MAX_NUMBER_BYTES), *end = start;
+    if (!start) return;
+    for (; number >= 0x80; number >>= 7) *end++ = (char)(number | 0x80);
+    *end++ = (char)number;
+    out->size += (size_t)(end - start);
+}
+
+static inline void wire_put_signed(buffer *out, int64_t number) {
+    wire_put_unsigned(out, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
+}
+
+static inline void wire_put_word(buffer *out, uint64_t word) {
+    char *end = buffer_reserve(out, sizeof word);
+    if (!end) return;
+    store_be64(end, word);
+    out->size += sizeof word;
+}
+
+static inline void wire_put_double(buffer *out, double real) {
+    wire_put_word(out, double_to_bits(real));
+}
+
+static inline void wire_put_bytes(buffer *out, slice bytes) {
+    wire_put_unsigned(out, bytes.size);
+    buffer_append(out, bytes);
+}
+
+/* Start from {.rest = the bytes}. */
+typedef struct wire_reader {
+    slice rest;
+    bool is_damaged;
+} wire_reader;
+
+/* For a caller that has read something that cannot be. */
+static inline void wire_reject(wire_reader *in) {
+    *in = (wire_reader){{"", 0}, true};
+}
+
+uint64_t wire_take_unsigned(wire_reader *in);
+int64_t wire_take_signed(wire_reader *in);
+uint64_t wire_take_word(wire_reader *in);
+double wire_take_double(wire_reader *in);
+/* An unsigned that counts what follows, at a byte or more each. So it is safe to allocate by. */
+size_t wire_take_count(wire_reader *in);
+/* These point into the reader's bytes. */
+slice wire_take_bytes(wire_reader *in);
+slice wire_take_exactly(wire_reader *in, size_t size);
+
+/* Fails if the reader is damaged. */
+oriel_status wire_check(const wire_reader *in, oriel_error *err);
+/* Fails also if any bytes are left. */
+oriel_status wire_check_end(const wire_reader *in, oriel_error *err);
