@@ -104,7 +104,7 @@ oriel_status bind_call(binder *b, expr *e) {
     b->clause = outer;
     TRY(error_locate(status, b->err, syntax->pos));
 
-    binding->limit = setting_function_limit(b->catalog, syntax->name);
+    binding->limit = settings_function_limit(&b->catalog->settings, syntax->name);
     binding->in_panes = b->in_panes;
     e->call = binding;
     e->type = binding->result;

@@ -44,7 +44,8 @@ const char *bind_describe(binder *b, const expr *e);
 
 /* Makes an error in this inner part give NULL there, where ksqlDB does. */
 static inline void bind_catch(const binder *b, expr *e) {
-    e->catches = !b->clause.is_predicate && setting_flag(b->catalog, SETTING_NESTED_ERROR_IS_NULL);
+    e->catches = !b->clause.is_predicate &&
+                 settings_flag(&b->catalog->settings, SETTING_NESTED_ERROR_IS_NULL);
 }
 
 /* Takes the result of a type constructor, which is NULL when out of memory. */

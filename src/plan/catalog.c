@@ -47,9 +47,9 @@ const char *catalog_find_variable(const catalog *c, const char *name) {
     return i < c->variable_count ? c->variables[i].text : NULL;
 }
 
-const char *catalog_find_setting(const catalog *c, const char *name) {
-    size_t i = INDEX_OF(c->settings, c->setting_count, name);
-    return i < c->setting_count ? c->settings[i].text : NULL;
+const char *settings_find(const settings *s, const char *name) {
+    size_t i = INDEX_OF(s->items, s->count, name);
+    return i < s->count ? s->items[i].text : NULL;
 }
 
 const source_def *catalog_source_of_topic(const catalog *c, const char *topic) {
@@ -112,6 +112,9 @@ oriel_status catalog_put_variable(catalog *c, const char *name, const char *text
     return put_text(c->arena, &c->variables, &c->variable_count, (named_text){name, text}, err);
 }
 
-oriel_status catalog_put_setting(catalog *c, const char *name, const char *text, oriel_error *err) {
-    return put_text(c->arena, &c->settings, &c->setting_count, (named_text){name, text}, err);
+oriel_status catalog_put_setting(catalog *c, settings *list, named_text entry, oriel_error *err) {
+    named_text *items = (named_text *)list->items; /* Read-only to all but the catalog. */
+    oriel_status status = put_text(c->arena, &items, &list->count, entry, err);
+    list->items = items;
+    return status;
 }

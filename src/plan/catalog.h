@@ -15,6 +15,12 @@ typedef struct time_column {
     const time_zone *zone;
 } time_column;
 
+/* What a statement's WITH clause asks of its topic. Each is 0 if it was not stated. */
+typedef struct topic_request {
+    int partitions, replicas;
+    int64_t retention_ms; /* -1 is for ever. */
+} topic_request;
+
 /* A stream or a table. */
 typedef struct source_def {
     const char *name;
@@ -22,8 +28,10 @@ typedef struct source_def {
     const char *sql; /* The statement that made it. */
     record_format format;
     time_column time;
-    bool is_read_only; /* CREATE SOURCE */
-    bool is_derived;   /* CREATE ... AS SELECT */
+    topic_request stated;
+    int64_t window_retention_ms; /* Of the windows of a query's result, or 0. */
+    bool is_read_only;           /* CREATE SOURCE */
+    bool is_derived;             /* CREATE ... AS SELECT */
 } source_def;
 
 typedef struct topic_def {
@@ -35,6 +43,12 @@ typedef struct topic_def {
 typedef struct named_text {
     const char *name, *text;
 } named_text;
+
+/* Settings that were given a value, each once. plan/settings.h reads them. */
+typedef struct settings {
+    const named_text *items;
+    size_t count;
+} settings;
 
 /* A zeroed catalog with an arena is empty. Every list is in the order of definition. */
 typedef struct catalog {
@@ -48,8 +62,9 @@ typedef struct catalog {
     size_t type_count;
     named_text *variables;
     size_t variable_count;
-    named_text *settings;
-    size_t setting_count;
+    settings configured; /* By the engine's owner. */
+    settings overrides;  /* By SET. */
+    settings settings;   /* In force: both together. It changes in place, so keep a snapshot. */
 } catalog;
 
 /* Each finds by exact name, or returns NULL. */
@@ -57,7 +72,7 @@ const source_def *catalog_find_source(const catalog *c, const char *name);
 const topic_def *catalog_find_topic(const catalog *c, const char *name);
 const sql_type *catalog_find_type(const catalog *c, const char *name);
 const char *catalog_find_variable(const catalog *c, const char *name);
-const char *catalog_find_setting(const catalog *c, const char *name);
+const char *settings_find(const settings *s, const char *name);
 
 /* The stream or table that says how a topic's records are encoded: its first. Or NULL. */
 const source_def *catalog_source_of_topic(const catalog *c, const char *topic);
@@ -73,7 +88,8 @@ oriel_status catalog_put_topic(catalog *c, const char *name, const topic_def *to
                                oriel_error *err);
 oriel_status catalog_put_type(catalog *c, const char *name, const sql_type *type, oriel_error *err);
 oriel_status catalog_put_variable(catalog *c, const char *name, const char *text, oriel_error *err);
-oriel_status catalog_put_setting(catalog *c, const char *name, const char *text, oriel_error *err);
+/* `list` is one of the catalog's three. */
+oriel_status catalog_put_setting(catalog *c, settings *list, named_text entry, oriel_error *err);
 
 static inline const char *source_kind_name(const source_def *source) {
     return source->format.schema.is_table ? "table" : "stream";

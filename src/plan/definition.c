@@ -129,9 +129,9 @@ static void read_wrapping(const definer *d, record_format *format) {
                       format_can_wrap(format->value.format);
     if (given->text)
         format->value.wrap = given->number ? WRAP_YES : WRAP_NO;
-    else if (has_choice && setting_text(d->catalog, SETTING_WRAP_SINGLE_VALUES))
+    else if (has_choice && settings_text(&d->catalog->settings, SETTING_WRAP_SINGLE_VALUES))
         format->value.wrap =
-            setting_flag(d->catalog, SETTING_WRAP_SINGLE_VALUES) ? WRAP_YES : WRAP_NO;
+            settings_flag(&d->catalog->settings, SETTING_WRAP_SINGLE_VALUES) ? WRAP_YES : WRAP_NO;
 }
 
 static oriel_status check_format(const record_format *format, sql_pos at, oriel_error *err) {
@@ -209,6 +209,8 @@ static oriel_status read_topic(definer *d, int fallback_partitions, topic_def *o
     if (!out->partitions) out->partitions = fallback_partitions;
 
     const property *retention = &d->with[PROPERTY_RETENTION_MS];
+    d->source->stated = (topic_request){(int)count->number, (int)d->with[PROPERTY_REPLICAS].number,
+                                        retention->number};
     const schema *s = &d->source->format.schema;
     if (!retention->text || !s->is_table || s->window != WINDOW_NONE) return ORIEL_OK;
     return fail_sql(d->err, retention->pos, "a table with no window takes no RETENTION_MS");
@@ -237,8 +239,8 @@ oriel_status define_source(const catalog *c, const statement *s, definition *out
     columns->is_table = columns->may_delete = s->is_table;
     TRY(add_columns(columns, s, c->arena, err));
     TRY(read_key_window(&d, columns));
-    TRY(read_formats(&d, setting_text(c, SETTING_KEY_FORMAT),
-                     setting_text(c, SETTING_VALUE_FORMAT)));
+    TRY(read_formats(&d, settings_text(&c->settings, SETTING_KEY_FORMAT),
+                     settings_text(&c->settings, SETTING_VALUE_FORMAT)));
     if (columns->column_count == 0)
         return fail_sql(err, s->name.pos,
                         "%s needs a list of columns, such as (id INT, name STRING)", s->name.text);
@@ -258,7 +260,17 @@ static const char *inherited_key_format(const definer *d, const plan *query) {
     const payload_format *key = &d->parent->format.key;
     if (query->drops_key) return "NONE";
     bool gains_key = is_none(key) && schema_count_role(&query->schema, COLUMN_KEY) > 0;
-    return gains_key ? setting_text(d->catalog, SETTING_KEY_FORMAT) : format_name(key->format);
+    return gains_key ? settings_text(&d->catalog->settings, SETTING_KEY_FORMAT)
+                     : format_name(key->format);
+}
+
+/* Windows that a query only passes on are kept as long as its first source keeps them. */
+static int64_t window_retention_ms(const plan *query) {
+    if (query->schema.window == WINDOW_NONE) return 0;
+    const plan_node *node = query->root;
+    while (node->kind != NODE_AGGREGATE && node->kind != NODE_SOURCE) node = node->input;
+    return node->kind == NODE_AGGREGATE ? node->aggregate.window.retention_ms
+                                        : node->source.def->window_retention_ms;
 }
 
 oriel_status define_sink(const catalog *c, const statement *s, const plan *query, definition *out,
@@ -270,9 +282,10 @@ oriel_status define_sink(const catalog *c, const statement *s, const plan *query
     TRY(begin(&d, c, s, err));
     d.parent = query->sources[0]->source.def;
     d.source->is_derived = true;
+    d.source->window_retention_ms = window_retention_ms(query);
     d.source->format.schema = query->schema;
-    d.source->topic =
-        arena_printf(c->arena, "%s%s", setting_text(c, SETTING_TOPIC_PREFIX), s->name.text);
+    d.source->topic = arena_printf(c->arena, "%s%s",
+                                   settings_text(&c->settings, SETTING_TOPIC_PREFIX), s->name.text);
     if (!d.source->topic) return fail_nomem(err);
     TRY(read_formats(&d, inherited_key_format(&d, query),
                      format_name(d.parent->format.value.format)));

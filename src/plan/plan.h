@@ -126,6 +126,7 @@ typedef struct plan {
     bool drops_key;           /* PARTITION BY NULL */
     plan_warning *warnings;
     size_t warning_count;
+    settings settings; /* As they were when it was planned. */
 } plan;
 
 /* Plans a query in the catalog's arena. A persistent one must yield a key and a value. */

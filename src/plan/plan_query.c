@@ -55,6 +55,7 @@ oriel_status plan_query(const catalog *c, const ast_query *query, bool is_persis
                         oriel_error *err) {
     TRY(ALLOCATE(c->arena, *out, 1, err));
     **out = (plan){.limit = is_persistent ? -1 : query->limit, .default_grace_ms = -1};
+    TRY(settings_snapshot(c, &(*out)->settings, err));
     planner p = {.binder = {.catalog = c, .arena = c->arena, .err = err, .plan = *out},
                  .query = query,
                  .is_persistent = is_persistent};

@@ -9,7 +9,7 @@ static oriel_status check_emit_final(planner *p) {
     if (query->window.kind == WINDOW_NONE)
         return fail_sql(p->binder.err, query->emit_pos,
                         "EMIT FINAL needs a WINDOW clause: without one no result is ever final");
-    if (setting_flag(p->binder.catalog, SETTING_EMIT_FINAL)) return ORIEL_OK;
+    if (settings_flag(&p->binder.catalog->settings, SETTING_EMIT_FINAL)) return ORIEL_OK;
     return fail_sql(p->binder.err, query->emit_pos,
                     "EMIT FINAL is switched off by " SETTING_EMIT_FINAL);
 }

@@ -1,4 +1,4 @@
-/* settings.c - Checks and reads settings. */
+/* settings.c - Checks and reads settings. Each is stored under one name, in one spelling. */
 #include "plan/settings.h"
 
 #include "base/number.h"
@@ -6,30 +6,58 @@
 
 #define COLLECT_LIST_LIMIT "ksql.functions.collect_list.limit"
 #define COLLECT_SET_LIMIT "ksql.functions.collect_set.limit"
+#define STREAMS_PREFIX "ksql.streams."
+
+enum { MAX_SERVICE_ID_BYTES = 100, MAX_STREAM_THREADS = 1024 };
+
+#define TEXT(name, default_text) \
+    { name, default_text, SETTING_TEXT, 0, 0 }
+#define FLAG(name, default_text) \
+    { name, default_text, SETTING_FLAG, 0, 0 }
+#define NUMBER(name, default_text, least, most) \
+    { name, default_text, SETTING_NUMBER, least, most }
 
 const setting_def setting_defs[] = {
-    {SETTING_FAIL_ON_UNREADABLE, SETTING_FLAG, "false"},
-    {COLLECT_LIST_LIMIT, SETTING_NUMBER, NULL},
-    {COLLECT_SET_LIMIT, SETTING_NUMBER, NULL},
-    {SETTING_NESTED_ERROR_IS_NULL, SETTING_FLAG, "true"},
-    {SETTING_TOPIC_PREFIX, SETTING_TEXT, ""},
-    {SETTING_KEY_FORMAT, SETTING_TEXT, "KAFKA"},
-    {SETTING_VALUE_FORMAT, SETTING_TEXT, NULL},
-    {SETTING_WRAP_SINGLE_VALUES, SETTING_FLAG, NULL},
-    {SETTING_EMIT_FINAL, SETTING_FLAG, "true"},
-    {SETTING_FAIL_ON_BAD_TIME, SETTING_FLAG, "false"},
+    TEXT(SETTING_OFFSET_RESET, NULL),
+    TEXT(SETTING_BROKERS, NULL),
+    NUMBER(SETTING_CACHE_BYTES, "10000000", 0, INT64_MAX),
+    NUMBER(SETTING_COMMIT_INTERVAL, "2000", 0, INT32_MAX),
+    FLAG(SETTING_FAIL_ON_UNREADABLE, "false"),
+    NUMBER(COLLECT_LIST_LIMIT, NULL, INT64_MIN, INT64_MAX),
+    NUMBER(COLLECT_SET_LIMIT, NULL, INT64_MIN, INT64_MAX),
+    FLAG(SETTING_NESTED_ERROR_IS_NULL, "true"),
+    TEXT(SETTING_TOPIC_PREFIX, ""),
+    TEXT(SETTING_KEY_FORMAT, "KAFKA"),
+    TEXT(SETTING_VALUE_FORMAT, NULL),
+    FLAG(SETTING_WRAP_SINGLE_VALUES, NULL),
+    TEXT(SETTING_SERVICE_ID, "default_"),
+    FLAG(SETTING_EMIT_FINAL, "true"),
+    FLAG(SETTING_FAIL_ON_BAD_TIME, "false"),
+    NUMBER(SETTING_MAX_IDLE, "0", -1, INT32_MAX),
+    NUMBER(SETTING_STREAM_THREADS, NULL, 1, MAX_STREAM_THREADS),
+    TEXT(SETTING_GUARANTEE, GUARANTEE_EXACTLY_ONCE),
+    NUMBER(SETTING_REPLICATION, "-1", -1, INT16_MAX),
+    NUMBER(SETTING_TRANSACTION_TIMEOUT, NULL, 1000, INT32_MAX),
     {0},
+};
+
+static const struct {
+    const char *alias, *name;
+} aliases[] = {
+    {"consumer.auto.offset.reset", SETTING_OFFSET_RESET},
+    {"ksql.internal.topic.replicas", SETTING_REPLICATION},
+    {"main.consumer.auto.offset.reset", SETTING_OFFSET_RESET},
+    {"metadata.broker.list", SETTING_BROKERS},
+    {"producer.transaction.timeout.ms", SETTING_TRANSACTION_TIMEOUT},
+    {"statestore.cache.max.bytes", SETTING_CACHE_BYTES},
 };
 
 /* Settings that tune a broker's clients or ksqlDB's server. Scripts carry them, so they are taken,
  * but on files they change nothing. One that ends in a dot stands for all that begin so. */
 static const char *const tuning_names[] = {
     "acks",
-    "auto.offset.reset",
     "batch.size",
     "buffered.records.per.partition",
-    "cache.max.bytes.buffering",
-    "commit.interval.ms",
     "compression.type",
     "consumer.",
     "fetch.max.bytes",
@@ -38,32 +66,32 @@ static const char *const tuning_names[] = {
     "ksql.logging.",
     "ksql.query.",
     "ksql.schema.registry.",
-    "ksql.service.id",
-    "ksql.streams.",
     "linger.ms",
     "max.partition.fetch.bytes",
     "max.poll.interval.ms",
     "max.poll.records",
     "max.request.size",
-    "max.task.idle.ms",
     "num.standby.replicas",
-    "num.stream.threads",
-    "processing.guarantee",
     "producer.",
-    "replication.factor",
     "request.timeout.ms",
     "sasl.",
     "security.",
     "session.timeout.ms",
     "ssl.",
-    "statestore.cache.max.bytes",
     "topology.optimization",
 };
 
-static const setting_def *find_def(const char *name) {
+const setting_def *setting_find_def(const char *name) {
     for (const setting_def *def = setting_defs; def->name; def++)
         if (strcmp(def->name, name) == 0) return def;
     return NULL;
+}
+
+static const char *stored_name(const char *name) {
+    if (slice_starts_with(slice_of(name), STREAMS_PREFIX)) name += strlen(STREAMS_PREFIX);
+    for (size_t i = 0; i < LENGTH(aliases); i++)
+        if (strcmp(name, aliases[i].alias) == 0) return aliases[i].name;
+    return name;
 }
 
 static oriel_status check_tuning_name(const char *name, oriel_error *err) {
@@ -82,38 +110,110 @@ static oriel_status check_tuning_name(const char *name, oriel_error *err) {
     return ORIEL_INVALID_SQL;
 }
 
-static oriel_status check_value(const setting_def *def, slice text, oriel_error *err) {
+static oriel_status check_number(const setting_def *def, slice text, oriel_error *err) {
     int64_t number;
-    if (def->type == SETTING_FLAG && !text_is(text, "true") && !text_is(text, "false"))
-        return fail(err, ORIEL_INVALID_SQL, "%s must be 'true' or 'false'", def->name);
-    if (def->type == SETTING_NUMBER && !parse_int64(text, &number))
+    if (!parse_int64(text, &number))
         return fail(err, ORIEL_INVALID_SQL, "%s must be a whole number", def->name);
+    if (number < def->least || number > def->most)
+        return fail(err, ORIEL_INVALID_SQL, "%s must be at %s %lld", def->name,
+                    number < def->least ? "least" : "most",
+                    (long long)(number < def->least ? def->least : def->most));
+    if (number != 0 || strcmp(def->name, SETTING_REPLICATION) != 0) return ORIEL_OK;
+    return fail(err, ORIEL_INVALID_SQL, "%s must be positive, or -1 for the broker's default",
+                def->name);
+}
+
+static oriel_status check_service_id(slice id, oriel_error *err) {
+    bool fits = id.size > 0 && id.size <= MAX_SERVICE_ID_BYTES;
+    for (size_t i = 0; fits && i < id.size; i++)
+        fits = is_letter(id.data[i]) || is_digit(id.data[i]) || strchr("._-", id.data[i]);
+    if (fits) return ORIEL_OK;
+    return fail(err, ORIEL_INVALID_SQL,
+                "%s goes into the names of topics, so it must be 1 to %d letters, digits, '.', '_' "
+                "or '-'",
+                SETTING_SERVICE_ID, MAX_SERVICE_ID_BYTES);
+}
+
+static oriel_status choose(named_text *entry, const char *first, const char *second,
+                           oriel_error *err) {
+    slice text = slice_of(entry->text);
+    if (!text_is(text, first) && !text_is(text, second))
+        return fail(err, ORIEL_INVALID_SQL, "%s must be '%s' or '%s'", entry->name, first, second);
+    entry->text = text_is(text, first) ? first : second;
     return ORIEL_OK;
 }
 
+static oriel_status choose_guarantee(named_text *entry, oriel_error *err) {
+    slice text = slice_of(entry->text);
+    if (text_is(text, "exactly_once") || text_is(text, "exactly_once_beta"))
+        entry->text = GUARANTEE_EXACTLY_ONCE;
+    return choose(entry, GUARANTEE_EXACTLY_ONCE, GUARANTEE_AT_LEAST_ONCE, err);
+}
+
+static oriel_status settle_value(const setting_def *def, named_text *entry, oriel_error *err) {
+    slice text = slice_of(entry->text);
+    if (def->type == SETTING_FLAG) return choose(entry, "true", "false", err);
+    if (def->type == SETTING_NUMBER) return check_number(def, text, err);
+    if (strcmp(def->name, SETTING_GUARANTEE) == 0) return choose_guarantee(entry, err);
+    if (strcmp(def->name, SETTING_SERVICE_ID) == 0) return check_service_id(text, err);
+    if (strcmp(def->name, SETTING_OFFSET_RESET) == 0)
+        return choose(entry, "earliest", "latest", err);
+    return ORIEL_OK;
+}
+
+/* Checks a name and its value, and gives both the form in which they are stored. */
+static oriel_status settle(named_text *entry, oriel_error *err) {
+    entry->name = stored_name(entry->name);
+    const setting_def *def = setting_find_def(entry->name);
+    if (!def) return check_tuning_name(entry->name, err);
+    return entry->text ? settle_value(def, entry, err) : ORIEL_OK;
+}
+
 oriel_status setting_put(catalog *c, const char *name, const char *text, oriel_error *err) {
-    const setting_def *def = find_def(name);
-    if (!def)
-        TRY(check_tuning_name(name, err));
-    else if (text)
-        TRY(check_value(def, slice_of(text), err));
-    return catalog_put_setting(c, name, text, err);
+    named_text entry = {name, text};
+    TRY(settle(&entry, err));
+    TRY(catalog_put_setting(c, &c->overrides, entry, err));
+    if (!entry.text) entry.text = settings_find(&c->configured, entry.name);
+    return catalog_put_setting(c, &c->settings, entry, err);
 }
 
-const char *setting_text(const catalog *c, const char *name) {
-    const char *text = catalog_find_setting(c, name);
-    return text ? text : find_def(name)->default_text;
+oriel_status setting_put_default(catalog *c, const char *name, const char *text, oriel_error *err) {
+    named_text entry = {name, text};
+    TRY(settle(&entry, err));
+    TRY(catalog_put_setting(c, &c->configured, entry, err));
+    if (settings_find(&c->overrides, entry.name)) return ORIEL_OK;
+    return catalog_put_setting(c, &c->settings, entry, err);
 }
 
-bool setting_flag(const catalog *c, const char *name) {
-    const char *text = setting_text(c, name);
-    return text && text_is(slice_of(text), "true");
+oriel_status settings_snapshot(const catalog *c, settings *out, oriel_error *err) {
+    named_text *items;
+    TRY(ALLOCATE(c->arena, items, c->settings.count, err));
+    for (size_t i = 0; i < c->settings.count; i++) items[i] = c->settings.items[i];
+    *out = (settings){items, c->settings.count};
+    return ORIEL_OK;
 }
 
-int64_t setting_function_limit(const catalog *c, const char *function_name) {
-    const char *text = NULL;
-    if (strcmp(function_name, "COLLECT_LIST") == 0) text = setting_text(c, COLLECT_LIST_LIMIT);
-    if (strcmp(function_name, "COLLECT_SET") == 0) text = setting_text(c, COLLECT_SET_LIMIT);
-    int64_t limit;
-    return text && parse_int64(slice_of(text), &limit) && limit >= 0 ? limit : INT64_MAX;
+const char *settings_text(const settings *s, const char *name) {
+    const char *text = settings_find(s, name);
+    const setting_def *def = text ? NULL : setting_find_def(name);
+    return def ? def->default_text : text;
+}
+
+bool settings_flag(const settings *s, const char *name) {
+    const char *text = settings_text(s, name);
+    return text && strcmp(text, "true") == 0;
+}
+
+int64_t settings_number(const settings *s, const char *name) {
+    const char *text = settings_text(s, name);
+    int64_t number;
+    return text && parse_int64(slice_of(text), &number) ? number : 0;
+}
+
+int64_t settings_function_limit(const settings *s, const char *function_name) {
+    const char *name = NULL;
+    if (strcmp(function_name, "COLLECT_LIST") == 0) name = COLLECT_LIST_LIMIT;
+    if (strcmp(function_name, "COLLECT_SET") == 0) name = COLLECT_SET_LIMIT;
+    int64_t limit = name && settings_text(s, name) ? settings_number(s, name) : -1;
+    return limit >= 0 ? limit : INT64_MAX;
 }

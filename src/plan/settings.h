@@ -1,4 +1,4 @@
-/* settings.h - The names that SET takes, and the values of those that change a plan. */
+/* settings.h - The names that SET takes, and their values. ksql.streams.X is another name for X. */
 #pragma once
 
 #include "plan/catalog.h"
@@ -12,23 +12,46 @@
 #define SETTING_FAIL_ON_UNREADABLE "ksql.fail.on.deserialization.error"
 #define SETTING_FAIL_ON_BAD_TIME "ksql.timestamp.throw.on.invalid"
 
+#define SETTING_BROKERS "bootstrap.servers"
+#define SETTING_SERVICE_ID "ksql.service.id"
+#define SETTING_COMMIT_INTERVAL "commit.interval.ms"
+#define SETTING_GUARANTEE "processing.guarantee" /* Reads as one of the two below. */
+#define SETTING_OFFSET_RESET "auto.offset.reset" /* Reads as "earliest", "latest" or NULL. */
+#define SETTING_MAX_IDLE "max.task.idle.ms"
+#define SETTING_CACHE_BYTES "cache.max.bytes.buffering"
+#define SETTING_STREAM_THREADS "num.stream.threads"
+#define SETTING_REPLICATION "replication.factor"
+#define SETTING_TRANSACTION_TIMEOUT "transaction.timeout.ms"
+
+#define GUARANTEE_EXACTLY_ONCE "exactly_once_v2"
+#define GUARANTEE_AT_LEAST_ONCE "at_least_once"
+
 typedef enum setting_type { SETTING_TEXT, SETTING_FLAG, SETTING_NUMBER } setting_type;
 
 typedef struct setting_def {
     const char *name;
-    setting_type type;
     const char *default_text; /* NULL if it is unset by default. */
+    setting_type type;
+    int64_t least, most; /* Of a number. */
 } setting_def;
 
-/* The settings that have an effect. The list ends with {0}. */
+/* The settings that Oriel itself reads. The list ends with {0}. */
 extern const setting_def setting_defs[];
+const setting_def *setting_find_def(const char *name); /* Or NULL. */
 
-/* SET, or UNSET if `text` is NULL. An unknown name or an unfit value is ORIEL_INVALID_SQL. */
+/* SET, or UNSET if `text` is NULL. An unknown name or an unfit value is ORIEL_INVALID_SQL. Both
+ * are borrowed. */
 oriel_status setting_put(catalog *c, const char *name, const char *text, oriel_error *err);
+/* The same, for the value that SET overrides and UNSET falls back to. */
+oriel_status setting_put_default(catalog *c, const char *name, const char *text, oriel_error *err);
 
-/* The value in force, or NULL. `name` is one of setting_defs. */
-const char *setting_text(const catalog *c, const char *name);
-bool setting_flag(const catalog *c, const char *name);
+/* The settings now in force, in the catalog's arena. They never change, so any thread may read. */
+oriel_status settings_snapshot(const catalog *c, settings *out, oriel_error *err);
+
+/* The value that was given, or else the default. With neither they give NULL, false and 0. */
+const char *settings_text(const settings *s, const char *name);
+bool settings_flag(const settings *s, const char *name);
+int64_t settings_number(const settings *s, const char *name);
 
 /* ksql.functions.<name>.limit, or INT64_MAX. */
-int64_t setting_function_limit(const catalog *c, const char *function_name);
+int64_t settings_function_limit(const settings *s, const char *function_name);

@@ -1,6 +1,7 @@
 /* engine.c - Opens and closes an engine, and takes in records and watchers. */
 #include <stdlib.h>
 
+#include "plan/settings.h"
 #include "runtime/topology.h"
 
 enum { DEFAULT_BATCH_ROWS = 2048 };
@@ -25,6 +26,13 @@ void engine_free(engine *e) {
 
 const catalog *engine_catalog(const engine *e) {
     return &e->catalog;
+}
+
+oriel_status engine_configure(engine *e, const char *name, const char *text, oriel_error *err) {
+    const char *own_name = arena_text(&e->arena, slice_of(name));
+    const char *own_text = arena_text(&e->arena, slice_of(text));
+    TRY(arena_check(&e->arena, err));
+    return setting_put_default(&e->catalog, own_name, own_text, err);
 }
 
 query *engine_query(const engine *e, size_t index) {

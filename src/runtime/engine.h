@@ -42,6 +42,10 @@ void engine_free(engine *e); /* Accepts NULL. */
 
 const catalog *engine_catalog(const engine *e);
 
+/* Gives a setting the value that it has unless SET gives another. Copies both. An unknown name or
+ * an unfit value is ORIEL_INVALID_SQL. */
+oriel_status engine_configure(engine *e, const char *name, const char *text, oriel_error *err);
+
 /* What SHOW, DESCRIBE and EXPLAIN answer: rows or text. */
 typedef struct report {
     const record_format *format; /* NULL if there are no rows. */

@@ -23,7 +23,7 @@ oriel_status engine_skip_record(engine *e, const char *where, const char *proble
     e->counts.records_unreadable++;
     const char *setting =
         is_time_problem(problem) ? SETTING_FAIL_ON_BAD_TIME : SETTING_FAIL_ON_UNREADABLE;
-    if (e->options.is_strict || setting_flag(&e->catalog, setting))
+    if (e->options.is_strict || settings_flag(&e->catalog.settings, setting))
         return fail(err, ORIEL_BAD_DATA, "%s: %s", where, problem);
     engine_notify(e, NOTICE_UNREADABLE, NO_POS, "%s: %s", where, problem);
     return ORIEL_OK;

@@ -114,10 +114,9 @@ static void add_named_text(listing *l, const char *name, const char *text) {
     add_text(l, is_secret ? "[hidden]" : text);
 }
 
-static bool has_effect(const char *setting_name) {
-    const setting_def *def = setting_defs;
-    while (def->name && strcmp(def->name, setting_name) != 0) def++;
-    return def->name;
+static const char *origin_of(const catalog *c, const char *name) {
+    if (settings_find(&c->overrides, name)) return "set";
+    return settings_find(&c->configured, name) ? "configured" : "default";
 }
 
 static oriel_status show_properties(engine *e, report *out, oriel_error *err) {
@@ -126,12 +125,13 @@ static oriel_status show_properties(engine *e, report *out, oriel_error *err) {
     const catalog *c = &e->catalog;
     listing l = LISTING(e, columns);
     for (const setting_def *def = setting_defs; def->name; def++) {
-        add_named_text(&l, def->name, setting_text(c, def->name));
-        add_text(&l, catalog_find_setting(c, def->name) ? "set" : "default");
+        add_named_text(&l, def->name, settings_text(&c->settings, def->name));
+        add_text(&l, origin_of(c, def->name));
     }
-    for (size_t i = 0; i < c->setting_count; i++) {
-        if (has_effect(c->settings[i].name)) continue;
-        add_named_text(&l, c->settings[i].name, c->settings[i].text);
+    for (size_t i = 0; i < c->settings.count; i++) {
+        const named_text *given = &c->settings.items[i];
+        if (setting_find_def(given->name)) continue;
+        add_named_text(&l, given->name, given->text);
         add_text(&l, "no effect");
     }
     return finish(&l, out, err);

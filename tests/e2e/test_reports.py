@@ -83,7 +83,7 @@ def test_properties_say_which_are_set_and_which_do_nothing(ask):
     [
         "SET 'producer.ssl.truststore.password' = 'opal'",
         "SET 'consumer.sasl.mechanism' = 'opal'",
-        "SET 'ksql.streams.JAAS.config' = 'opal'",
+        "SET 'ksql.streams.sasl.JAAS.config' = 'opal'",
         "SET 'ksql.schema.registry.client.secret' = 'opal'",
         "SET 'ksql.schema.registry.bearer.auth.token' = 'opal'",
         "SET 'ksql.schema.registry.basic.auth.user.info' = 'opal'",
