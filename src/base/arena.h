@@ -5,6 +5,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/error.h"
 #include "base/slice.h"
@@ -20,6 +21,11 @@ typedef struct arena {
 } arena;
 
 enum { ARENA_ALIGNMENT = 8 }; /* `room` is always a multiple of it. */
+
+/* An arena that uses the caller's words before it turns to the heap. */
+static inline arena arena_over(uint64_t *words, size_t count) {
+    return (arena){.next = (char *)words, .room = count * sizeof *words};
+}
 
 bool arena_make_room(arena *a, size_t size);
 

@@ -13,3 +13,8 @@
 static inline uint64_t hash_bytes(slice bytes, uint64_t seed) {
     return XXH3_64bits_withSeed(bytes.data, bytes.size, seed);
 }
+
+/* The exception: XXH3, as xxHash 0.8 fixed it. What this gives is stored, and must never change. */
+static inline uint64_t stable_hash(slice bytes, uint64_t seed) {
+    return XXH3_64bits_withSeed(bytes.data, bytes.size, seed);
+}

@@ -4,10 +4,10 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/bytes.h"
 #include "base/hash.h"
+#include "base/held.h"
 #include "base/utf8.h"
 #include "data/decimal.h"
 
@@ -157,7 +157,7 @@ oriel_status value_own(value v, value *owned, oriel_error *err) {
         *owned = without_pointer(v);
         return ORIEL_OK;
     }
-    char *block = malloc(value_extent(v));
+    char *block = held_alloc(value_extent(v));
     if (!block) return fail_nomem(err);
     char *space = block;
     *owned = value_copy_to(v, &space);
@@ -166,6 +166,6 @@ oriel_status value_own(value v, value *owned, oriel_error *err) {
 }
 
 void value_release(value *owned) {
-    if (pointed_bytes(*owned)) free((void *)owned->bytes);
+    if (pointed_bytes(*owned)) held_free((void *)owned->bytes);
     *owned = VALUE_NULL;
 }

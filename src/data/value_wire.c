@@ -1,7 +1,10 @@
 /* value_wire.c - Writes and reads stored values. */
 #include "data/value_wire.h"
 
-enum { DEEPEST_NESTING = 1000 }; /* More than any type can have. */
+enum {
+    DEEPEST_NESTING = 1000, /* More than any type can have. */
+    MOST_LIMBS = DECIMAL_MAX_PRECISION / 19 + 1,
+};
 
 _Static_assert(TYPE_DECIMAL == 4 && TYPE_STRUCT == 13, "the numbers of the kinds are stored");
 
@@ -33,9 +36,16 @@ void wire_put_value(buffer *out, value v) {
     }
 }
 
+static value reject(wire_reader *in) {
+    wire_reject(in);
+    return VALUE_NULL;
+}
+
 static value take_decimal(wire_reader *in, arena *scratch) {
-    value v = {.kind = TYPE_DECIMAL, .scale = (int16_t)wire_take_signed(in)};
-    v.size = (uint32_t)wire_take_count(in);
+    int64_t scale = wire_take_signed(in);
+    size_t count = wire_take_count(in);
+    if (scale < 0 || scale > DECIMAL_MAX_PRECISION || count > MOST_LIMBS) return reject(in);
+    value v = {.kind = TYPE_DECIMAL, .scale = (int16_t)scale, .size = (uint32_t)count};
     if (v.size == 0) {
         v.integer = wire_take_signed(in);
         return v;
@@ -45,7 +55,7 @@ static value take_decimal(wire_reader *in, arena *scratch) {
     if (!limbs) return VALUE_NULL;
     for (size_t i = 0; i < v.size; i++) limbs[i] = wire_take_word(in);
     v.limbs = limbs;
-    return v;
+    return limbs[v.size - 1] ? v : reject(in);
 }
 
 static value take_value(wire_reader *in, arena *scratch, int depth);
@@ -78,4 +88,22 @@ static value take_value(wire_reader *in, arena *scratch, int depth) {
 
 value wire_take_value(wire_reader *in, arena *scratch) {
     return take_value(in, scratch, 0);
+}
+
+static const sql_type *type_of_item(const sql_type *type, size_t index) {
+    if (type->kind == TYPE_STRUCT) return type->fields[index].type;
+    return type->kind == TYPE_MAP && index % 2 == 0 ? type->key : type->item;
+}
+
+static bool has_type(value v, const sql_type *type) {
+    if (v.kind != type->kind) return value_is_null(v);
+    if (v.kind == TYPE_STRUCT && v.size != type->field_count) return false;
+    for (size_t i = 0; kind_is_nested(v.kind) && i < value_item_count(v); i++)
+        if (!has_type(v.items[i], type_of_item(type, i))) return false;
+    return true;
+}
+
+value wire_take_typed(wire_reader *in, const sql_type *type, arena *scratch) {
+    value v = wire_take_value(in, scratch);
+    return has_type(v, type) ? v : reject(in);
 }

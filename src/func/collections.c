@@ -36,6 +36,15 @@ static value list_result(UNUSED const fn_binding *call, const void *state, arena
     return kept_list_to_array(state, scratch);
 }
 
+static void list_save(UNUSED const fn_binding *call, const void *state, buffer *out) {
+    kept_list_save(state, out);
+}
+
+static oriel_status list_load(const fn_binding *call, void *state, wire_reader *in, arena *scratch,
+                              oriel_error *err) {
+    return kept_list_load(state, call->result->item, in, scratch, err);
+}
+
 static oriel_status list_add(const fn_binding *call, void *state, agg_input input,
                              oriel_error *err) {
     kept_list *list = state;
@@ -67,6 +76,8 @@ const agg_class list_class = {
     .add = list_add,
     .merge = list_merge,
     .result = list_result,
+    .save = list_save,
+    .load = list_load,
     .undo = list_undo,
     .merge_sessions = list_merge_sessions,
     .release = kept_list_release,
@@ -82,6 +93,8 @@ const agg_class earliest_list_class = {
     .add = earliest_list_add,
     .merge = list_merge,
     .result = list_result,
+    .save = list_save,
+    .load = list_load,
     .release = kept_list_release,
 };
 
@@ -105,6 +118,8 @@ const agg_class latest_list_class = {
     .add = latest_list_add,
     .merge = latest_list_merge,
     .result = list_result,
+    .save = list_save,
+    .load = list_load,
     .merge_sessions = list_merge, /* ksqlDB keeps the oldest when sessions meet. */
     .release = kept_list_release,
 };
@@ -167,6 +182,8 @@ const agg_class top_class = {
     .add = top_add,
     .merge = top_merge,
     .result = list_result,
+    .save = list_save,
+    .load = list_load,
     .merge_sessions = top_merge_sessions,
     .release = kept_list_release,
 };
@@ -193,6 +210,8 @@ const agg_class top_distinct_class = {
     .add = top_distinct_add,
     .merge = top_distinct_merge,
     .result = list_result,
+    .save = list_save,
+    .load = list_load,
     .release = kept_list_release,
 };
 
@@ -228,11 +247,22 @@ static value set_result(const fn_binding *call, const void *state, arena *scratc
     return value_nested(TYPE_ARRAY, items, count);
 }
 
+static void set_save(UNUSED const fn_binding *call, const void *state, buffer *out) {
+    kept_set_save(state, out);
+}
+
+static oriel_status set_load(const fn_binding *call, void *state, wire_reader *in, arena *scratch,
+                             oriel_error *err) {
+    return kept_set_load(state, call->args[0].type, in, scratch, err);
+}
+
 const agg_class set_class = {
     .state_size = sizeof(kept_set),
     .add = set_add,
     .merge = set_merge,
     .result = set_result,
+    .save = set_save,
+    .load = set_load,
     .merge_sessions = set_merge_sessions,
     .release = kept_set_release,
 };
@@ -267,6 +297,8 @@ const agg_class histogram_class = {
     .add = histogram_add,
     .merge = set_merge,
     .result = histogram_result,
+    .save = set_save,
+    .load = set_load,
     .undo = set_undo,
     .merge_sessions = histogram_merge_sessions,
     .release = kept_set_release,
@@ -288,6 +320,8 @@ const agg_class attribute_class = {
     .add = attribute_add,
     .merge = set_merge,
     .result = attribute_result,
+    .save = set_save,
+    .load = set_load,
     .undo = set_undo,
     .release = kept_set_release,
 };

@@ -6,6 +6,7 @@
 
 #include "base/bytes.h"
 #include "base/hash.h"
+#include "base/held.h"
 
 enum {
     FIRST_CAPACITY = 4,
@@ -24,7 +25,7 @@ struct distinct_sketch {
 static uint64_t fingerprint_word(uint64_t word, uint64_t seed) {
     char bytes[sizeof word];
     store_be64(bytes, word);
-    return hash_bytes((slice){bytes, sizeof bytes}, seed);
+    return stable_hash((slice){bytes, sizeof bytes}, seed);
 }
 
 static uint64_t fingerprint_of(value v);
@@ -56,7 +57,7 @@ static uint64_t fingerprint_of(value v) {
     case TYPE_NULL: return 0;
     case TYPE_DOUBLE: return fingerprint_word(double_to_bits(isnan(v.real) ? NAN : v.real), 0);
     case TYPE_STRING:
-    case TYPE_BYTES: return hash_bytes(value_slice(v), 0);
+    case TYPE_BYTES: return stable_hash(value_slice(v), 0);
     default: return fingerprint_word((uint64_t)v.integer, 0);
     }
 }
@@ -96,12 +97,12 @@ static double sketch_estimate(const distinct_sketch *sketch) {
 }
 
 static oriel_status become_sketch(distinct_counter *counter, oriel_error *err) {
-    distinct_sketch *sketch = calloc(1, sizeof *sketch);
+    distinct_sketch *sketch = held_zeroed(1, sizeof *sketch);
     if (!sketch) return fail_nomem(err);
     sketch->tally[0] = REGISTERS;
     for (size_t i = 0; i < counter->capacity; i++)
         if (counter->fingerprints[i]) sketch_add(sketch, counter->fingerprints[i]);
-    free(counter->fingerprints);
+    held_free(counter->fingerprints);
     *counter = (distinct_counter){0};
     counter->sketch = sketch;
     return ORIEL_OK;
@@ -118,13 +119,13 @@ static oriel_status grow(distinct_counter *counter, oriel_error *err) {
     if (counter->count == DISTINCT_EXACT_LIMIT) return become_sketch(counter, err);
     distinct_counter larger = {.count = counter->count,
                                .capacity = MAX(counter->capacity * 2, FIRST_CAPACITY)};
-    larger.fingerprints = calloc(larger.capacity, sizeof *larger.fingerprints);
+    larger.fingerprints = held_zeroed(larger.capacity, sizeof *larger.fingerprints);
     if (!larger.fingerprints) return fail_nomem(err);
     for (size_t i = 0; i < counter->capacity; i++) {
         uint64_t print = counter->fingerprints[i];
         if (print) *find_slot(&larger, print) = print;
     }
-    free(counter->fingerprints);
+    held_free(counter->fingerprints);
     *counter = larger;
     return ORIEL_OK;
 }
@@ -166,9 +167,56 @@ int64_t distinct_counter_count(const distinct_counter *counter) {
     return MAX((int64_t)estimate, DISTINCT_EXACT_LIMIT + 1);
 }
 
+static int compare_fingerprints(const void *left, const void *right) {
+    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+static void save_fingerprints(const distinct_counter *counter, buffer *out) {
+    uint64_t prints[DISTINCT_EXACT_LIMIT];
+    size_t count = 0;
+    for (size_t i = 0; i < counter->capacity; i++)
+        if (counter->fingerprints[i]) prints[count++] = counter->fingerprints[i];
+    qsort(prints, count, sizeof *prints, compare_fingerprints);
+    wire_put_unsigned(out, count);
+    for (size_t i = 0; i < count; i++) wire_put_word(out, prints[i]);
+}
+
+void distinct_counter_save(const distinct_counter *counter, buffer *out) {
+    wire_put_unsigned(out, counter->sketch != NULL);
+    if (counter->sketch)
+        buffer_append(out, (slice){(const char *)counter->sketch->ranks, REGISTERS});
+    else
+        save_fingerprints(counter, out);
+}
+
+static oriel_status load_sketch(distinct_counter *counter, wire_reader *in, oriel_error *err) {
+    TRY(become_sketch(counter, err));
+    slice ranks = wire_take_exactly(in, REGISTERS);
+    for (size_t i = 0; i < ranks.size; i++) {
+        uint8_t rank = (uint8_t)ranks.data[i];
+        if (rank > HIGHEST_RANK)
+            wire_reject(in);
+        else
+            sketch_raise(counter->sketch, i, rank);
+    }
+    return ORIEL_OK;
+}
+
+oriel_status distinct_counter_load(distinct_counter *counter, wire_reader *in, oriel_error *err) {
+    if (wire_take_unsigned(in)) return load_sketch(counter, in, err);
+    for (size_t left = wire_take_count(in); left > 0; left--) {
+        uint64_t print = wire_take_word(in);
+        if (print)
+            TRY(add_fingerprint(counter, print, err));
+        else
+            wire_reject(in);
+    }
+    return ORIEL_OK;
+}
+
 void distinct_counter_release(void *state) {
     distinct_counter *counter = state;
-    free(counter->fingerprints);
-    free(counter->sketch);
+    held_free(counter->fingerprints);
+    held_free(counter->sketch);
     *counter = (distinct_counter){0};
 }

@@ -5,6 +5,7 @@
  * set of values: not on their order, on how counters were merged, or on the machine. */
 #pragma once
 
+#include "base/wire.h"
 #include "data/value.h"
 
 enum { DISTINCT_EXACT_LIMIT = 1536 };
@@ -21,5 +22,9 @@ oriel_status distinct_counter_add(distinct_counter *counter, value v, oriel_erro
 oriel_status distinct_counter_merge(distinct_counter *counter, const distinct_counter *other,
                                     oriel_error *err);
 int64_t distinct_counter_count(const distinct_counter *counter);
+
+/* 0, a count and the fingerprints as words in rising order; or 1 and a byte for each register. */
+void distinct_counter_save(const distinct_counter *counter, buffer *out);
+oriel_status distinct_counter_load(distinct_counter *counter, wire_reader *in, oriel_error *err);
 /* Takes a void pointer, to serve as an aggregate's `release`. */
 void distinct_counter_release(void *state);

@@ -45,6 +45,17 @@ static oriel_status rank_merge(UNUSED const fn_binding *call, void *state, const
     return ORIEL_OK;
 }
 
+/* What is stored is the number, and not its rank. */
+static void rank_save(const fn_binding *call, const void *state, buffer *out) {
+    wire_put_value(out, call->def->aggregate->result(call, state, NULL));
+}
+
+static oriel_status rank_load(const fn_binding *call, void *state, wire_reader *in, arena *scratch,
+                              oriel_error *err) {
+    value best = wire_take_typed(in, call->result, scratch);
+    return call->def->aggregate->add(call, state, (agg_input){.args = &best}, err);
+}
+
 static oriel_status integer_min_add(UNUSED const fn_binding *call, void *state, agg_input input,
                                     UNUSED oriel_error *err) {
     if (!value_is_null(input.args[0])) offer_rank(state, ~rank_of_integer(input.args[0].integer));
@@ -61,6 +72,8 @@ const agg_class integer_min_class = {
     .add = integer_min_add,
     .merge = rank_merge,
     .result = integer_min_result,
+    .save = rank_save,
+    .load = rank_load,
 };
 
 static oriel_status integer_max_add(UNUSED const fn_binding *call, void *state, agg_input input,
@@ -79,6 +92,8 @@ const agg_class integer_max_class = {
     .add = integer_max_add,
     .merge = rank_merge,
     .result = integer_max_result,
+    .save = rank_save,
+    .load = rank_load,
 };
 
 static oriel_status double_min_add(UNUSED const fn_binding *call, void *state, agg_input input,
@@ -98,6 +113,8 @@ const agg_class double_min_class = {
     .add = double_min_add,
     .merge = rank_merge,
     .result = double_min_result,
+    .save = rank_save,
+    .load = rank_load,
 };
 
 static oriel_status double_max_add(UNUSED const fn_binding *call, void *state, agg_input input,
@@ -117,6 +134,8 @@ const agg_class double_max_class = {
     .add = double_max_add,
     .merge = rank_merge,
     .result = double_max_result,
+    .save = rank_save,
+    .load = rank_load,
 };
 
 /* Whether the offered value replaces the one that is kept. */
@@ -157,6 +176,18 @@ static value kept_result(UNUSED const fn_binding *call, const void *state, UNUSE
     return kept->value;
 }
 
+static void kept_save(UNUSED const fn_binding *call, const void *state, buffer *out) {
+    const kept_value *kept = state;
+    wire_put_unsigned(out, kept->sequence);
+    wire_put_value(out, kept->value);
+}
+
+static oriel_status kept_load(const fn_binding *call, void *state, wire_reader *in, arena *scratch,
+                              oriel_error *err) {
+    uint64_t sequence = wire_take_unsigned(in);
+    return kept_value_set(state, wire_take_typed(in, call->result, scratch), sequence, err);
+}
+
 static oriel_status value_min_add(const fn_binding *call, void *state, agg_input input,
                                   oriel_error *err) {
     return offer_row(call, state, input, is_less, err);
@@ -172,6 +203,8 @@ const agg_class value_min_class = {
     .add = value_min_add,
     .merge = value_min_merge,
     .result = kept_result,
+    .save = kept_save,
+    .load = kept_load,
     .release = kept_value_release,
 };
 
@@ -190,6 +223,8 @@ const agg_class value_max_class = {
     .add = value_max_add,
     .merge = value_max_merge,
     .result = kept_result,
+    .save = kept_save,
+    .load = kept_load,
     .release = kept_value_release,
 };
 
@@ -208,6 +243,8 @@ const agg_class earliest_class = {
     .add = earliest_add,
     .merge = earliest_merge,
     .result = kept_result,
+    .save = kept_save,
+    .load = kept_load,
     .release = kept_value_release,
 };
 
@@ -226,5 +263,7 @@ const agg_class latest_class = {
     .add = latest_add,
     .merge = latest_merge,
     .result = kept_result,
+    .save = kept_save,
+    .load = kept_load,
     .release = kept_value_release,
 };

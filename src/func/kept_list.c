@@ -1,7 +1,7 @@
 /* kept_list.c - An array of owned values that is cheap to shorten at either end. */
 #include "func/kept_list.h"
 
-#include <stdlib.h>
+#include "base/held.h"
 
 /* Makes room for `more` items at the end. */
 static oriel_status reserve(kept_list *list, size_t more, oriel_error *err) {
@@ -16,7 +16,7 @@ static oriel_status reserve(kept_list *list, size_t more, oriel_error *err) {
     /* Leaving as many free slots as there are items pays for the next move. */
     size_t capacity = needed + list->count;
     if (capacity > list->capacity) {
-        kept_value *slots = realloc(list->slots, capacity * sizeof *slots);
+        kept_value *slots = held_resize(list->slots, capacity * sizeof *slots);
         if (!slots) return fail_nomem(err);
         list->slots = slots;
         list->capacity = (uint32_t)capacity;
@@ -106,9 +106,32 @@ value kept_list_to_array(const kept_list *list, arena *a) {
     return value_nested(TYPE_ARRAY, items, list->count);
 }
 
+void kept_list_save(const kept_list *list, buffer *out) {
+    wire_put_unsigned(out, list->count);
+    uint64_t sequence = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const kept_value *item = kept_list_at(list, i);
+        wire_put_signed(out, (int64_t)(item->sequence - sequence));
+        wire_put_value(out, item->value);
+        sequence = item->sequence;
+    }
+}
+
+oriel_status kept_list_load(kept_list *list, const sql_type *type, wire_reader *in, arena *scratch,
+                            oriel_error *err) {
+    size_t count = wire_take_count(in);
+    TRY(reserve(list, count, err));
+    uint64_t sequence = 0;
+    for (size_t i = 0; i < count; i++) {
+        sequence += (uint64_t)wire_take_signed(in);
+        TRY(kept_list_insert(list, i, wire_take_typed(in, type, scratch), sequence, err));
+    }
+    return ORIEL_OK;
+}
+
 void kept_list_release(void *state) {
     kept_list *list = state;
     kept_list_keep_first(list, 0);
-    free(list->slots);
+    held_free(list->slots);
     *list = (kept_list){0};
 }

@@ -32,5 +32,10 @@ void kept_list_drop_repeats(kept_list *list);
 
 /* An ARRAY that points into the list, or VALUE_NO_MEMORY. */
 value kept_list_to_array(const kept_list *list, arena *a);
+
+/* A count, then for each item its sequence less the one before, signed, and its value. */
+void kept_list_save(const kept_list *list, buffer *out);
+oriel_status kept_list_load(kept_list *list, const sql_type *type, wire_reader *in, arena *scratch,
+                            oriel_error *err);
 /* Takes a void pointer, to serve as an aggregate's `release`. */
 void kept_list_release(void *state);

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "base/held.h"
+
 static uint32_t *bucket_of(const kept_set *set, uint32_t hash) {
     uint32_t *buckets = (uint32_t *)&set->members[set->capacity];
     return &buckets[hash & (set->capacity - 1)];
@@ -36,7 +38,8 @@ static oriel_status grow(kept_set *set, oriel_error *err) {
                     "such as ksql.functions.collect_set.limit, or a shorter window",
                     VALUE_MAX_ITEMS);
     uint32_t capacity = set->capacity ? set->capacity * 2 : 1;
-    kept_member *members = realloc(set->members, capacity * (sizeof *members + sizeof(uint32_t)));
+    kept_member *members =
+        held_resize(set->members, capacity * (sizeof *members + sizeof(uint32_t)));
     if (!members) return fail_nomem(err);
     set->members = members;
     set->capacity = capacity;
@@ -108,9 +111,33 @@ const kept_member *kept_set_in_order(const kept_set *set, arena *a) {
     return sorted;
 }
 
+void kept_set_save(const kept_set *set, buffer *out) {
+    wire_put_unsigned(out, set->is_shuffled);
+    wire_put_unsigned(out, set->count);
+    for (size_t i = 0; i < set->count; i++) {
+        const kept_member *member = &set->members[i];
+        wire_put_unsigned(out, member->kept.sequence);
+        wire_put_unsigned(out, (uint64_t)member->count);
+        wire_put_value(out, member->kept.value);
+    }
+}
+
+oriel_status kept_set_load(kept_set *set, const sql_type *type, wire_reader *in, arena *scratch,
+                           oriel_error *err) {
+    set->is_shuffled = wire_take_unsigned(in);
+    for (size_t left = wire_take_count(in); left > 0; left--) {
+        kept_member member = {.kept.sequence = wire_take_unsigned(in)};
+        member.count = (int64_t)wire_take_unsigned(in);
+        member.kept.value = wire_take_typed(in, type, scratch);
+        member.hash = (uint32_t)value_hash(member.kept.value);
+        TRY(absorb(set, &member, SIZE_MAX, err));
+    }
+    return ORIEL_OK;
+}
+
 void kept_set_release(void *state) {
     kept_set *set = state;
     for (size_t i = 0; i < set->count; i++) kept_value_release(&set->members[i].kept);
-    free(set->members);
+    held_free(set->members);
     *set = (kept_set){0};
 }

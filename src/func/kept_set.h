@@ -32,5 +32,10 @@ void kept_set_remove(kept_set *set, value v);
 
 /* The members in order of first arrival, valid until the set changes. NULL when out of memory. */
 const kept_member *kept_set_in_order(const kept_set *set, arena *a);
+
+/* Whether it is shuffled, a count, then each member's sequence, count and value. */
+void kept_set_save(const kept_set *set, buffer *out);
+oriel_status kept_set_load(kept_set *set, const sql_type *type, wire_reader *in, arena *scratch,
+                           oriel_error *err);
 /* Takes a void pointer, to serve as an aggregate's `release`. */
 void kept_set_release(void *state);

@@ -1,13 +1,13 @@
 /* kept_value.c - One owned value in a block that is reused. */
 #include "func/kept_value.h"
 
-#include <stdlib.h>
+#include "base/held.h"
 
 oriel_status kept_value_set(kept_value *kept, value v, uint64_t sequence, oriel_error *err) {
     size_t extent = value_extent(v);
     char *space = kept->capacity ? (char *)kept->value.bytes : NULL;
     if (extent == 0 || extent > kept->capacity) {
-        space = extent ? malloc(extent) : NULL;
+        space = extent ? held_alloc(extent) : NULL;
         if (extent && !space) return fail_nomem(err);
         kept_value_release(kept);
         kept->capacity = extent;
@@ -19,6 +19,6 @@ oriel_status kept_value_set(kept_value *kept, value v, uint64_t sequence, oriel_
 
 void kept_value_release(void *state) {
     kept_value *kept = state;
-    if (kept->capacity) free((void *)kept->value.bytes);
+    if (kept->capacity) held_free((void *)kept->value.bytes);
     *kept = (kept_value){0};
 }

@@ -4,7 +4,7 @@
  * so that following the latest string does not allocate for each row. */
 #pragma once
 
-#include "data/value.h"
+#include "data/value_wire.h"
 
 typedef struct kept_value {
     value value;

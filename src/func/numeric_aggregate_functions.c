@@ -20,11 +20,22 @@ static value count_distinct_result(UNUSED const fn_binding *call, const void *st
     return value_bigint(distinct_counter_count(state));
 }
 
+static void count_distinct_save(UNUSED const fn_binding *call, const void *state, buffer *out) {
+    distinct_counter_save(state, out);
+}
+
+static oriel_status count_distinct_load(UNUSED const fn_binding *call, void *state, wire_reader *in,
+                                        UNUSED arena *scratch, oriel_error *err) {
+    return distinct_counter_load(state, in, err);
+}
+
 static const agg_class count_distinct_class = {
     .state_size = sizeof(distinct_counter),
     .add = count_distinct_add,
     .merge = count_distinct_merge,
     .result = count_distinct_result,
+    .save = count_distinct_save,
+    .load = count_distinct_load,
     .release = distinct_counter_release,
 };
 

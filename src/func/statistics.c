@@ -102,11 +102,39 @@ static value standard_deviation_result(UNUSED const fn_binding *call, const void
     return value_double(sqrt(variance_of(state)));
 }
 
+static void spread_save(const fn_binding *call, const void *state, buffer *out) {
+    const spread *s = state;
+    wire_put_signed(out, s->count);
+    wire_put_double(out, s->squared_deviations);
+    if (takes_doubles(call)) {
+        wire_put_double(out, s->real_sum);
+    } else {
+        wire_put_signed(out, (int64_t)(s->integer_sum >> 64));
+        wire_put_signed(out, (int64_t)s->integer_sum);
+    }
+}
+
+static oriel_status spread_load(const fn_binding *call, void *state, wire_reader *in,
+                                UNUSED arena *scratch, UNUSED oriel_error *err) {
+    spread *s = state;
+    s->count = wire_take_signed(in);
+    s->squared_deviations = wire_take_double(in);
+    if (takes_doubles(call)) {
+        s->real_sum = wire_take_double(in);
+    } else {
+        s->integer_sum = (wide_sum)wire_take_signed(in) << 64;
+        s->integer_sum |= (uint64_t)wire_take_signed(in);
+    }
+    return ORIEL_OK;
+}
+
 const agg_class variance_class = {
     .state_size = sizeof(spread),
     .add = spread_add,
     .merge = spread_merge,
     .result = variance_result,
+    .save = spread_save,
+    .load = spread_load,
     .undo = spread_undo,
 };
 
@@ -115,6 +143,8 @@ const agg_class standard_deviation_class = {
     .add = spread_add,
     .merge = spread_merge,
     .result = standard_deviation_result,
+    .save = spread_save,
+    .load = spread_load,
     .undo = spread_undo,
 };
 
@@ -171,10 +201,26 @@ static value correlation_result(UNUSED const fn_binding *call, const void *state
     return value_double(covariance / sqrt(x_spread * y_spread));
 }
 
+static void correlation_save(UNUSED const fn_binding *call, const void *state, buffer *out) {
+    const pair_sums *s = state;
+    const double sums[] = {s->count, s->x, s->y, s->xx, s->yy, s->xy};
+    for (size_t i = 0; i < LENGTH(sums); i++) wire_put_double(out, sums[i]);
+}
+
+static oriel_status correlation_load(UNUSED const fn_binding *call, void *state, wire_reader *in,
+                                     UNUSED arena *scratch, UNUSED oriel_error *err) {
+    pair_sums *s = state;
+    double *sums[] = {&s->count, &s->x, &s->y, &s->xx, &s->yy, &s->xy};
+    for (size_t i = 0; i < LENGTH(sums); i++) *sums[i] = wire_take_double(in);
+    return ORIEL_OK;
+}
+
 const agg_class correlation_class = {
     .state_size = sizeof(pair_sums),
     .add = correlation_add,
     .merge = correlation_merge,
     .result = correlation_result,
+    .save = correlation_save,
+    .load = correlation_load,
     .undo = correlation_undo,
 };

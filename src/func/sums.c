@@ -8,8 +8,10 @@
 #include "data/decimal.h"
 #include "func/kept_value.h"
 
-/* What the message about an overflow suggests adding to the precision. */
-enum { HEADROOM_DIGITS = 10 };
+enum {
+    HEADROOM_DIGITS = 10, /* What the message about an overflow suggests adding to the precision. */
+    LIMBS_ON_STACK = 32,  /* A DECIMAL sum of a few hundred digits needs no allocation. */
+};
 
 static uint64_t integer_or_zero(value v) {
     return value_is_null(v) ? 0 : (uint64_t)v.integer;
@@ -29,6 +31,16 @@ static value integer_result(const fn_binding *call, const void *state, UNUSED ar
     return value_wrapped(call->result->kind, *(const uint64_t *)state);
 }
 
+static void integer_save(UNUSED const fn_binding *call, const void *state, buffer *out) {
+    wire_put_signed(out, *(const int64_t *)state);
+}
+
+static oriel_status integer_load(UNUSED const fn_binding *call, void *state, wire_reader *in,
+                                 UNUSED arena *scratch, UNUSED oriel_error *err) {
+    *(int64_t *)state = wire_take_signed(in);
+    return ORIEL_OK;
+}
+
 static oriel_status double_merge(UNUSED const fn_binding *call, void *state, const void *other,
                                  UNUSED oriel_error *err) {
     *(double *)state += *(const double *)other;
@@ -38,6 +50,16 @@ static oriel_status double_merge(UNUSED const fn_binding *call, void *state, con
 static value double_result(UNUSED const fn_binding *call, const void *state,
                            UNUSED arena *scratch) {
     return value_double(*(const double *)state);
+}
+
+static void double_save(UNUSED const fn_binding *call, const void *state, buffer *out) {
+    wire_put_double(out, *(const double *)state);
+}
+
+static oriel_status double_load(UNUSED const fn_binding *call, void *state, wire_reader *in,
+                                UNUSED arena *scratch, UNUSED oriel_error *err) {
+    *(double *)state = wire_take_double(in);
+    return ORIEL_OK;
 }
 
 static oriel_status row_count_add(UNUSED const fn_binding *call, void *state,
@@ -57,6 +79,8 @@ const agg_class row_count_class = {
     .add = row_count_add,
     .merge = integer_merge,
     .result = integer_result,
+    .save = integer_save,
+    .load = integer_load,
     .undo = row_count_undo,
 };
 
@@ -77,6 +101,8 @@ const agg_class value_count_class = {
     .add = value_count_add,
     .merge = integer_merge,
     .result = integer_result,
+    .save = integer_save,
+    .load = integer_load,
     .undo = value_count_undo,
 };
 
@@ -97,6 +123,8 @@ const agg_class integer_sum_class = {
     .add = integer_sum_add,
     .merge = integer_merge,
     .result = integer_result,
+    .save = integer_save,
+    .load = integer_load,
     .undo = integer_sum_undo,
 };
 
@@ -117,6 +145,8 @@ const agg_class double_sum_class = {
     .add = double_sum_add,
     .merge = double_merge,
     .result = double_result,
+    .save = double_save,
+    .load = double_load,
     .undo = double_sum_undo,
 };
 
@@ -144,6 +174,8 @@ const agg_class integer_list_sum_class = {
     .add = integer_list_sum_add,
     .merge = integer_merge,
     .result = integer_result,
+    .save = integer_save,
+    .load = integer_load,
     .undo = integer_list_sum_undo,
 };
 
@@ -171,6 +203,8 @@ const agg_class double_list_sum_class = {
     .add = double_list_sum_add,
     .merge = double_merge,
     .result = double_result,
+    .save = double_save,
+    .load = double_load,
     .undo = double_list_sum_undo,
 };
 
@@ -214,11 +248,28 @@ static value integer_average_result(const fn_binding *call, const void *state,
     return value_double(a->count ? (double)sum.integer / (double)a->count : 0);
 }
 
+static void integer_average_save(UNUSED const fn_binding *call, const void *state, buffer *out) {
+    const average *a = state;
+    wire_put_signed(out, a->count);
+    wire_put_signed(out, (int64_t)a->integer_sum);
+}
+
+static oriel_status integer_average_load(UNUSED const fn_binding *call, void *state,
+                                         wire_reader *in, UNUSED arena *scratch,
+                                         UNUSED oriel_error *err) {
+    average *a = state;
+    a->count = wire_take_signed(in);
+    a->integer_sum = (uint64_t)wire_take_signed(in);
+    return ORIEL_OK;
+}
+
 const agg_class integer_average_class = {
     .state_size = sizeof(average),
     .add = integer_average_add,
     .merge = integer_average_merge,
     .result = integer_average_result,
+    .save = integer_average_save,
+    .load = integer_average_load,
     .undo = integer_average_undo,
 };
 
@@ -253,11 +304,27 @@ static value double_average_result(UNUSED const fn_binding *call, const void *st
     return value_double(a->count ? a->double_sum / (double)a->count : 0);
 }
 
+static void double_average_save(UNUSED const fn_binding *call, const void *state, buffer *out) {
+    const average *a = state;
+    wire_put_signed(out, a->count);
+    wire_put_double(out, a->double_sum);
+}
+
+static oriel_status double_average_load(UNUSED const fn_binding *call, void *state, wire_reader *in,
+                                        UNUSED arena *scratch, UNUSED oriel_error *err) {
+    average *a = state;
+    a->count = wire_take_signed(in);
+    a->double_sum = wire_take_double(in);
+    return ORIEL_OK;
+}
+
 const agg_class double_average_class = {
     .state_size = sizeof(average),
     .add = double_average_add,
     .merge = double_average_merge,
     .result = double_average_result,
+    .save = double_average_save,
+    .load = double_average_load,
     .undo = double_average_undo,
 };
 
@@ -279,7 +346,8 @@ static oriel_status decimal_sum_apply(const fn_binding *call, kept_value *sum,
                                       decimal_operation *operation, value operand,
                                       oriel_error *err) {
     if (value_is_null(operand)) return ORIEL_OK;
-    arena scratch = {0}; /* Stays empty while the numbers fit 64 bits. */
+    uint64_t limbs[LIMBS_ON_STACK];
+    arena scratch = arena_over(limbs, LENGTH(limbs));
     value total = operation(&scratch, decimal_total(call, sum), operand, call->result);
     oriel_status status = arena_check(&scratch, err);
     if (status == ORIEL_OK && value_is_error(total)) status = fail_overflow(call->result, err);
@@ -308,11 +376,23 @@ static value decimal_sum_result(const fn_binding *call, const void *state, UNUSE
     return decimal_total(call, state);
 }
 
+static void decimal_sum_save(UNUSED const fn_binding *call, const void *state, buffer *out) {
+    const kept_value *sum = state;
+    wire_put_value(out, sum->value);
+}
+
+static oriel_status decimal_sum_load(const fn_binding *call, void *state, wire_reader *in,
+                                     arena *scratch, oriel_error *err) {
+    return kept_value_set(state, wire_take_typed(in, call->result, scratch), 0, err);
+}
+
 const agg_class decimal_sum_class = {
     .state_size = sizeof(kept_value),
     .add = decimal_sum_add,
     .merge = decimal_sum_merge,
     .result = decimal_sum_result,
+    .save = decimal_sum_save,
+    .load = decimal_sum_load,
     .undo = decimal_sum_undo,
     .release = kept_value_release,
 };

@@ -1,12 +1,15 @@
 /* aggregate_test.c - The laws that windows and tables rely on, for every aggregate and on seeded
- * random rows: any split and order of merging equals serial adds, and undo undoes. */
+ * random rows: any split and order of merging equals serial adds, undo undoes, and a loaded state
+ * is as good as the one that was saved. */
 #include "unit.h"
 
 #include <math.h>
 
+#include "base/held.h"
 #include "base/text.h"
 #include "data/cast.h"
 #include "data/decimal.h"
+#include "data/value_wire.h"
 #include "func/aggregate.h"
 #include "func/distinct_counter.h"
 #include "func/registry.h"
@@ -115,7 +118,7 @@ static value random_value(rig *r, const sql_type *type, int64_t variety) {
     switch (type->kind) {
     case TYPE_INT:
     case TYPE_BIGINT: return value_wrapped(type->kind, (uint64_t)n * UINT64_C(0x1234567812345678));
-    case TYPE_DOUBLE: return value_double((double)n / 4);
+    case TYPE_DOUBLE: return value_double((double)n / 3);
     case TYPE_DECIMAL:
         return decimal_parse(a, slice_of(arena_printf(a, "%d0000000000000000.25", (int)n)));
     case TYPE_STRING:
@@ -285,6 +288,199 @@ static void a_set_can_undo_in_any_order(UNUSED void **state) {
     arena_release(&r.arena);
 }
 
+static slice saved(rig *r, const void *state) {
+    buffer bytes = buffer_in(&r->arena);
+    r->class->save(&r->call, state, &bytes);
+    return buffer_slice(&bytes);
+}
+
+/* The bytes and the scratch arena are gone when this returns, as they may be in a task. */
+static oriel_status load(rig *r, void *state, slice bytes, oriel_error *err) {
+    char *copy = memcpy(malloc(MAX(bytes.size, 1)), bytes.data, bytes.size);
+    wire_reader in = {.rest = {copy, bytes.size}};
+    arena scratch = {0};
+    oriel_status status = r->class->load(&r->call, state, &in, &scratch, err);
+    if (status == ORIEL_OK) status = wire_check_end(&in, err);
+    arena_release(&scratch);
+    free(copy);
+    return status;
+}
+
+/* Also releases the state. */
+static void *reloaded(rig *r, void *state) {
+    oriel_error err;
+    void *loaded = new_state(r);
+    assert_ok(load(r, loaded, saved(r, state), &err));
+    release(r, state);
+    return loaded;
+}
+
+/* A value's stored form tells apart what value_equal does not, such as a MAP's order. */
+static slice exact_result(rig *r, const void *state) {
+    buffer bytes = buffer_in(&r->arena);
+    wire_put_value(&bytes, r->class->result(&r->call, state, &r->arena));
+    return buffer_slice(&bytes);
+}
+
+static void assert_identical(rig *r, const void *actual, const void *expected) {
+    if (slice_equal(exact_result(r, actual), exact_result(r, expected)) &&
+        slice_equal(saved(r, actual), saved(r, expected)))
+        return;
+    assert_string_equal(r->call.def->signature, "unchanged by saving and loading");
+}
+
+/* Applies one random operation to the first of two states. */
+static void act(rig *r, void *states[2], size_t row, int64_t choice) {
+    oriel_error err;
+    const agg_class *c = r->class;
+    if (choice == 0 || (choice == 1 && c->merge_sessions)) {
+        assert_ok((choice ? c->merge_sessions : c->merge)(&r->call, states[0], states[1], &err));
+        release(r, states[1]);
+        states[1] = new_state(r);
+    } else if (choice == 2 && c->undo) {
+        assert_ok(c->undo(&r->call, states[0], (agg_input){r->rows[row / 2], row + 1}, &err));
+    } else {
+        add_row(r, states[choice % 2], row);
+    }
+}
+
+static void check_reloading(rig *r, int64_t rows_per_reload) {
+    void *unbroken[2] = {new_state(r), new_state(r)}, *broken[2] = {new_state(r), new_state(r)};
+    for (size_t row = 0; row < r->row_count; row++) {
+        int64_t choice = random_below(&r->seed, 10);
+        act(r, unbroken, row, choice);
+        act(r, broken, row, choice);
+        if (random_below(&r->seed, rows_per_reload)) continue;
+        for (size_t i = 0; i < 2; i++) {
+            broken[i] = reloaded(r, broken[i]);
+            assert_identical(r, broken[i], unbroken[i]);
+        }
+    }
+    for (size_t i = 0; i < 2; i++) {
+        assert_identical(r, broken[i], unbroken[i]);
+        release(r, broken[i]);
+        release(r, unbroken[i]);
+    }
+}
+
+static void a_loaded_state_behaves_as_the_saved_one(UNUSED void **state) {
+    for (size_t i = 0; i < LENGTH(trials); i++) {
+        rig r;
+        rig_open(&r, trials[i]);
+        for (int round = 0; round < ROUNDS; round++) {
+            make_a_few_rows(&r);
+            check_reloading(&r, 1 + round % 8);
+        }
+        make_rows(&r, MANY_ROWS, MANY_ROWS); /* Past every cap. */
+        check_reloading(&r, MANY_ROWS / 10);
+        arena_release(&r.arena);
+    }
+}
+
+/* Whatever loads must also be fit for use. */
+static bool loads(rig *r, slice bytes) {
+    oriel_error err;
+    void *loaded = new_state(r), *merged = add_first_rows(r, 1);
+    bool is_sound = load(r, loaded, bytes, &err) == ORIEL_OK;
+    if (is_sound) {
+        (void)r->class->merge(&r->call, merged, loaded, &err);
+        (void)r->class->add(&r->call, loaded, (agg_input){r->rows[0], r->row_count + 1}, &err);
+        text_of(r, r->class->result(&r->call, loaded, &r->arena));
+    }
+    release(r, loaded);
+    release(r, merged);
+    return is_sound;
+}
+
+static void check_damage(rig *r, int attempts) {
+    meter held = {0};
+    meter_switch(&held);
+    void *whole = add_first_rows(r, r->row_count);
+    slice bytes = saved(r, whole);
+    release(r, whole);
+    for (int i = 0; i < attempts; i++) {
+        size_t at = (size_t)random_below(&r->seed, (int64_t)bytes.size);
+        assert_false(loads(r, (slice){bytes.data, at}));
+        char *mutant = arena_text(&r->arena, bytes);
+        mutant[at] = (char)random_below(&r->seed, i % 2 ? 256 : TYPE_ERROR + 1);
+        loads(r, (slice){mutant, bytes.size});
+    }
+    meter_switch(NULL);
+    assert_int_equal(held.bytes, 0);
+}
+
+static void damaged_bytes_neither_crash_nor_leak(UNUSED void **state) {
+    rig r;
+    for (size_t i = 0; i < LENGTH(trials); i++) {
+        rig_open(&r, trials[i]);
+        for (size_t count = 1; count < 20; count++) {
+            make_rows(&r, count, 30);
+            check_damage(&r, 50);
+        }
+        arena_release(&r.arena);
+    }
+    rig_open(&r, (trial){"COUNT_DISTINCT", "l", 0});
+    make_rows(&r, MANY_ROWS, MANY_ROWS);
+    check_damage(&r, 50);
+    arena_release(&r.arena);
+}
+
+static void what_a_state_holds_is_metered(UNUSED void **state) {
+    for (size_t i = 0; i < LENGTH(trials); i++) {
+        rig r;
+        rig_open(&r, trials[i]);
+        make_rows(&r, 1000, 1000);
+        meter held = {0};
+        meter_switch(&held);
+        void *filled = add_first_rows(&r, r.row_count);
+        size_t in_memory = (size_t)held.bytes + r.class->state_size;
+        assert_in_range(saved(&r, filled).size, 1, in_memory + WIRE_MAX_NUMBER_BYTES);
+        release(&r, filled);
+        meter_switch(NULL);
+        assert_int_equal(held.bytes, 0);
+        arena_release(&r.arena);
+    }
+}
+
+static void check_format(trial t, const char *expected_hex) {
+    rig r;
+    rig_open(&r, t);
+    make_rows(&r, 3, 20);
+    void *filled = add_first_rows(&r, r.row_count);
+    slice bytes = saved(&r, filled);
+    buffer hex = buffer_in(&r.arena);
+    for (size_t i = 0; i < bytes.size; i++) buffer_printf(&hex, "%02x", (uint8_t)bytes.data[i]);
+    assert_string_equal(buffer_text(&hex), expected_hex);
+    release(&r, filled);
+    arena_release(&r.arena);
+}
+
+/* Data directories and changelogs hold these bytes. */
+static void the_stored_format_never_changes(UNUSED void **state) {
+    check_format((trial){"COUNT", "", 0}, "06");
+    check_format((trial){"COUNT_DISTINCT", "s", 0},
+                 "000331121c8fd52bb00065cd25028f98f158bc25a7b612cba21f");
+    check_format((trial){"COUNT_DISTINCT", "n", 0},
+                 "00034632e457f4e32e1c887d0626df74c5b4b78fecddc92cfc66");
+    check_format((trial){"COUNT_DISTINCT", "D", 0}, "0002cfeb74cd569680f2fd2177ae65c4d97c");
+    check_format((trial){"SUM", "i", 0}, "9f9bd0d30d");
+    check_format((trial){"SUM", "d", 0}, "c000000000000000");
+    check_format((trial){"SUM", "n", 0}, "040400b180c0c5bd8da4c4a601");
+    check_format((trial){"AVG", "l", 0}, "069f9bd0d38db483bada01");
+    check_format((trial){"AVG", "d", 0}, "06c000000000000000");
+    check_format((trial){"STDDEV_SAMP", "i", 0}, "0643c0d4392d856efb019f9bd0d30d");
+    check_format((trial){"STDDEV_SAMP", "d", 0}, "0640071c71c71c71c7c000000000000000");
+    check_format((trial){"CORRELATION", "dd", 0},
+                 "4008000000000000c000000000000000c00d5555555555564010e38e38e38e3840178e38e38e38e34"
+                 "011555555555555");
+    check_format((trial){"MIN", "i", 0}, "029f9bd0d30d");
+    check_format((trial){"MAX", "d", 0}, "053fd5555555555555");
+    check_format((trial){"LATEST_BY_OFFSET", "s", 0}, "0309062d3620202020");
+    check_format((trial){"TOPK", "ii2", 0},
+                 "02020d0202f0d9a2a30202efd9a2a302040d0202efd9a2a30202bfe78a8d09");
+    check_format((trial){"HISTOGRAM", "s", 0}, "00030101090131020109022d31030109062d3620202020");
+}
+
 /* Each letter is a row, with its index for TOPK to carry. Upper case is the later session. */
 static void check_sessions(trial t, const char *rows, const char *expected) {
     oriel_error err;
@@ -347,6 +543,10 @@ int main(void) {
         cmocka_unit_test(merging_holds_past_the_caps),
         cmocka_unit_test(undo_undoes),
         cmocka_unit_test(a_set_can_undo_in_any_order),
+        cmocka_unit_test(a_loaded_state_behaves_as_the_saved_one),
+        cmocka_unit_test(damaged_bytes_neither_crash_nor_leak),
+        cmocka_unit_test(what_a_state_holds_is_metered),
+        cmocka_unit_test(the_stored_format_never_changes),
         cmocka_unit_test(sessions_merge_in_order_of_time),
         cmocka_unit_test(doubles_order_as_in_java),
         cmocka_unit_test(a_distinct_count_is_exact_and_then_close),
