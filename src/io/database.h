@@ -3,7 +3,8 @@
  * A session is a named space of keys with one open transaction. What it writes is gathered in
  * memory and becomes permanent, all at once, with a commit. Writes that must reach the database
  * sooner, to be read back or to bound memory, first record what they overwrite. So a session that
- * ends without a commit, by a crash or otherwise, is rolled back when it is next opened. */
+ * ends without a commit, by a crash or otherwise, is rolled back when it is next opened.
+ * After any failure, a session is good only for closing. */
 #pragma once
 
 #include "state/store.h"
@@ -12,8 +13,9 @@ typedef struct database database;
 typedef struct session session;
 
 /* Opens or creates a data directory, and locks it against other processes. With a NULL path it is
- * a temporary directory, which closing removes and which is never synced. `memory_limit` is for
- * the whole program, in bytes, or 0 for none. */
+ * a temporary directory, which closing removes and which is never synced or rolled back: to start
+ * a session over there, erase it. `memory_limit` is for the whole program, in bytes, or 0 for none.
+ */
 oriel_status database_open(const char *path, size_t memory_limit, database **out, oriel_error *err);
 void database_close(database *db); /* Accepts NULL. Its sessions must be closed. */
 
@@ -31,8 +33,8 @@ state_store *session_notes(session *s);
 /* With `sync` the commit also survives a loss of power. */
 oriel_status session_commit(session *s, bool sync, oriel_error *err);
 
-/* Removes the keys that begin with `prefix`, as part of the next commit. That must follow before
- * any of them is read. */
+/* Removes the keys that begin with `prefix`, from both stores. It costs little if the commit comes
+ * before the next read; otherwise each key must be recorded for a rollback. */
 oriel_status session_erase(session *s, slice prefix, oriel_error *err);
 
 /* Removes, at once, every session whose name begins with `prefix`. None of them may be open. */
