@@ -8,7 +8,7 @@
 #include "base/number.h"
 #include "base/text.h"
 
-enum { DEFAULT_MAX_THREADS = 4, MAX_THREADS = 256 };
+enum { DEFAULT_MAX_THREADS = 4, MAX_THREADS = 256, MIN_MEMORY_LIMIT = 1 << 20 };
 
 const char run_help[] =
     "Usage: oriel run (SCRIPT.sql | -e SQL) [-i [NAME=]FILE]... [-o [NAME=]FILE]... [OPTION]...\n"
@@ -30,12 +30,25 @@ const char run_help[] =
     "  --strict                  Stop at the first unreadable record.\n"
     "  --summary FILE            Write the closing summary as JSON too.\n"
     "  --threads N               The default is the number of cores, at most 4.\n"
+    "  --config FILE             Read settings from a ksqlDB properties file.\n"
+    "  -X, --property NAME=VALUE Give a setting, or a property of Kafka's client. May be "
+    "repeated.\n"
     "  -h, --help                Show this.\n"
+    "\n"
+    "State:\n"
+    "  --data-dir DIR            Commit state and positions there, and resume from them.\n"
+    "  --memory-limit SIZE       Such as 256M or 2G. State that does not fit goes to disk.\n"
+    "  --reset NAME              Start that query afresh, without its state. May be repeated.\n"
+    "\n"
+    "Kafka:\n"
+    "  --broker HOST:PORT        Read and write the topics of a Kafka cluster.\n"
+    "  --start WHERE             earliest, latest or a time, for a query with nothing committed.\n"
+    "  --until-end               Stop at the offsets that were last at the start.\n"
     "\n"
     "Examples:\n"
     "  oriel run revenue.sql -i orders.jsonl.gz\n"
     "  oriel run revenue.sql -i orders=mon.csv -i orders=tue.csv -o by_zipcode=revenue.csv\n"
-    "  oriel run alerts.sql -i app.log --follow\n"
+    "  oriel run alerts.sql -i app.log --follow --data-dir state -o alerts.jsonl\n"
     "  oriel run -e 'SHOW FUNCTIONS'\n"
     "\n"
     "Exit codes: 0 done, 1 failed, 2 wrong usage or invalid SQL, 3 bad data.\n";
@@ -47,6 +60,14 @@ typedef enum option_id {
     OPTION_FORMAT,
     OPTION_SUMMARY,
     OPTION_THREADS,
+    OPTION_CONFIG,
+    OPTION_PROPERTY,
+    OPTION_DATA_DIR,
+    OPTION_MEMORY_LIMIT,
+    OPTION_RESET,
+    OPTION_BROKER,
+    OPTION_START,
+    OPTION_UNTIL_END,
     OPTION_EXACT_CSV,
     OPTION_FOLLOW,
     OPTION_KEEP_OPEN,
@@ -68,6 +89,14 @@ static const option_def option_defs[] = {
     {"--format", "table, json, csv or records", OPTION_FORMAT, 0},
     {"--summary", "FILE", OPTION_SUMMARY, 0},
     {"--threads", "N", OPTION_THREADS, 0},
+    {"--config", "FILE", OPTION_CONFIG, 0},
+    {"--property", "NAME=VALUE", OPTION_PROPERTY, 'X'},
+    {"--data-dir", "DIR", OPTION_DATA_DIR, 0},
+    {"--memory-limit", "SIZE", OPTION_MEMORY_LIMIT, 0},
+    {"--reset", "NAME", OPTION_RESET, 0},
+    {"--broker", "HOST:PORT", OPTION_BROKER, 0},
+    {"--start", "earliest, latest or a time", OPTION_START, 0},
+    {"--until-end", NULL, OPTION_UNTIL_END, 0},
     {"--exact-csv", NULL, OPTION_EXACT_CSV, 0},
     {"--follow", NULL, OPTION_FOLLOW, 0},
     {"--keep-open", NULL, OPTION_KEEP_OPEN, 0},
@@ -112,6 +141,28 @@ static oriel_status set_threads(run_options *options, const char *text, oriel_er
     return ORIEL_OK;
 }
 
+/* What follows the number in 512, 64k, 256M, 256MB or 2GiB. Returns 0 for anything else. */
+static size_t size_of_unit(slice unit) {
+    static const char *const spellings[][3] = {
+        {"", "B", "bytes"}, {"K", "KB", "KiB"}, {"M", "MB", "MiB"}, {"G", "GB", "GiB"}};
+    for (size_t power = 0; power < LENGTH(spellings); power++)
+        for (size_t i = 0; i < LENGTH(spellings[power]); i++)
+            if (text_is(unit, spellings[power][i])) return (size_t)1 << (10 * power);
+    return 0;
+}
+
+static oriel_status set_memory_limit(run_options *options, const char *text, oriel_error *err) {
+    slice digits = {text, strspn(text, "0123456789")};
+    size_t unit = size_of_unit(slice_of(text + digits.size));
+    int64_t count;
+    if (!parse_int64(digits, &count) || unit == 0 || (uint64_t)count > SIZE_MAX / 2 / unit)
+        return fail(err, ORIEL_MISUSE, "--memory-limit takes a size such as 256M or 2G, not %s",
+                    text);
+    options->memory_limit = (size_t)count * unit;
+    if (options->memory_limit >= MIN_MEMORY_LIMIT) return ORIEL_OK;
+    return fail(err, ORIEL_MISUSE, "--memory-limit must be at least 1M, which %s is not", text);
+}
+
 static oriel_status add_text(arena *a, text_list *list, const char *text, oriel_error *err) {
     return APPEND(a, list->items, list->count, text, err);
 }
@@ -124,6 +175,14 @@ static oriel_status apply(run_options *options, option_id id, const char *text, 
     case OPTION_OUTPUT: return add_text(a, &options->outputs, text, err);
     case OPTION_FORMAT: return set_format(options, text, err);
     case OPTION_THREADS: return set_threads(options, text, err);
+    case OPTION_PROPERTY: return add_text(a, &options->properties, text, err);
+    case OPTION_RESET: return add_text(a, &options->resets, text, err);
+    case OPTION_MEMORY_LIMIT: return set_memory_limit(options, text, err);
+    case OPTION_CONFIG: options->config_path = text; break;
+    case OPTION_DATA_DIR: options->data_dir = text; break;
+    case OPTION_BROKER: options->broker = text; break;
+    case OPTION_START: options->start = text; break;
+    case OPTION_UNTIL_END: options->until_end = true; break;
     case OPTION_SUMMARY: options->summary_path = text; break;
     case OPTION_EXACT_CSV: options->exact_csv = true; break;
     case OPTION_FOLLOW: options->follow = true; break;

@@ -16,7 +16,13 @@ typedef struct run_options {
     bool has_format;
     output_format format;
     size_t thread_count;
-    bool follow, keep_open, strict, exact_csv, wants_help;
+    const char *config_path; /* Or NULL, like the other texts below. */
+    text_list properties;    /* -X NAME=VALUE, as typed. */
+    const char *data_dir;
+    size_t memory_limit; /* In bytes, or 0 for none. */
+    text_list resets;
+    const char *broker, *start;
+    bool until_end, follow, keep_open, strict, exact_csv, wants_help;
 } run_options;
 
 extern const char run_help[];
