@@ -2,7 +2,7 @@
 #include "plan/settings.h"
 
 #include "base/number.h"
-#include "base/text.h"
+#include "plan/setting_names.h"
 
 #define COLLECT_LIST_LIMIT "ksql.functions.collect_list.limit"
 #define COLLECT_SET_LIMIT "ksql.functions.collect_set.limit"
@@ -52,35 +52,6 @@ static const struct {
     {"statestore.cache.max.bytes", SETTING_CACHE_BYTES},
 };
 
-/* Settings that tune a broker's clients or ksqlDB's server. Scripts carry them, so they are taken,
- * but on files they change nothing. One that ends in a dot stands for all that begin so. */
-static const char *const tuning_names[] = {
-    "acks",
-    "batch.size",
-    "buffered.records.per.partition",
-    "compression.type",
-    "consumer.",
-    "fetch.max.bytes",
-    "isolation.level",
-    "ksql.fail.on.production.error",
-    "ksql.logging.",
-    "ksql.query.",
-    "ksql.schema.registry.",
-    "linger.ms",
-    "max.partition.fetch.bytes",
-    "max.poll.interval.ms",
-    "max.poll.records",
-    "max.request.size",
-    "num.standby.replicas",
-    "producer.",
-    "request.timeout.ms",
-    "sasl.",
-    "security.",
-    "session.timeout.ms",
-    "ssl.",
-    "topology.optimization",
-};
-
 const setting_def *setting_find_def(const char *name) {
     for (const setting_def *def = setting_defs; def->name; def++)
         if (strcmp(def->name, name) == 0) return def;
@@ -94,19 +65,29 @@ static const char *stored_name(const char *name) {
     return name;
 }
 
-static oriel_status check_tuning_name(const char *name, oriel_error *err) {
-    suggestion nearest = {.wanted = name};
-    for (size_t i = 0; i < LENGTH(tuning_names); i++) {
-        const char *known = tuning_names[i];
-        bool is_prefix = slice_ends_with(slice_of(known), ".");
-        if (is_prefix ? slice_starts_with(slice_of(name), known) : strcmp(name, known) == 0)
-            return ORIEL_OK;
-        suggestion_offer(&nearest, known);
-    }
+bool setting_exists(const char *name) {
+    name = stored_name(name);
+    return setting_find_def(name) || setting_is_foreign(name);
+}
+
+const char *setting_nearest(const char *name) {
+    suggestion nearest = {.wanted = setting_bare_name(stored_name(name))};
     for (const setting_def *def = setting_defs; def->name; def++)
         suggestion_offer(&nearest, def->name);
+    for (size_t i = 0; i < LENGTH(aliases); i++) suggestion_offer(&nearest, aliases[i].alias);
+    setting_offer_foreign(&nearest);
+    return nearest.best;
+}
+
+static oriel_status fail_unknown(const char *name, oriel_error *err) {
     error_set(err, NO_POS, "there is no setting '%s'", name);
-    suggestion_append(&nearest, err);
+    const char *nearest = setting_nearest(name);
+    if (!nearest) return ORIEL_INVALID_SQL;
+    /* A client's prefix stays, unless it is what is wrong. */
+    const char *stored = stored_name(name), *bare = setting_bare_name(stored);
+    bool keeps_prefix = setting_is_foreign(nearest);
+    error_append(err, "; did you mean %.*s%s?", keeps_prefix ? (int)(bare - stored) : 0, stored,
+                 nearest);
     return ORIEL_INVALID_SQL;
 }
 
@@ -163,10 +144,10 @@ static oriel_status settle_value(const setting_def *def, named_text *entry, orie
 
 /* Checks a name and its value, and gives both the form in which they are stored. */
 static oriel_status settle(named_text *entry, oriel_error *err) {
+    if (!setting_exists(entry->name)) return fail_unknown(entry->name, err);
     entry->name = stored_name(entry->name);
     const setting_def *def = setting_find_def(entry->name);
-    if (!def) return check_tuning_name(entry->name, err);
-    return entry->text ? settle_value(def, entry, err) : ORIEL_OK;
+    return def && entry->text ? settle_value(def, entry, err) : ORIEL_OK;
 }
 
 oriel_status setting_put(catalog *c, const char *name, const char *text, oriel_error *err) {

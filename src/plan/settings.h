@@ -39,6 +39,11 @@ typedef struct setting_def {
 extern const setting_def setting_defs[];
 const setting_def *setting_find_def(const char *name); /* Or NULL. */
 
+/* Whether SET takes the name. */
+bool setting_exists(const char *name);
+/* The name, less any prefix, that was probably meant. Or NULL. */
+const char *setting_nearest(const char *name);
+
 /* SET, or UNSET if `text` is NULL. An unknown name or an unfit value is ORIEL_INVALID_SQL. Both
  * are borrowed. */
 oriel_status setting_put(catalog *c, const char *name, const char *text, oriel_error *err);

@@ -3,6 +3,7 @@
  * A value that may be a secret never enters a row. */
 #include "func/registry.h"
 #include "plan/explain.h"
+#include "plan/setting_names.h"
 #include "plan/settings.h"
 #include "runtime/report.h"
 #include "sql/secrets.h"
@@ -132,7 +133,7 @@ static oriel_status show_properties(engine *e, report *out, oriel_error *err) {
         const named_text *given = &c->settings.items[i];
         if (setting_find_def(given->name)) continue;
         add_named_text(&l, given->name, given->text);
-        add_text(&l, "no effect");
+        add_text(&l, setting_clients(given->name) ? origin_of(c, given->name) : "no effect");
     }
     return finish(&l, out, err);
 }

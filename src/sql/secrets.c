@@ -13,8 +13,9 @@ static bool holds_word(slice text, const char *word) {
 }
 
 bool is_secret_name(slice name) {
-    static const char *const marks[] = {"password", "sasl",      "jaas",    "secret",
-                                        "token",    "user.info", "ssl.key", "credential"};
+    static const char *const marks[] = {"password", "sasl",      "jaas",      "secret",
+                                        "token",    "user.info", "ssl.key",   "credential",
+                                        "api.key",  "license",   "passphrase"};
     for (size_t i = 0; i < LENGTH(marks); i++)
         if (holds_word(name, marks[i])) return true;
     return false;

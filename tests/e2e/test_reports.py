@@ -71,11 +71,11 @@ def test_types_and_variables(ask):
 
 
 def test_properties_say_which_are_set_and_which_do_nothing(ask):
-    sql = "SET 'ksql.suppress.enabled' = 'false'; SET 'linger.ms' = '5'; SHOW PROPERTIES"
+    sql = "SET 'ksql.suppress.enabled' = 'false'; SET 'poll.ms' = '5'; SHOW PROPERTIES"
     shown = {row["NAME"]: (row["VALUE"], row["STATUS"]) for row in rows(ask(sql))}
     assert shown["ksql.suppress.enabled"] == ("false", "set")
     assert shown["ksql.nested.error.set.null"] == ("true", "default")
-    assert shown["linger.ms"] == ("5", "no effect")
+    assert shown["poll.ms"] == ("5", "no effect")
 
 
 @pytest.mark.parametrize(
@@ -83,12 +83,14 @@ def test_properties_say_which_are_set_and_which_do_nothing(ask):
     [
         "SET 'producer.ssl.truststore.password' = 'opal'",
         "SET 'consumer.sasl.mechanism' = 'opal'",
-        "SET 'ksql.streams.sasl.JAAS.config' = 'opal'",
+        "SET 'ksql.connect.JAAS.config' = 'opal'",
         "SET 'ksql.schema.registry.client.secret' = 'opal'",
         "SET 'ksql.schema.registry.bearer.auth.token' = 'opal'",
         "SET 'ksql.schema.registry.basic.auth.user.info' = 'opal'",
         "SET 'producer.ssl.keystore.key' = 'opal'",
         "SET 'ksql.schema.registry.url' = 'https://me:opal@registry.invalid'",
+        "SET 'confluent.license' = 'opal'",
+        "SET 'confluent.telemetry.api.key' = 'opal'",
         "DEFINE db_password = 'opal'",
     ],
 )
