@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/clock.h"
+#include "cli/config.h"
 #include "cli/file_check.h"
 #include "cli/signals.h"
 #include "cli/summary.h"
@@ -75,6 +76,7 @@ static void warn_if_format_is_overruled(const run *r) {
 
 static oriel_status prepare(run *r, oriel_error *err) {
     TRY(start_engine(r, err));
+    TRY(config_load(r->engine, &r->options, err));
     TRY(script_execute(&r->script, err));
     TRY(bindings_make(&r->script, &r->bindings, err));
     TRY(check_files(&r->script, &r->bindings, err));

@@ -24,9 +24,12 @@ def program():
 
 @pytest.fixture(autouse=True)
 def own_directory(program, tmp_path, monkeypatch):
-    """Makes relative paths land in tmp_path, and hides the developer's colour settings."""
+    """Makes relative paths land in tmp_path, and hides the developer's own settings."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("NO_COLOR", raising=False)
+    for name in list(os.environ):
+        if name.startswith("ORIEL_") and name != "ORIEL_SLOW_TESTS":
+            monkeypatch.delenv(name)
     monkeypatch.setenv("TERM", "xterm")
 
 

@@ -1,0 +1,9 @@
+/* config.h - The settings that a run starts with, before any SET. */
+#pragma once
+
+#include "cli/run_options.h"
+#include "runtime/engine.h"
+
+/* Configures the engine from --config, ORIEL_* variables, -X and --broker; the later wins. Prints
+ * its own warnings. No message holds a value. */
+oriel_status config_load(engine *e, const run_options *options, oriel_error *err);
