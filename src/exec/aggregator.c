@@ -1,19 +1,32 @@
 /* aggregator.c - Prepares an aggregation's input and writes its rows. */
 #include "exec/aggregator.h"
 
-oriel_status aggregator_open(op *self, oriel_error *err) {
+oriel_status aggregator_open(op *self, close_fn *close, oriel_error *err) {
     aggregator *a = (aggregator *)self;
     const aggregate_plan *aggregate = &self->node->aggregate;
+    a->close = close;
     a->window = aggregate->window;
-    a->stream_ms = -1;
-    a->next_close_ms = INT64_MAX;
+    a->clock = STREAM_CLOCK_START;
+    a->next_close_ms = INT64_MIN; /* Whatever may be restored, the first record has a look. */
     TRY(ALLOCATE(self->lasting, a->key_values, aggregate->key.count, err));
-    TRY(accumulator_layout_init(&a->layout, aggregate, self->lasting, err));
+    TRY(accumulator_layout_init(&a->layout, self->node, self->lasting, err));
     return outbox_open(&a->out, self, err);
 }
 
-void aggregator_release(aggregator *a) {
-    outbox_release(&a->out);
+void aggregator_save(const op *self, buffer *out) {
+    const aggregator *a = (const aggregator *)self;
+    stream_clock_save(&a->clock, out);
+    wire_put_unsigned(out, a->sequence);
+}
+
+void aggregator_load(op *self, wire_reader *in) {
+    aggregator *a = (aggregator *)self;
+    stream_clock_load(&a->clock, in);
+    a->sequence = wire_take_unsigned(in);
+}
+
+void aggregator_release(op *self) {
+    outbox_release(&((aggregator *)self)->out);
 }
 
 static oriel_status evaluate_inputs(aggregator *a, const expr *call, const batch *rows,
@@ -43,16 +56,38 @@ oriel_status aggregator_prepare(aggregator *a, const batch *in, batch *usable, h
             self->context->options.counts->keyless_records += in->flags[row] == ROW_NO_KEY;
     for (size_t i = 0; i < aggregate->call_count; i++)
         TRY(evaluate_inputs(a, aggregate->calls[i], usable, &a->layout.parts[i], err));
-    return keys_encode(&aggregate->key, usable, self->context->options.seed, &self->scratch, keys,
-                       err);
+    return keys_encode(&aggregate->key, usable, self->keeper.seed, &self->scratch, keys, err);
 }
 
-oriel_status aggregator_finish(op *self, uint64_t cause, close_fn *close, oriel_error *err) {
-    aggregator *a = (aggregator *)self;
-    outbox_follow_end(&a->out, cause);
-    a->stream_ms = INT64_MAX;
-    TRY(close(a, err));
+static oriel_status close_without_record(aggregator *a, uint64_t cause, oriel_error *err) {
+    outbox_follow_time(&a->out, cause);
+    if (a->close) TRY(a->close(a, err));
     return outbox_flush(&a->out, err);
+}
+
+oriel_status aggregator_end_step(op *self, oriel_error *err) {
+    aggregator *a = (aggregator *)self;
+    if (!stream_clock_catch_up(&a->clock, self->context->time_limit_ms)) return ORIEL_OK;
+    return close_without_record(a, a->out.cause, err);
+}
+
+oriel_status aggregator_finish(op *self, uint64_t cause, oriel_error *err) {
+    aggregator *a = (aggregator *)self;
+    a->clock = STREAM_CLOCK_END;
+    return close_without_record(a, cause, err);
+}
+
+/* Each wave fills memory with the keys that are due first, and closes as far as they reach. */
+oriel_status aggregator_close_sleepers(aggregator *a, shelf *s, close_fn *close_awake,
+                                       oriel_error *err) {
+    for (;;) {
+        TRY(shelf_wake_due(s, a->clock.now_ms, err));
+        TRY(close_awake(a, err));
+        if (!shelf_has_due(s, a->clock.now_ms)) break;
+        TRY(outbox_evict(&a->out, err));
+    }
+    a->next_close_ms = MIN(a->next_close_ms, shelf_next_due_ms(s));
+    return ORIEL_OK;
 }
 
 oriel_status aggregator_emit(aggregator *a, slice key, window_bounds bounds, const accumulator *acc,
@@ -79,11 +114,4 @@ oriel_status aggregator_update(aggregator *a, const keyed_row *event, window_bou
     if (!is_new) TRY(aggregator_emit_old(a, event->key.bytes, bounds, acc, err));
     TRY(accumulator_add(&a->layout, acc, &event->row, err));
     return aggregator_emit(a, event->key.bytes, bounds, acc, 0, err);
-}
-
-void aggregator_release_groups(const aggregator *a, key_table *groups) {
-    accumulator *acc;
-    if (a->layout.owns_memory)
-        FOR_EACH_PAYLOAD (groups, acc) accumulator_release(&a->layout, acc);
-    key_table_release(groups);
 }

@@ -6,19 +6,26 @@
 #pragma once
 
 #include "exec/outbox.h"
+#include "exec/stream_clock.h"
 #include "state/accumulator.h"
-#include "state/key_table.h"
+#include "state/shelf.h"
 
-typedef struct aggregator {
+typedef struct aggregator aggregator;
+
+/* Closes what stream time has passed, and sets `next_close_ms`. */
+typedef oriel_status close_fn(aggregator *a, oriel_error *err);
+
+struct aggregator {
     op base;
+    close_fn *close; /* NULL if there is no window. */
     window_plan window;
     accumulator_layout layout;
     outbox out;
     value *key_values; /* Room for one decoded key. */
     uint64_t sequence;
-    int64_t stream_ms;
+    stream_clock clock;
     int64_t next_close_ms; /* Nothing closes before stream time gets here. It may be too early. */
-} aggregator;
+};
 
 typedef struct keyed_row {
     hashed_key key;
@@ -32,16 +39,24 @@ typedef struct window_bounds {
 
 /* Adds a record to its open windows, or counts it as late. */
 typedef oriel_status accept_fn(aggregator *a, const keyed_row *event, oriel_error *err);
-/* Closes what stream time has passed, and sets `next_close_ms`. */
-typedef oriel_status close_fn(aggregator *a, oriel_error *err);
 
 /* Starts to load the state of two keys that come a little and further ahead in the batch. */
 typedef void prefetch_fn(const aggregator *a, const hashed_key *soon, const hashed_key *later);
 
 enum { ROWS_TO_SOON = 4, ROWS_TO_LATER = 8 };
 
-oriel_status aggregator_open(op *self, oriel_error *err);
-void aggregator_release(aggregator *a);
+oriel_status aggregator_open(op *self, close_fn *close, oriel_error *err);
+
+/* These are an op_class's own, and the macro lists them. */
+oriel_status aggregator_end_step(op *self, oriel_error *err);
+oriel_status aggregator_finish(op *self, uint64_t cause, oriel_error *err);
+void aggregator_save(const op *self, buffer *out);
+void aggregator_load(op *self, wire_reader *in);
+void aggregator_release(op *self);
+
+#define AGGREGATOR_METHODS                                                                 \
+    .end_step = aggregator_end_step, .finish = aggregator_finish, .save = aggregator_save, \
+    .load = aggregator_load, .release = aggregator_release
 
 /* Selects the rows that have a key and a value, and computes their keys and arguments. */
 oriel_status aggregator_prepare(aggregator *a, const batch *in, batch *usable, hashed_key **keys,
@@ -49,12 +64,12 @@ oriel_status aggregator_prepare(aggregator *a, const batch *in, batch *usable, h
 
 /* The whole of a windowed operator's push. Inlined, so that each kind gets a loop of its own. */
 static ALWAYS_INLINE oriel_status aggregator_push(op *self, const batch *in, accept_fn *accept,
-                                                  close_fn *close, prefetch_fn *prefetch,
-                                                  oriel_error *err) {
+                                                  prefetch_fn *prefetch, oriel_error *err) {
     aggregator *a = (aggregator *)self;
     batch usable;
     hashed_key *keys;
     TRY(aggregator_prepare(a, in, &usable, &keys, err));
+    const int64_t limit_ms = self->context->time_limit_ms;
     for (size_t i = 0; i < usable.row_count; i++) {
         if (prefetch && i + ROWS_TO_LATER < usable.row_count)
             prefetch(a, &keys[usable.rows[i + ROWS_TO_SOON]],
@@ -62,14 +77,24 @@ static ALWAYS_INLINE oriel_status aggregator_push(op *self, const batch *in, acc
         size_t row = usable.rows[i];
         keyed_row event = {keys[row], {row, usable.times_ms[row], ++a->sequence}};
         outbox_follow(&a->out, &usable, row);
-        a->stream_ms = MAX(a->stream_ms, event.row.time_ms);
-        if (a->stream_ms >= a->next_close_ms) TRY(close(a, err));
+        stream_clock_see(&a->clock, event.row.time_ms, limit_ms);
+        if (a->clock.now_ms >= a->next_close_ms) TRY(a->close(a, err));
+        TRY(outbox_relieve(&a->out, err));
         TRY(accept(a, &event, err));
     }
     return outbox_flush(&a->out, err);
 }
 
-oriel_status aggregator_finish(op *self, uint64_t cause, close_fn *close, oriel_error *err);
+oriel_status aggregator_close_sleepers(aggregator *a, shelf *s, close_fn *close_awake,
+                                       oriel_error *err);
+
+/* A close_fn for a kind that closes many keys at a time. `close_awake` is one that stops short
+ * where a key that is asleep comes first. */
+static inline oriel_status aggregator_close_in_waves(aggregator *a, shelf *s, close_fn *close_awake,
+                                                     oriel_error *err) {
+    if (UNLIKELY(s->sleepers.has_first)) return aggregator_close_sleepers(a, s, close_awake, err);
+    return close_awake(a, err);
+}
 
 /* Gives a window's row. With ROW_DELETED, `acc` only supplies the timestamp. */
 oriel_status aggregator_emit(aggregator *a, slice key, window_bounds bounds, const accumulator *acc,
@@ -90,9 +115,6 @@ static inline oriel_status aggregator_count_late(aggregator *a) {
     a->base.context->options.counts->late_records++;
     return ORIEL_OK;
 }
-
-/* Frees a table whose payloads are accumulators. */
-void aggregator_release_groups(const aggregator *a, key_table *groups);
 
 /* The start of the oldest tumbling or hopping window that holds a time. None starts before 0. */
 static inline int64_t window_first_start_ms(const window_plan *window, int64_t time_ms) {

@@ -17,6 +17,7 @@ typedef struct task_context {
     expr_site *sites;
     size_t site_count;
     int64_t now_ms;
+    int64_t time_limit_ms;                 /* That stream time may not pass. */
     value parameters[EXPR_MAX_PARAMETERS]; /* Of the lambdas that are being applied. */
 } task_context;
 

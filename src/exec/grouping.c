@@ -6,25 +6,25 @@
 
 typedef struct grouping {
     aggregator base;
-    key_table groups; /* Of accumulators. */
+    shelf groups; /* Of accumulators. */
 } grouping;
 
 static const window_bounds no_bounds;
 
 static oriel_status add_row(grouping *g, const keyed_row *event, oriel_error *err) {
     aggregator *a = &g->base;
-    size_t count_before = g->groups.count;
-    accumulator *acc = key_table_find_or_add(&g->groups, event->key, a->layout.size);
-    if (!acc) return fail_nomem(err);
-    return aggregator_update(a, event, no_bounds, acc, g->groups.count > count_before, err);
+    shelf_claim group;
+    TRY(shelf_change(&g->groups, NULL, event->key, &group, err));
+    return aggregator_update(a, event, no_bounds, group.payload, group.is_new, err);
 }
 
 /* `replacement` is the new row if that stays in the group, else NULL. */
 static oriel_status take_back(grouping *g, const keyed_row *old, const keyed_row *replacement,
                               oriel_error *err) {
     aggregator *a = &g->base;
-    accumulator *acc = key_table_find_or_add(&g->groups, old->key, a->layout.size);
-    if (!acc) return fail_nomem(err);
+    shelf_claim group;
+    TRY(shelf_change(&g->groups, NULL, old->key, &group, err));
+    accumulator *acc = group.payload;
     TRY(aggregator_emit_old(a, old->key.bytes, no_bounds, acc, err));
     TRY(accumulator_undo(&a->layout, acc, &old->row, err));
     if (replacement) TRY(accumulator_add(&a->layout, acc, &replacement->row, err));
@@ -44,6 +44,7 @@ static oriel_status grouping_push(op *self, const batch *in, oriel_error *err) {
     for (size_t i = 0; i < usable.row_count; i++) {
         size_t row = usable.rows[i];
         keyed_row event = row_at(a, &usable, keys, row);
+        TRY(outbox_relieve(&a->out, err));
         outbox_follow(&a->out, &usable, row);
         if (!(usable.flags[row] & ROW_OLD)) {
             TRY(add_row(g, &event, err));
@@ -58,15 +59,35 @@ static oriel_status grouping_push(op *self, const batch *in, oriel_error *err) {
     return outbox_flush(&a->out, err);
 }
 
-static void grouping_release(op *self) {
+static const accumulator_layout *layout_of(const shelf *s) {
+    return &CONTAINER_OF(s, const grouping, groups)->base.layout;
+}
+
+static void save_group(const shelf *s, const void *acc, buffer *out) {
+    accumulator_save(layout_of(s), acc, out);
+}
+
+static oriel_status load_group(shelf *s, void *acc, UNUSED deadline due, wire_reader *in,
+                               oriel_error *err) {
+    return accumulator_load(layout_of(s), acc, in, &s->keeper->scratch, err);
+}
+
+static void release_group(const shelf *s, void *acc) {
+    accumulator_release(layout_of(s), acc);
+}
+
+static oriel_status grouping_open(op *self, oriel_error *err) {
+    static const shelf_class class = {
+        .save = save_group, .load = load_group, .release = release_group};
     grouping *g = (grouping *)self;
-    aggregator_release_groups(&g->base, &g->groups);
-    aggregator_release(&g->base);
+    TRY(aggregator_open(self, NULL, err));
+    shelf_open(&g->groups, &self->keeper, 'k', &class, g->base.layout.size);
+    return ORIEL_OK;
 }
 
 const op_class grouping_class = {
     .size = sizeof(grouping),
     .push = grouping_push,
-    .open = aggregator_open,
-    .release = grouping_release,
+    .open = grouping_open,
+    AGGREGATOR_METHODS,
 };

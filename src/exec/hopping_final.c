@@ -46,13 +46,14 @@ static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_e
     int64_t time_ms = event->row.time_ms;
     if (time_ms < h->recent.start_ms || time_ms >= h->recent.end_ms)
         h->recent = pane_of(window, time_ms);
-    if (h->recent.last_close_ms <= a->stream_ms) return aggregator_count_late(a);
+    if (h->recent.last_close_ms <= a->clock.now_ms) return aggregator_count_late(a);
 
-    rolling_key *state = rolling_key_of(&h->base, event->key);
-    if (!state) return fail_nomem(err);
+    rolling_key *state;
+    TRY(rolling_key_of(&h->base, event->key, &state, err));
     int64_t due_ms = h->recent.first_close_ms;
-    if (due_ms <= a->stream_ms)
-        due_ms = closing_ms(window, window_first_start_ms(window, a->stream_ms - window->grace_ms));
+    if (due_ms <= a->clock.now_ms)
+        due_ms =
+            closing_ms(window, window_first_start_ms(window, a->clock.now_ms - window->grace_ms));
     if (state->due_ms == 0 || due_ms < state->due_ms)
         TRY(book(&h->base, FIRST_WINDOW_AGENDA, state, due_ms, err));
     bool is_new;
@@ -76,22 +77,27 @@ static oriel_status close_window(rolling_keys *k, rolling_key *state, int64_t du
     return book(k, FIRST_WINDOW_AGENDA, state, closing_ms(window, start_ms), err);
 }
 
-static oriel_status close_due(aggregator *a, oriel_error *err) {
-    return rolling_keys_close((rolling_keys *)a, close_window, err);
+static int64_t first_due_ms(UNUSED const rolling_keys *k, const rolling_key *state) {
+    return state->due_ms;
+}
+
+static oriel_status book_again(rolling_keys *k, rolling_key *state, int64_t due_ms,
+                               oriel_error *err) {
+    return book(k, FIRST_WINDOW_AGENDA, state, due_ms, err);
+}
+
+static oriel_status hopping_final_open(op *self, oriel_error *err) {
+    static const rolling_kind kind = {close_window, first_due_ms, book_again};
+    return rolling_keys_open(self, &kind, err);
 }
 
 static oriel_status hopping_final_push(op *self, const batch *in, oriel_error *err) {
-    return aggregator_push(self, in, accept, close_due, rolling_keys_prefetch, err);
-}
-
-static oriel_status hopping_final_finish(op *self, uint64_t cause, oriel_error *err) {
-    return aggregator_finish(self, cause, close_due, err);
+    return aggregator_push(self, in, accept, rolling_keys_prefetch, err);
 }
 
 const op_class hopping_final_class = {
     .size = sizeof(hopping_final),
     .push = hopping_final_push,
-    .open = rolling_keys_open,
-    .finish = hopping_final_finish,
-    .release = rolling_keys_release,
+    .open = hopping_final_open,
+    AGGREGATOR_METHODS,
 };

@@ -11,7 +11,7 @@ static oriel_status begin_batch(join *j, join_side side, const batch *in, arena 
     join_input *input = &j->inputs[side];
     input->rows = *in;
     input->taken_count = 0;
-    return keys_encode(&compared, in, j->base.context->options.seed, scratch, &input->keys, err);
+    return keys_encode(&compared, in, j->base.keeper.seed, scratch, &input->keys, err);
 }
 
 static oriel_status hold_right(op *port, const batch *in, oriel_error *err) {
@@ -22,7 +22,7 @@ static oriel_status open_input(join *j, join_side side, oriel_error *err) {
     const plan_node *node = j->base.node, *from = side == SIDE_LEFT ? node->input : node->right;
     const column_list *key = side == SIDE_LEFT ? join_output_key(node) : &node->join.keys[side];
     join_input *input = &j->inputs[side];
-    TRY(row_shape_init(&input->shape, from->needed, from->width, j->base.lasting, err));
+    TRY(row_shape_init(&input->shape, from, j->base.lasting, err));
     TRY(ALLOCATE(j->base.lasting, input->key_places, key->count, err));
     for (size_t i = 0; i < key->count; i++)
         input->key_places[i] = row_shape_find(&input->shape, key->indexes[i]);
@@ -42,6 +42,7 @@ oriel_status join_open(op *self, join_take_fn *take, oriel_error *err) {
 
 static oriel_status take_next(join *j, join_side side, oriel_error *err) {
     join_input *input = &j->inputs[side];
+    TRY(outbox_relieve(&j->out, err));
     size_t place = input->rows.rows[input->taken_count++];
     row_gather(&input->shape, &input->rows, place, input->incoming);
     outbox_follow(&j->out, &input->rows, place);
@@ -104,7 +105,8 @@ oriel_status join_take_keyless(join *j, const join_row *in, oriel_error *err) {
     return ORIEL_OK;
 }
 
-void join_release(join *j) {
+void join_release(op *self) {
+    join *j = (join *)self;
     arena_release(&j->right_port.scratch);
     outbox_release(&j->out);
 }

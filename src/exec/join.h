@@ -7,7 +7,7 @@
 
 #include "exec/outbox.h"
 #include "state/kept_row.h"
-#include "state/key_table.h"
+#include "state/shelf.h"
 
 typedef struct join join;
 
@@ -40,10 +40,10 @@ struct join {
 };
 
 oriel_status join_open(op *self, join_take_fn *take, oriel_error *err);
-/* These two are an op_class's own. */
+/* These three are an op_class's own. */
 oriel_status join_push(op *self, const batch *in, oriel_error *err);
 oriel_status join_end_step(op *self, oriel_error *err);
-void join_release(join *j);
+void join_release(op *self);
 
 static inline join_side other_side(join_side side) {
     return side == SIDE_LEFT ? SIDE_RIGHT : SIDE_LEFT;

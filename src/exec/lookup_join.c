@@ -10,24 +10,19 @@ typedef struct lookup_join {
 
 static oriel_status take(join *j, const join_row *in, oriel_error *err) {
     row_table *table = &((lookup_join *)j)->table;
-    if (in->side == SIDE_RIGHT)
-        return row_table_put(table, &j->inputs[SIDE_RIGHT].shape, in->key, join_row_contents(in),
-                             err);
+    if (in->side == SIDE_RIGHT) return row_table_put(table, in->key, join_row_contents(in), err);
     if (in->flags & ROW_DELETED) return ORIEL_OK;
     if (in->flags & ROW_NO_KEY) return join_take_keyless(j, in, err);
-    const kept_row *match = row_table_find(table, in->key);
+    const kept_row *match;
+    TRY(row_table_find(table, in->key, &match, err));
     if (!match && !join_pads(j->base.node->join.kind, SIDE_LEFT)) return ORIEL_OK;
     return join_emit(j, SIDE_LEFT, in->row, match, in->row->time_ms, 0, err);
 }
 
 static oriel_status lookup_join_open(op *self, oriel_error *err) {
-    return join_open(self, take, err);
-}
-
-static void lookup_join_release(op *self) {
     lookup_join *l = (lookup_join *)self;
-    row_table_release(&l->table);
-    join_release(&l->base);
+    row_table_open(&l->table, &self->keeper, 'r', &l->base.inputs[SIDE_RIGHT].shape);
+    return join_open(self, take, err);
 }
 
 const op_class lookup_join_class = {
@@ -35,5 +30,5 @@ const op_class lookup_join_class = {
     .push = join_push,
     .open = lookup_join_open,
     .end_step = join_end_step,
-    .release = lookup_join_release,
+    .release = join_release,
 };

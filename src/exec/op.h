@@ -2,7 +2,9 @@
  * own to the next. A batch is valid only during the push, so an operator copies what it keeps. */
 #pragma once
 
+#include "base/wire.h"
 #include "exec/evaluate.h"
+#include "state/keeper.h"
 
 typedef struct op op;
 
@@ -13,6 +15,9 @@ typedef struct op_class {
     oriel_status (*open)(op *self, oriel_error *err);
     oriel_status (*end_step)(op *self, oriel_error *err); /* All of this step's rows are in. */
     oriel_status (*finish)(op *self, uint64_t cause, oriel_error *err);
+    /* What it knows besides the state on its shelves. */
+    void (*save)(const op *self, buffer *out);
+    void (*load)(op *self, wire_reader *in);
     void (*release)(op *self); /* Also after a failed `open`. */
 } op_class;
 
@@ -23,12 +28,16 @@ struct op {
     op *next;
     arena *lasting; /* The task's. */
     arena scratch;  /* Reset before each push. */
+    keeper keeper;
 };
 
 static inline oriel_status op_push(op *self, const batch *in, oriel_error *err) {
     if (in->row_count == 0) return ORIEL_OK;
     arena_reset(&self->scratch);
-    return self->class->push(self, in, err);
+    meter *previous = meter_switch(keeper_meter(&self->keeper));
+    oriel_status status = self->class->push(self, in, err);
+    meter_switch(previous);
+    return status;
 }
 
 /* A view of `in` with no rows selected yet, and room to select them all. With `own_flags` it also

@@ -4,6 +4,7 @@
 oriel_status outbox_open(outbox *box, op *owner, oriel_error *err) {
     box->capacity = owner->context->options.batch_rows;
     box->next = owner->next;
+    box->keeper = &owner->keeper;
     size_t size = box->capacity + 1; /* For the row after a ROW_OLD. */
     TRY(batch_init(&box->rows, owner->lasting, size, owner->node->width, owner->node->needed, err));
     for (size_t i = 0; i < size; i++) box->rows.rows[i] = (uint32_t)i;
@@ -18,6 +19,11 @@ oriel_status outbox_flush(outbox *box, oriel_error *err) {
     oriel_status status = op_push(box->next, &full, err);
     arena_reset(&box->values);
     return status;
+}
+
+oriel_status outbox_evict(outbox *box, oriel_error *err) {
+    TRY(outbox_flush(box, err));
+    return keeper_evict(box->keeper, err);
 }
 
 void outbox_release(outbox *box) {

@@ -9,6 +9,7 @@ typedef struct outbox {
     size_t capacity;
     arena values; /* What the rows point to. */
     op *next;
+    keeper *keeper; /* The owner's. */
     uint64_t cause; /* With `headers`, of the rows that are added from now on. */
     value headers;
 } outbox;
@@ -24,10 +25,18 @@ static inline void outbox_follow(outbox *box, const batch *in, size_t row) {
     box->headers = in->headers ? in->headers[row] : VALUE_NULL;
 }
 
-/* For the rows that the end of the input causes. */
-static inline void outbox_follow_end(outbox *box, uint64_t cause) {
+/* For the rows that time alone causes, with no record. */
+static inline void outbox_follow_time(outbox *box, uint64_t cause) {
     box->cause = cause;
     box->headers = VALUE_NULL;
+}
+
+/* Evicts the owner's state, after passing on the rows that came of it. */
+oriel_status outbox_evict(outbox *box, oriel_error *err);
+
+/* Does that if memory is full. For between records, when nothing points into the state. */
+static inline oriel_status outbox_relieve(outbox *box, oriel_error *err) {
+    return keeper_is_full(box->keeper) ? outbox_evict(box, err) : ORIEL_OK;
 }
 
 /* Where the next row's columns are to be written. */

@@ -12,7 +12,8 @@ typedef struct remember {
 
 static oriel_status remember_open(op *self, oriel_error *err) {
     remember *r = (remember *)self;
-    TRY(row_shape_init(&r->shape, self->node->needed, self->node->width, self->lasting, err));
+    TRY(row_shape_init(&r->shape, self->node, self->lasting, err));
+    row_table_open(&r->rows, &self->keeper, 'k', &r->shape);
     r->incoming = row_buffer_new(&r->shape, self->lasting);
     return r->incoming ? outbox_open(&r->out, self, err) : fail_nomem(err);
 }
@@ -26,24 +27,24 @@ static oriel_status emit(remember *r, const kept_row *row, unsigned flags, oriel
 static oriel_status remember_push(op *self, const batch *in, oriel_error *err) {
     remember *r = (remember *)self;
     hashed_key *keys;
-    TRY(keys_encode(&self->node->remembered_key, in, self->context->options.seed, &self->scratch,
-                    &keys, err));
+    TRY(keys_encode(&self->node->remembered_key, in, self->keeper.seed, &self->scratch, &keys,
+                    err));
     FOR_EACH_ROW (in, row) {
+        TRY(outbox_relieve(&r->out, err));
         outbox_follow(&r->out, in, row);
         row_gather(&r->shape, in, row, r->incoming);
-        const kept_row *old = row_table_find(&r->rows, keys[row]);
+        const kept_row *old;
+        TRY(row_table_find(&r->rows, keys[row], &old, err));
         if (old) TRY(emit(r, old, ROW_OLD, err));
         TRY(emit(r, r->incoming, in->flags[row], err));
         bool is_deleted = in->flags[row] & ROW_DELETED;
-        TRY(row_table_put(&r->rows, &r->shape, keys[row], is_deleted ? NULL : r->incoming, err));
+        TRY(row_table_put(&r->rows, keys[row], is_deleted ? NULL : r->incoming, err));
     }
     return outbox_flush(&r->out, err);
 }
 
 static void remember_release(op *self) {
-    remember *r = (remember *)self;
-    row_table_release(&r->rows);
-    outbox_release(&r->out);
+    outbox_release(&((remember *)self)->out);
 }
 
 const op_class remember_class = {

@@ -5,20 +5,6 @@
  */
 enum { AGENDA_LOOKAHEAD = 16, STATE_LOOKAHEAD = 6, ENTRY_LOOKAHEAD = 3 };
 
-oriel_status rolling_keys_open(op *self, oriel_error *err) {
-    rolling_keys *k = (rolling_keys *)self;
-    TRY(aggregator_open(self, err));
-    k->total = arena_zeroed(self->lasting, 1, k->base.layout.size);
-    return k->total ? ORIEL_OK : fail_nomem(err);
-}
-
-rolling_key *rolling_keys_add(rolling_keys *k, hashed_key key) {
-    rolling_key *state =
-        key_table_add(&k->states, key, SIZE_WITH_STATES(rolling_key, &k->base.layout));
-    if (state) state->key_prefix = key_prefix(key.bytes);
-    return state;
-}
-
 static inline void prefetch(const rolling_keys *k, const rolling_key *soon,
                             const rolling_key *later) {
     if (later) prefetch_span((const key_entry *)later - 1, 3);
@@ -39,44 +25,86 @@ static oriel_status take_due(rolling_keys *k, int64_t due_ms, oriel_error *err) 
     return ORIEL_OK;
 }
 
-static void remove_if_empty(rolling_keys *k, rolling_key *state) {
-    if (!rolling_is_empty(&state->range)) return;
-    rolling_release(&state->range, &k->base.layout);
-    key_table_remove(&k->states, state);
-}
-
-oriel_status rolling_keys_close(rolling_keys *k, close_key_fn *close_key, oriel_error *err) {
+/* Stops short where a key that is asleep comes first. Every key is evicted after that, so the
+ * appointments that were taken and not kept are made again. */
+static oriel_status close_awake(aggregator *a, oriel_error *err) {
+    rolling_keys *k = (rolling_keys *)a;
     for (;;) {
         int64_t due_ms = MIN(agenda_next_ms(&k->agendas[0]), agenda_next_ms(&k->agendas[1]));
-        k->base.next_close_ms = due_ms;
-        if (due_ms > k->base.stream_ms || due_ms == INT64_MAX) return ORIEL_OK;
+        a->next_close_ms = due_ms;
+        if (due_ms > a->clock.now_ms || due_ms == INT64_MAX) return ORIEL_OK;
         TRY(take_due(k, due_ms, err));
         const appointment *due = k->due.items;
         for (size_t i = 0; i < k->due.count; i++) {
+            rolling_key *state = due[i].state;
+            if (shelf_sleeps_before(&k->states, (deadline){due_ms, 0}, state)) return ORIEL_OK;
             if (i + STATE_LOOKAHEAD < k->due.count)
                 prefetch(k, due[i + ENTRY_LOOKAHEAD].state, due[i + STATE_LOOKAHEAD].state);
-            TRY(close_key(k, due[i].state, due_ms, err));
-            remove_if_empty(k, due[i].state);
+            shelf_touch(&k->states, state);
+            TRY(k->kind->close_window(k, state, due_ms, err));
+            if (rolling_is_empty(&state->range)) TRY(shelf_remove(&k->states, NULL, state, err));
         }
     }
+}
+
+static oriel_status close_due(aggregator *a, oriel_error *err) {
+    return aggregator_close_in_waves(a, &((rolling_keys *)a)->states, close_awake, err);
 }
 
 oriel_status rolling_key_emit(rolling_keys *k, rolling_key *state, window_bounds bounds,
                               oriel_error *err) {
     const accumulator *total;
-    TRY(rolling_total(&state->range, &k->base.layout, k->total, &total, err));
-    TRY(aggregator_emit(&k->base, key_of(state).bytes, bounds, total, 0, err));
+    oriel_status status = rolling_total(&state->range, &k->base.layout, k->total, &total, err);
+    if (status == ORIEL_OK)
+        status = aggregator_emit(&k->base, key_of(state).bytes, bounds, total, 0, err);
     if (total == k->total) accumulator_clear(&k->base.layout, k->total);
-    return ORIEL_OK;
+    return status;
 }
 
-void rolling_keys_release(op *self) {
-    rolling_keys *k = (rolling_keys *)self;
-    rolling_key *state;
-    FOR_EACH_PAYLOAD (&k->states, state) rolling_release(&state->range, &k->base.layout);
-    if (k->total) accumulator_release(&k->base.layout, k->total);
+static rolling_keys *owner_of(const shelf *s) {
+    return CONTAINER_OF(s, rolling_keys, states);
+}
+
+static void save_key(const shelf *s, const void *state, buffer *out) {
+    rolling_save(&((const rolling_key *)state)->range, &owner_of(s)->base.layout, out);
+}
+
+static oriel_status load_key(shelf *s, void *payload, deadline due, wire_reader *in,
+                             oriel_error *err) {
+    rolling_keys *k = owner_of(s);
+    rolling_key *state = payload;
+    state->key_prefix = key_prefix(key_of(state).bytes);
+    TRY(rolling_load(&state->range, &k->base.layout, in, &s->keeper->scratch, err));
+    return k->kind->book_again(k, state, due.due_ms, err);
+}
+
+static void release_key(const shelf *s, void *state) {
+    rolling_release(&((rolling_key *)state)->range, &owner_of(s)->base.layout);
+}
+
+static deadline deadline_of(const shelf *s, const void *state) {
+    return (deadline){owner_of(s)->kind->first_due_ms(owner_of(s), state), 0};
+}
+
+static void forget_deadlines(shelf *s) {
+    rolling_keys *k = owner_of(s);
     for (size_t i = 0; i < AGENDA_COUNT; i++) agenda_release(&k->agendas[i]);
     due_list_release(&k->due);
-    key_table_release(&k->states);
-    aggregator_release(&k->base);
+}
+
+oriel_status rolling_keys_open(op *self, const rolling_kind *kind, oriel_error *err) {
+    static const shelf_class class = {
+        .save = save_key,
+        .load = load_key,
+        .release = release_key,
+        .deadline_of = deadline_of,
+        .forget_deadlines = forget_deadlines,
+    };
+    rolling_keys *k = (rolling_keys *)self;
+    TRY(aggregator_open(self, close_due, err));
+    k->kind = kind;
+    shelf_open(&k->states, &self->keeper, 'k', &class,
+               SIZE_WITH_STATES(rolling_key, &k->base.layout));
+    k->total = arena_zeroed(self->lasting, 1, k->base.layout.size);
+    return k->total ? ORIEL_OK : fail_nomem(err);
 }

@@ -18,31 +18,37 @@ typedef struct rolling_key {
 /* An agenda is fast when it is added to in order, so each orderly series of times has its own. */
 enum { AGENDA_COUNT = 2 };
 
-typedef struct rolling_keys {
+typedef struct rolling_keys rolling_keys;
+
+typedef struct rolling_kind {
+    /* Closes the key's window that is due, and makes its next appointments. */
+    oriel_status (*close_window)(rolling_keys *k, rolling_key *state, int64_t due_ms,
+                                 oriel_error *err);
+    /* Appointments are not stored. These give a key's first, and make them all again. */
+    int64_t (*first_due_ms)(const rolling_keys *k, const rolling_key *state);
+    oriel_status (*book_again)(rolling_keys *k, rolling_key *state, int64_t first_due_ms,
+                               oriel_error *err);
+} rolling_kind;
+
+struct rolling_keys {
     aggregator base;
-    key_table states; /* Of rolling_key. */
+    const rolling_kind *kind;
+    shelf states; /* Of rolling_key. */
     agenda agendas[AGENDA_COUNT];
     due_list due;
     accumulator *total; /* Room to merge a window in; empty between uses. */
-} rolling_keys;
+};
 
-/* Closes the key's window that is due, and makes its next appointments. */
-typedef oriel_status close_key_fn(rolling_keys *k, rolling_key *state, int64_t due_ms,
-                                  oriel_error *err);
+oriel_status rolling_keys_open(op *self, const rolling_kind *kind, oriel_error *err);
 
-/* These two are an op_class's own. */
-oriel_status rolling_keys_open(op *self, oriel_error *err);
-void rolling_keys_release(op *self);
-
-/* Calls `close_key` for every appointment that stream time has reached, by time and then by key. */
-oriel_status rolling_keys_close(rolling_keys *k, close_key_fn *close_key, oriel_error *err);
-
-rolling_key *rolling_keys_add(rolling_keys *k, hashed_key key);
-
-/* NULL when out of memory. */
-static inline rolling_key *rolling_key_of(rolling_keys *k, hashed_key key) {
-    rolling_key *state = key_table_find(&k->states, key);
-    return LIKELY(state) ? state : rolling_keys_add(k, key);
+/* Finds or adds a key that is about to change. */
+static inline oriel_status rolling_key_of(rolling_keys *k, hashed_key key, rolling_key **out,
+                                          oriel_error *err) {
+    shelf_claim claim;
+    TRY(shelf_change(&k->states, NULL, key, &claim, err));
+    *out = claim.payload;
+    if (claim.is_new) (*out)->key_prefix = key_prefix(key.bytes);
+    return ORIEL_OK;
 }
 
 static inline oriel_status rolling_key_book(rolling_keys *k, size_t agenda_index,
@@ -58,7 +64,7 @@ oriel_status rolling_key_emit(rolling_keys *k, rolling_key *state, window_bounds
 /* A prefetch_fn. */
 static inline void rolling_keys_prefetch(const aggregator *a, const hashed_key *soon,
                                          const hashed_key *later) {
-    const key_table *states = &((const rolling_keys *)a)->states;
+    const key_table *states = &((const rolling_keys *)a)->states.table;
     const rolling_key *state = key_table_guess(states, later->hash);
     if (state) prefetch_span((const key_entry *)state - 1, 3);
     state = key_table_guess(states, soon->hash);

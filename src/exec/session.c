@@ -5,7 +5,7 @@
  * timestamp. A key's timer follows its oldest session, but lazily: when that session grows the
  * timer stays early, and is put right when it fires. */
 #include "exec/timed_keys.h"
-#include "state/timeline.h"
+#include "state/partials.h"
 
 typedef struct session_key {
     timer timer;
@@ -25,9 +25,9 @@ static int64_t closing_ms(const aggregator *a, int64_t end_ms) {
 /* Sessions that end together leave in order of their starts. */
 static oriel_status follow_oldest(timed_keys *k, session_key *state, oriel_error *err) {
     const session *oldest = timeline_first(&state->sessions);
-    if (!oldest) return timed_keys_remove(k, &state->timer);
-    return timed_keys_set_ranked(k, &state->timer, closing_ms(&k->base, oldest->acc.latest_ms),
-                                 (uint64_t)oldest->time_ms, err);
+    if (!oldest) return timer_shelf_remove(&k->states, state, err);
+    deadline due = {closing_ms(&k->base, oldest->acc.latest_ms), (uint64_t)oldest->time_ms};
+    return timed_keys_set(k, state, due, err);
 }
 
 static oriel_status emit_deleted(aggregator *a, slice key, const session *s, oriel_error *err) {
@@ -83,7 +83,7 @@ static NEVER_INLINE oriel_status place_record(timed_keys *k, session_key *state,
     const session *nearest = timeline_back(sessions, &at) ? timeline_at(sessions, at) : NULL;
     if (nearest && nearest->acc.latest_ms + gap_ms >= time_ms) {
         TRY(join_sessions(a, sessions, at, event, err));
-    } else if (closing_ms(a, time_ms) <= a->stream_ms) {
+    } else if (closing_ms(a, time_ms) <= a->clock.now_ms) {
         aggregator_count_late(a);
     } else {
         session *s =
@@ -96,8 +96,9 @@ static NEVER_INLINE oriel_status place_record(timed_keys *k, session_key *state,
 
 static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_error *err) {
     timed_keys *k = (timed_keys *)a;
-    session_key *state = key_table_find_or_add(&k->states, event->key, sizeof *state);
-    if (!state) return fail_nomem(err);
+    shelf_claim claim;
+    TRY(shelf_change(&k->states.keys, NULL, event->key, &claim, err));
+    session_key *state = claim.payload;
     session *newest = timeline_last(&state->sessions);
     int64_t time_ms = event->row.time_ms;
     bool only_extends = newest && time_ms >= newest->time_ms &&
@@ -107,9 +108,9 @@ static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_e
     return place_record(k, state, event, err);
 }
 
-static oriel_status close_oldest(timed_keys *k, timer *due, int64_t due_ms, oriel_error *err) {
+static oriel_status close_oldest(timed_keys *k, void *due, int64_t due_ms, oriel_error *err) {
     aggregator *a = &k->base;
-    session_key *state = (session_key *)due;
+    session_key *state = due;
     session *oldest = timeline_first(&state->sessions);
     if (closing_ms(a, oldest->acc.latest_ms) == due_ms) {
         if (a->window.is_final)
@@ -120,26 +121,40 @@ static oriel_status close_oldest(timed_keys *k, timer *due, int64_t due_ms, orie
     return follow_oldest(k, state, err);
 }
 
-static void release_key(const timed_keys *k, timer *key) {
-    timeline *sessions = &((session_key *)key)->sessions;
-    session *s;
-    FOR_EACH_ENTRY_FROM (sessions, TIMELINE_START, s) accumulator_release(&k->base.layout, &s->acc);
-    timeline_release(sessions);
+static void save_key(const shelf *s, const void *state, buffer *out) {
+    partials_save(&((const session_key *)state)->sessions, timed_keys_layout(s), out);
+}
+
+static oriel_status load_key(shelf *s, void *payload, deadline due, wire_reader *in,
+                             oriel_error *err) {
+    session_key *state = payload;
+    TRY(partials_load(&state->sessions, timed_keys_layout(s), in, &s->keeper->scratch, err));
+    if (timeline_is_empty(&state->sessions)) wire_reject(in);
+    return timer_shelf_set((timer_shelf *)s, state, due, err);
+}
+
+static void release_key(const shelf *s, void *state) {
+    partials_release(&((session_key *)state)->sessions, timed_keys_layout(s));
 }
 
 static oriel_status session_open(op *self, oriel_error *err) {
-    static const timed_keys_class class = {close_oldest, release_key};
-    return timed_keys_open(self, &class, err);
+    static const shelf_class class = {
+        .save = save_key,
+        .load = load_key,
+        .release = release_key,
+        .deadline_of = timer_shelf_deadline_of,
+        .forget_deadlines = timer_shelf_forget_deadlines,
+    };
+    return timed_keys_open(self, close_oldest, &class, sizeof(session_key), err);
 }
 
 static oriel_status session_push(op *self, const batch *in, oriel_error *err) {
-    return aggregator_push(self, in, accept, timed_keys_close, NULL, err);
+    return aggregator_push(self, in, accept, NULL, err);
 }
 
 const op_class session_class = {
     .size = sizeof(timed_keys),
     .push = session_push,
     .open = session_open,
-    .finish = timed_keys_finish,
-    .release = timed_keys_release,
+    AGGREGATOR_METHODS,
 };

@@ -5,7 +5,7 @@
  * that came before it, so each key also keeps a partial aggregate for each timestamp. Rows come in
  * the order in which Kafka Streams gives them. */
 #include "exec/timed_keys.h"
-#include "state/timeline.h"
+#include "state/partials.h"
 
 typedef struct sliding_key {
     timer timer;
@@ -22,7 +22,7 @@ typedef struct arrival {
 } arrival;
 
 static int64_t first_open_start_ms(const aggregator *a) {
-    return a->stream_ms - a->window.grace_ms - a->window.size_ms;
+    return a->clock.now_ms - a->window.grace_ms - a->window.size_ms;
 }
 
 static window_bounds bounds_of(const aggregator *a, int64_t start_ms) {
@@ -32,14 +32,6 @@ static window_bounds bounds_of(const aggregator *a, int64_t start_ms) {
 /* A record is needed until its right window closes. */
 static int64_t expiry_ms(const aggregator *a, int64_t time_ms) {
     return time_ms + 1 + a->window.size_ms + a->window.grace_ms + 1;
-}
-
-static void drop_before(const aggregator *a, timeline *entries, int64_t time_ms) {
-    timed_accumulator *first;
-    while ((first = timeline_first(entries)) && first->time_ms < time_ms) {
-        accumulator_release(&a->layout, &first->acc);
-        timeline_remove_first(entries);
-    }
 }
 
 static oriel_status update(const arrival *r, timed_accumulator *window) {
@@ -113,15 +105,23 @@ static oriel_status visit_early_windows(const arrival *r, int64_t time_ms) {
     return create(r, 0);
 }
 
+static oriel_status expire_with(timed_keys *k, sliding_key *state, int64_t time_ms,
+                                oriel_error *err) {
+    deadline due = {expiry_ms(&k->base, time_ms), key_prefix(key_of(state).bytes)};
+    return timed_keys_set(k, state, due, err);
+}
+
 static oriel_status accept(aggregator *a, const keyed_row *event, oriel_error *err) {
     timed_keys *k = (timed_keys *)a;
     int64_t time_ms = event->row.time_ms;
     if (time_ms < first_open_start_ms(a)) return aggregator_count_late(a);
 
-    sliding_key *state = key_table_find_or_add(&k->states, event->key, sizeof *state);
-    if (!state) return fail_nomem(err);
-    TRY(timed_keys_hasten(k, &state->timer, expiry_ms(a, time_ms), err));
-    drop_before(a, &state->windows, first_open_start_ms(a));
+    shelf_claim claim;
+    TRY(shelf_change(&k->states.keys, NULL, event->key, &claim, err));
+    sliding_key *state = claim.payload;
+    if (expiry_ms(a, time_ms) < timer_due_ms(&k->states.timers, &state->timer))
+        TRY(expire_with(k, state, time_ms, err));
+    partials_drop_before(&state->windows, &a->layout, first_open_start_ms(a));
     timed_accumulator *partial = timeline_find_or_add(
         &state->records, time_ms, SIZE_WITH_STATES(timed_accumulator, &a->layout), NULL);
     if (!partial) return fail_nomem(err);
@@ -132,36 +132,54 @@ static oriel_status accept(aggregator *a, const keyed_row *event, oriel_error *e
                                        : visit_windows(&r, time_ms);
 }
 
-static oriel_status expire(timed_keys *k, timer *due, UNUSED int64_t due_ms, oriel_error *err) {
+static oriel_status expire(timed_keys *k, void *due, UNUSED int64_t due_ms, oriel_error *err) {
     aggregator *a = &k->base;
-    sliding_key *state = (sliding_key *)due;
-    drop_before(a, &state->windows, first_open_start_ms(a));
-    drop_before(a, &state->records, first_open_start_ms(a) - 1);
+    sliding_key *state = due;
+    partials_drop_before(&state->windows, &a->layout, first_open_start_ms(a));
+    partials_drop_before(&state->records, &a->layout, first_open_start_ms(a) - 1);
     const timed_accumulator *oldest = timeline_first(&state->records);
-    return oldest ? timed_keys_set(k, due, expiry_ms(a, oldest->time_ms), err)
-                  : timed_keys_remove(k, due);
+    return oldest ? expire_with(k, state, oldest->time_ms, err)
+                  : timer_shelf_remove(&k->states, state, err);
 }
 
-static void release_key(const timed_keys *k, timer *key) {
-    sliding_key *state = (sliding_key *)key;
-    drop_before(&k->base, &state->windows, INT64_MAX);
-    drop_before(&k->base, &state->records, INT64_MAX);
-    timeline_release(&state->windows);
-    timeline_release(&state->records);
+static void save_key(const shelf *s, const void *payload, buffer *out) {
+    const sliding_key *state = payload;
+    partials_save(&state->records, timed_keys_layout(s), out);
+    partials_save(&state->windows, timed_keys_layout(s), out);
+}
+
+static oriel_status load_key(shelf *s, void *payload, deadline due, wire_reader *in,
+                             oriel_error *err) {
+    sliding_key *state = payload;
+    TRY(partials_load(&state->records, timed_keys_layout(s), in, &s->keeper->scratch, err));
+    TRY(partials_load(&state->windows, timed_keys_layout(s), in, &s->keeper->scratch, err));
+    return timer_shelf_set((timer_shelf *)s, state, due, err);
+}
+
+static void release_key(const shelf *s, void *payload) {
+    sliding_key *state = payload;
+    partials_release(&state->records, timed_keys_layout(s));
+    partials_release(&state->windows, timed_keys_layout(s));
 }
 
 static oriel_status sliding_changes_open(op *self, oriel_error *err) {
-    static const timed_keys_class class = {expire, release_key};
-    return timed_keys_open(self, &class, err);
+    static const shelf_class class = {
+        .save = save_key,
+        .load = load_key,
+        .release = release_key,
+        .deadline_of = timer_shelf_deadline_of,
+        .forget_deadlines = timer_shelf_forget_deadlines,
+    };
+    return timed_keys_open(self, expire, &class, sizeof(sliding_key), err);
 }
 
 static oriel_status sliding_changes_push(op *self, const batch *in, oriel_error *err) {
-    return aggregator_push(self, in, accept, timed_keys_close, NULL, err);
+    return aggregator_push(self, in, accept, NULL, err);
 }
 
 const op_class sliding_changes_class = {
     .size = sizeof(timed_keys),
     .push = sliding_changes_push,
     .open = sliding_changes_open,
-    .release = timed_keys_release,
+    AGGREGATOR_METHODS,
 };

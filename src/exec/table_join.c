@@ -14,10 +14,11 @@ static oriel_status emit_change(table_join *t, const join_row *in, oriel_error *
     join_side side = in->side;
     bool is_deleted = in->flags & ROW_DELETED;
     int64_t time_ms = in->row->time_ms;
-    const kept_row *other = row_table_find(&t->tables[other_side(side)], in->key);
+    const kept_row *old, *other;
+    TRY(row_table_find(&t->tables[side], in->key, &old, err));
+    TRY(row_table_find(&t->tables[other_side(side)], in->key, &other, err));
     if (!other) {
-        bool changes = !is_deleted || row_table_find(&t->tables[side], in->key);
-        if (!changes || !join_pads(kind, side)) return ORIEL_OK;
+        if ((is_deleted && !old) || !join_pads(kind, side)) return ORIEL_OK;
         return join_emit(j, side, in->row, NULL, time_ms, is_deleted ? ROW_DELETED : 0, err);
     }
     bool remains = !is_deleted || join_pads(kind, other_side(side));
@@ -28,19 +29,14 @@ static oriel_status emit_change(table_join *t, const join_row *in, oriel_error *
 static oriel_status take(join *j, const join_row *in, oriel_error *err) {
     table_join *t = (table_join *)j;
     TRY(emit_change(t, in, err));
-    return row_table_put(&t->tables[in->side], &j->inputs[in->side].shape, in->key,
-                         join_row_contents(in), err);
+    return row_table_put(&t->tables[in->side], in->key, join_row_contents(in), err);
 }
 
 static oriel_status table_join_open(op *self, oriel_error *err) {
-    return join_open(self, take, err);
-}
-
-static void table_join_release(op *self) {
     table_join *t = (table_join *)self;
-    row_table_release(&t->tables[SIDE_LEFT]);
-    row_table_release(&t->tables[SIDE_RIGHT]);
-    join_release(&t->base);
+    row_table_open(&t->tables[SIDE_LEFT], &self->keeper, 'l', &t->base.inputs[SIDE_LEFT].shape);
+    row_table_open(&t->tables[SIDE_RIGHT], &self->keeper, 'r', &t->base.inputs[SIDE_RIGHT].shape);
+    return join_open(self, take, err);
 }
 
 const op_class table_join_class = {
@@ -48,5 +44,5 @@ const op_class table_join_class = {
     .push = join_push,
     .open = table_join_open,
     .end_step = join_end_step,
-    .release = table_join_release,
+    .release = join_release,
 };

@@ -1,4 +1,4 @@
-/* task.h - Runs one plan over one partition of its sources.
+/* task.h - Runs a plan, or one stage of it, over one partition of its sources.
  *
  * A task belongs to one thread and owns its state. It opens nothing, takes no lock and reads no
  * clock. What it gives depends on its rows and their order, never on how they are cut into steps.
@@ -17,6 +17,7 @@ typedef struct task_counts {
 } task_counts;
 
 typedef struct task_options {
+    const plan_stage *stage; /* NULL for the whole plan. */
     size_t batch_rows; /* The most rows that a stateful operator gathers before passing them on. */
     uint64_t seed;
     row_sink sink; /* Gets the plan's rows during a step, in as many batches as it takes. */
@@ -29,9 +30,13 @@ typedef struct task_options {
 oriel_status task_new(const plan *p, const task_options *options, task **out, oriel_error *err);
 void task_free(task *t); /* Accepts NULL. */
 
-/* Takes a batch, or NULL, for each of the plan's sources. Rows are taken in order of their causes;
- * on a tie, a later source's go first. */
+/* Takes a batch, or NULL, for each of the inputs. Rows are taken in order of their causes; on a
+ * tie, a later input's go first. */
 oriel_status task_step(task *t, const batch *const *inputs, int64_t now_ms, oriel_error *err);
+
+/* Holds stream time back from the next step on: it will not pass `limit_ms`, whatever the rows say.
+ * When the limit rises, time catches up in the next step, which needs no rows for that. */
+void task_limit_time(task *t, int64_t limit_ms);
 
 /* Closes every window, as if stream time had gone to infinity. The rows get `cause`. */
 oriel_status task_finish(task *t, uint64_t cause, oriel_error *err);

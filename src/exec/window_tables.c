@@ -4,23 +4,15 @@
  * A window [start, end) is closed once stream time >= end + grace. A record goes to each open
  * window that holds it, oldest first. For hopping windows that work is owed anyway, since each
  * gives a row; under EMIT FINAL it is not, and hopping_final.c avoids it. */
-#include <stdlib.h>
-
 #include "exec/aggregator.h"
-#include "state/timeline.h"
-
-typedef struct open_window {
-    int64_t start_ms;
-    key_table groups; /* Of accumulators. */
-} open_window;
 
 typedef struct window_tables {
     aggregator base;
-    timeline windows;    /* Of open_window. */
-    open_window *recent; /* The last one used, or NULL. */
+    shelf groups;         /* Of timed_accumulator, whose time is the window's start. */
+    shelf_window *recent; /* The last one used, or NULL. */
 } window_tables;
 
-static window_bounds bounds_of(const aggregator *a, const open_window *window) {
+static window_bounds bounds_of(const aggregator *a, const shelf_window *window) {
     return (window_bounds){window->start_ms, window->start_ms + a->window.size_ms};
 }
 
@@ -28,14 +20,14 @@ static int64_t closing_ms(const aggregator *a, int64_t start_ms) {
     return start_ms + a->window.size_ms + a->window.grace_ms;
 }
 
-static ALWAYS_INLINE oriel_status add_to_window(aggregator *a, open_window *window,
-                                                const keyed_row *event, oriel_error *err) {
-    size_t count_before = window->groups.count;
-    accumulator *acc = key_table_find_or_add(&window->groups, event->key, a->layout.size);
-    if (!acc) return fail_nomem(err);
+static ALWAYS_INLINE oriel_status add_to_recent(window_tables *w, const keyed_row *event,
+                                                oriel_error *err) {
+    aggregator *a = &w->base;
+    shelf_claim group;
+    TRY(shelf_change(&w->groups, w->recent, event->key, &group, err));
+    accumulator *acc = &((timed_accumulator *)group.payload)->acc;
     if (a->window.is_final) return accumulator_add(&a->layout, acc, &event->row, err);
-    return aggregator_update(a, event, bounds_of(a, window), acc,
-                             window->groups.count > count_before, err);
+    return aggregator_update(a, event, bounds_of(a, w->recent), acc, group.is_new, err);
 }
 
 static NEVER_INLINE oriel_status add_to_open_windows(window_tables *w, const keyed_row *event,
@@ -43,13 +35,13 @@ static NEVER_INLINE oriel_status add_to_open_windows(window_tables *w, const key
     aggregator *a = &w->base;
     int64_t time_ms = event->row.time_ms;
     int64_t start_ms =
-        window_first_start_ms(&a->window, MAX(time_ms, a->stream_ms - a->window.grace_ms));
+        window_first_start_ms(&a->window, MAX(time_ms, a->clock.now_ms - a->window.grace_ms));
     if (start_ms > time_ms) return aggregator_count_late(a);
     a->next_close_ms = MIN(a->next_close_ms, closing_ms(a, start_ms));
     for (; start_ms <= time_ms; start_ms += a->window.advance_ms) {
-        w->recent = timeline_find_or_add(&w->windows, start_ms, sizeof(open_window), NULL);
+        w->recent = shelf_window_at(&w->groups, start_ms);
         if (!w->recent) return fail_nomem(err);
-        TRY(add_to_window(a, w->recent, event, err));
+        TRY(add_to_recent(w, event, err));
     }
     return ORIEL_OK;
 }
@@ -59,57 +51,103 @@ static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_e
     bool tumbles = a->window.advance_ms == a->window.size_ms;
     if (tumbles && w->recent &&
         (uint64_t)(event->row.time_ms - w->recent->start_ms) < (uint64_t)a->window.size_ms)
-        return add_to_window(a, w->recent, event, err);
+        return add_to_recent(w, event, err);
     return add_to_open_windows(w, event, err);
 }
 
-static oriel_status emit_window(aggregator *a, const open_window *window, oriel_error *err) {
-    key_slot *sorted;
-    TRY(key_table_sort(&window->groups, &sorted, err));
-    oriel_status status = ORIEL_OK;
-    for (size_t i = 0; status == ORIEL_OK && i < window->groups.count; i++) {
-        const accumulator *acc = sorted[i].payload;
-        status = aggregator_emit(a, key_of(acc).bytes, bounds_of(a, window), acc, 0, err);
+/* Gives the rows in order, as far as the first key that is asleep. If there is one, the window
+ * stays, and those that were given leave it. */
+static oriel_status emit_sorted(window_tables *w, shelf_window *window, const key_slot *sorted,
+                                oriel_error *err) {
+    aggregator *a = &w->base;
+    deadline due = {closing_ms(a, window->start_ms), 0};
+    bool stays = shelf_has_due(&w->groups, due.due_ms);
+    for (const key_slot *end = sorted + window->table.count; sorted < end; sorted++) {
+        timed_accumulator *group = sorted->payload;
+        if (shelf_sleeps_before(&w->groups, due, group)) break;
+        if (a->window.is_final)
+            TRY(aggregator_emit(a, key_of(group).bytes, bounds_of(a, window), &group->acc, 0, err));
+        if (stays) TRY(shelf_remove(&w->groups, window, group, err));
     }
+    return ORIEL_OK;
+}
+
+static oriel_status emit_window(window_tables *w, shelf_window *window, oriel_error *err) {
+    key_slot *sorted;
+    TRY(key_table_sort(&window->table, &sorted, err));
+    oriel_status status = emit_sorted(w, window, sorted, err);
     free(sorted);
     return status;
 }
 
-static oriel_status close_due(aggregator *a, oriel_error *err) {
+static oriel_status close_awake(aggregator *a, oriel_error *err) {
     window_tables *w = (window_tables *)a;
     w->recent = NULL;
-    open_window *oldest;
-    while ((oldest = timeline_first(&w->windows)) &&
-           closing_ms(a, oldest->start_ms) <= a->stream_ms) {
-        if (a->window.is_final) TRY(emit_window(a, oldest, err));
-        aggregator_release_groups(a, &oldest->groups);
-        timeline_remove_first(&w->windows);
+    shelf_window *oldest;
+    while ((oldest = timeline_first(&w->groups.windows))) {
+        a->next_close_ms = closing_ms(a, oldest->start_ms);
+        if (a->next_close_ms > a->clock.now_ms) return ORIEL_OK;
+        if (shelf_has_due(&w->groups, a->next_close_ms)) return emit_window(w, oldest, err);
+        if (a->window.is_final) TRY(emit_window(w, oldest, err));
+        TRY(shelf_remove_first_window(&w->groups, err));
     }
-    a->next_close_ms = oldest ? closing_ms(a, oldest->start_ms) : INT64_MAX;
+    a->next_close_ms = INT64_MAX;
+    return ORIEL_OK;
+}
+
+static oriel_status close_due(aggregator *a, oriel_error *err) {
+    return aggregator_close_in_waves(a, &((window_tables *)a)->groups, close_awake, err);
+}
+
+static const aggregator *aggregator_of(const shelf *s) {
+    return &CONTAINER_OF(s, const window_tables, groups)->base;
+}
+
+static void save_group(const shelf *s, const void *group, buffer *out) {
+    accumulator_save(&aggregator_of(s)->layout, &((const timed_accumulator *)group)->acc, out);
+}
+
+static oriel_status load_group(shelf *s, void *group, UNUSED deadline due, wire_reader *in,
+                               oriel_error *err) {
+    return accumulator_load(&aggregator_of(s)->layout, &((timed_accumulator *)group)->acc, in,
+                            &s->keeper->scratch, err);
+}
+
+static void release_group(const shelf *s, void *group) {
+    accumulator_release(&aggregator_of(s)->layout, &((timed_accumulator *)group)->acc);
+}
+
+static deadline deadline_of(const shelf *s, const void *group) {
+    return (deadline){closing_ms(aggregator_of(s), ((const timed_accumulator *)group)->time_ms), 0};
+}
+
+static void forget_deadlines(shelf *s) {
+    CONTAINER_OF(s, window_tables, groups)->recent = NULL;
+}
+
+static oriel_status window_tables_open(op *self, oriel_error *err) {
+    static const shelf_class class = {
+        .is_windowed = true,
+        .save = save_group,
+        .load = load_group,
+        .release = release_group,
+        .deadline_of = deadline_of,
+        .forget_deadlines = forget_deadlines,
+    };
+    window_tables *w = (window_tables *)self;
+    TRY(aggregator_open(self, close_due, err));
+    shelf_open(&w->groups, &self->keeper, 'k', &class,
+               SIZE_WITH_STATES(timed_accumulator, &w->base.layout));
     return ORIEL_OK;
 }
 
 static oriel_status window_tables_push(op *self, const batch *in, oriel_error *err) {
-    return aggregator_push(self, in, accept, close_due, NULL, err);
-}
-
-static oriel_status window_tables_finish(op *self, uint64_t cause, oriel_error *err) {
-    return aggregator_finish(self, cause, close_due, err);
-}
-
-static void window_tables_release(op *self) {
-    window_tables *w = (window_tables *)self;
-    open_window *window;
-    FOR_EACH_ENTRY_FROM (&w->windows, TIMELINE_START, window)
-        aggregator_release_groups(&w->base, &window->groups);
-    timeline_release(&w->windows);
-    aggregator_release(&w->base);
+    return aggregator_push(self, in, accept, NULL, err);
 }
 
 const op_class window_tables_class = {
     .size = sizeof(window_tables),
     .push = window_tables_push,
-    .open = aggregator_open,
-    .finish = window_tables_finish,
-    .release = window_tables_release,
+    .open = window_tables_open,
+    AGGREGATOR_METHODS,
 };

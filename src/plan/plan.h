@@ -129,6 +129,13 @@ typedef struct plan {
     settings settings; /* As they were when it was planned. */
 } plan;
 
+/* A part of a plan that one task runs. Each input is a source, or the root of another stage. */
+typedef struct plan_stage {
+    const plan_node *root;
+    const plan_node **inputs; /* In the order of FROM. */
+    size_t input_count;
+} plan_stage;
+
 /* Plans a query in the catalog's arena. A persistent one must yield a key and a value. */
 oriel_status plan_query(const catalog *c, const ast_query *query, bool is_persistent, plan **out,
                         oriel_error *err);

@@ -1,8 +1,11 @@
 /* accumulator.c - Applies one operation to each state of an accumulator. */
 #include "state/accumulator.h"
 
-oriel_status accumulator_layout_init(accumulator_layout *layout, const aggregate_plan *aggregate,
-                                     arena *a, oriel_error *err) {
+#include "plan/state_terms.h"
+
+oriel_status accumulator_layout_init(accumulator_layout *layout, const plan_node *node, arena *a,
+                                     oriel_error *err) {
+    const aggregate_plan *aggregate = &node->aggregate;
     *layout =
         (accumulator_layout){.part_count = aggregate->call_count, .size = sizeof(accumulator)};
     TRY(ALLOCATE(a, layout->parts, layout->part_count, err));
@@ -15,7 +18,8 @@ oriel_status accumulator_layout_init(accumulator_layout *layout, const aggregate
         layout->size += ROUND_UP(part->class.state_size, sizeof(int64_t));
         layout->owns_memory |= part->class.release != NULL;
     }
-    return ORIEL_OK;
+    TRY(ALLOCATE(a, layout->stored_order, layout->part_count, err));
+    return state_terms_order_calls(node, layout->stored_order, err);
 }
 
 oriel_status accumulator_undo(const accumulator_layout *layout, accumulator *acc,
@@ -38,4 +42,23 @@ oriel_status accumulator_merge_sessions(const accumulator_layout *layout, accumu
                                        accumulator_state(later, part), err));
     }
     return ORIEL_OK;
+}
+
+void accumulator_save(const accumulator_layout *layout, const accumulator *acc, buffer *out) {
+    wire_put_signed(out, acc->latest_ms);
+    for (size_t i = 0; i < layout->part_count; i++) {
+        const accumulator_part *part = &layout->parts[layout->stored_order[i]];
+        part->class.save(part->call, accumulator_state(acc, part), out);
+    }
+}
+
+oriel_status accumulator_load(const accumulator_layout *layout, accumulator *acc, wire_reader *in,
+                              arena *scratch, oriel_error *err) {
+    acc->latest_ms = wire_take_signed(in);
+    for (size_t i = 0; i < layout->part_count; i++) {
+        const accumulator_part *part = &layout->parts[layout->stored_order[i]];
+        TRY(part->class.load(part->call, accumulator_state(acc, part), in, scratch, err));
+    }
+    TRY(arena_check(scratch, err));
+    return wire_check(in, err);
 }

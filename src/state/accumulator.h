@@ -22,12 +22,13 @@ typedef struct accumulator_part {
 typedef struct accumulator_layout {
     accumulator_part *parts;
     size_t part_count;
+    size_t *stored_order; /* Of the parts. */
     size_t size;
     bool owns_memory;
 } accumulator_layout;
 
-oriel_status accumulator_layout_init(accumulator_layout *layout, const aggregate_plan *aggregate,
-                                     arena *a, oriel_error *err);
+oriel_status accumulator_layout_init(accumulator_layout *layout, const plan_node *node, arena *a,
+                                     oriel_error *err);
 
 static inline void *accumulator_state(const accumulator *acc, const accumulator_part *part) {
     return (char *)acc + part->offset;
@@ -78,6 +79,11 @@ oriel_status accumulator_undo(const accumulator_layout *layout, accumulator *acc
 
 oriel_status accumulator_merge_sessions(const accumulator_layout *layout, accumulator *acc,
                                         const accumulator *later, oriel_error *err);
+
+void accumulator_save(const accumulator_layout *layout, const accumulator *acc, buffer *out);
+/* `acc` must be empty. */
+oriel_status accumulator_load(const accumulator_layout *layout, accumulator *acc, wire_reader *in,
+                              arena *scratch, oriel_error *err);
 
 /* The result of one aggregate, copied into `a`. */
 static inline value accumulator_result(const accumulator_layout *layout, const accumulator *acc,

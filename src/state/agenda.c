@@ -1,13 +1,13 @@
 /* agenda.c - Takes the appointments of one moment, and puts them in order of key. */
 #include "state/agenda.h"
 
-#include <stdlib.h>
+#include "base/held.h"
 
 enum { SMALLEST_CAPACITY = 16, LONGEST_INSERTION_SORT = 16 };
 
 static oriel_status enlarge(due_list *list, oriel_error *err) {
     size_t capacity = MAX(list->capacity * 2, SMALLEST_CAPACITY);
-    appointment *items = realloc(list->items, capacity * sizeof *items);
+    appointment *items = held_resize(list->items, capacity * sizeof *items);
     if (!items) return fail_nomem(err);
     list->items = items;
     list->capacity = capacity;
@@ -67,6 +67,6 @@ void due_list_sort(due_list *list) {
 }
 
 void due_list_release(due_list *list) {
-    free(list->items);
+    held_free(list->items);
     *list = (due_list){0};
 }

@@ -1,14 +1,19 @@
 /* kept_row.c - Copies rows out of batches and back. */
 #include "state/kept_row.h"
 
-#include <stdlib.h>
+#include "base/held.h"
+#include "data/value_wire.h"
+#include "plan/state_terms.h"
 
-oriel_status row_shape_init(row_shape *shape, const bool *needed, size_t width, arena *a,
-                            oriel_error *err) {
+oriel_status row_shape_init(row_shape *shape, const plan_node *node, arena *a, oriel_error *err) {
     shape->count = 0;
-    TRY(ALLOCATE(a, shape->columns, width, err));
-    for (size_t i = 0; i < width; i++)
-        if (needed[i]) shape->columns[shape->count++] = i;
+    TRY(ALLOCATE(a, shape->columns, node->width, err));
+    TRY(ALLOCATE(a, shape->numbers, node->width, err));
+    for (size_t i = 0; i < node->width; i++) {
+        if (!node->needed[i]) continue;
+        shape->numbers[shape->count] = state_terms_column_number(node, i);
+        shape->columns[shape->count++] = i;
+    }
     return ORIEL_OK;
 }
 
@@ -38,7 +43,7 @@ static void copy_row(const row_shape *shape, const kept_row *row, kept_row *out,
 }
 
 kept_row *row_keep(const row_shape *shape, const kept_row *row) {
-    kept_row *kept = malloc(row_size(shape) + row_extent(shape, row));
+    kept_row *kept = held_alloc(row_size(shape) + row_extent(shape, row));
     if (kept) copy_row(shape, row, kept, (char *)kept + row_size(shape));
     return kept;
 }
@@ -46,7 +51,7 @@ kept_row *row_keep(const row_shape *shape, const kept_row *row) {
 oriel_status row_keep_in(const row_shape *shape, const kept_row *row, kept_row *out, char **block,
                          oriel_error *err) {
     size_t extent = row_extent(shape, row);
-    *block = extent ? malloc(extent) : NULL;
+    *block = extent ? held_alloc(extent) : NULL;
     if (extent && !*block) return fail_nomem(err);
     copy_row(shape, row, out, *block);
     return ORIEL_OK;
@@ -60,4 +65,44 @@ void row_scatter(const row_shape *shape, const kept_row *row, arena *a, value *c
         column[place] = row ? row->values[i] : VALUE_NULL;
         if (!value_is_plain(column[place])) column[place] = value_copy(a, column[place]);
     }
+}
+
+void row_save(const row_shape *shape, const kept_row *row, buffer *out) {
+    wire_put_signed(out, row->time_ms);
+    wire_put_unsigned(out, shape->count);
+    for (size_t i = 0; i < shape->count; i++) {
+        wire_put_unsigned(out, shape->numbers[i]);
+        wire_put_value(out, row->values[i]);
+    }
+}
+
+/* Where the column of that number is, or shape->count. It is nearly always at `guess`. */
+static size_t find_number(const row_shape *shape, uint64_t number, size_t guess) {
+    if (guess < shape->count && shape->numbers[guess] == number) return guess;
+    size_t i = 0;
+    while (i < shape->count && shape->numbers[i] != number) i++;
+    return i;
+}
+
+oriel_status row_load(const row_shape *shape, wire_reader *in, arena *scratch, kept_row **out,
+                      oriel_error *err) {
+    kept_row *row = *out = arena_zeroed(scratch, 1, row_size(shape));
+    if (!row) return fail_nomem(err);
+    row->time_ms = wire_take_signed(in);
+    size_t count = wire_take_count(in);
+    for (size_t i = 0; i < count; i++) {
+        size_t place = find_number(shape, wire_take_unsigned(in), i);
+        value v = wire_take_value(in, scratch);
+        if (place < shape->count) row->values[place] = v;
+    }
+    TRY(arena_check(scratch, err));
+    return wire_check(in, err);
+}
+
+oriel_status row_load_kept(const row_shape *shape, wire_reader *in, arena *scratch, kept_row **out,
+                           oriel_error *err) {
+    kept_row *borrowed;
+    TRY(row_load(shape, in, scratch, &borrowed, err));
+    *out = row_keep(shape, borrowed);
+    return *out ? ORIEL_OK : fail_nomem(err);
 }

@@ -9,20 +9,13 @@
 
 #include <math.h>
 
-#include "base/bytes.h"
 #include "base/hash.h"
+#include "base/wire.h"
 #include "data/decimal.h"
 
 typedef enum key_tag { TAG_NULL, TAG_LARGE_NEGATIVE, TAG_VALUE, TAG_LARGE_POSITIVE } key_tag;
 
 #define SIGN_BIT (UINT64_C(1) << 63)
-
-static void append_word(buffer *out, uint64_t word) {
-    char *end = buffer_reserve(out, sizeof word);
-    if (!end) return;
-    store_be64(end, word);
-    out->size += sizeof word;
-}
 
 static void append_escaped(buffer *out, slice text) {
     char *end = buffer_reserve(out, 2 * text.size + 2);
@@ -57,19 +50,19 @@ static void append_value(buffer *out, value v, const sql_type *type) {
     buffer_append_char(out, (char)tag);
     if (tag == TAG_NULL) return;
     if (tag != TAG_VALUE) {
-        append_word(out, v.size);
-        for (size_t i = 0; i < v.size; i++) append_word(out, v.limbs[i]);
+        wire_put_word(out, v.size);
+        for (size_t i = 0; i < v.size; i++) wire_put_word(out, v.limbs[i]);
     } else if (kind_is_nested(v.kind)) {
-        append_word(out, v.size);
+        wire_put_word(out, v.size);
         for (size_t i = 0; i < v.size; i++)
             append_value(out, v.items[i], type->item ? type->item : type->fields[i].type);
     } else if (v.kind == TYPE_STRING || v.kind == TYPE_BYTES) {
         append_escaped(out, value_slice(v));
     } else if (v.kind == TYPE_DOUBLE) {
         uint64_t bits = double_to_bits(isnan(v.real) ? NAN : v.real);
-        append_word(out, bits & SIGN_BIT ? ~bits : bits ^ SIGN_BIT);
+        wire_put_word(out, bits & SIGN_BIT ? ~bits : bits ^ SIGN_BIT);
     } else {
-        append_word(out, (uint64_t)v.integer ^ SIGN_BIT);
+        wire_put_word(out, (uint64_t)v.integer ^ SIGN_BIT);
     }
 }
 
@@ -92,6 +85,10 @@ static oriel_status encode_all(const column_list *columns, const batch *rows, ar
     return ORIEL_OK;
 }
 
+hashed_key key_hashed(slice bytes, uint64_t seed) {
+    return (hashed_key){bytes, (uint32_t)hash_bytes(bytes, seed)};
+}
+
 FLATTEN oriel_status keys_encode(const column_list *columns, const batch *rows, uint64_t seed,
                                  arena *a, hashed_key **out, oriel_error *err) {
     hashed_key *keys = *out = ARENA_ARRAY(a, hashed_key, rows->size);
@@ -100,12 +97,22 @@ FLATTEN oriel_status keys_encode(const column_list *columns, const batch *rows, 
         const value *strings = rows->columns[columns->indexes[0]];
         FOR_EACH_ROW (rows, row) {
             slice bytes = value_is_null(strings[row]) ? slice_of("") : value_slice(strings[row]);
-            keys[row] = (hashed_key){bytes, hash_bytes(bytes, seed)};
+            keys[row] = key_hashed(bytes, seed);
         }
         return ORIEL_OK;
     }
     TRY(encode_all(columns, rows, a, keys, err));
-    FOR_EACH_ROW (rows, row) keys[row].hash = hash_bytes(keys[row].bytes, seed);
+    FOR_EACH_ROW (rows, row) keys[row] = key_hashed(keys[row].bytes, seed);
+    return ORIEL_OK;
+}
+
+oriel_status key_encode_value(value v, const sql_type *type, uint64_t seed, arena *a,
+                              hashed_key *out, oriel_error *err) {
+    column_list columns = {&(size_t){0}, &type, 1};
+    batch row = {.size = 1, .rows = &(uint32_t){0}, .row_count = 1, .columns = &(value *){&v}};
+    hashed_key *keys;
+    TRY(keys_encode(&columns, &row, seed, a, &keys, err));
+    *out = keys[0];
     return ORIEL_OK;
 }
 

@@ -10,12 +10,18 @@
 
 typedef struct hashed_key {
     slice bytes;
-    uint64_t hash;
+    uint32_t hash;
 } hashed_key;
+
+hashed_key key_hashed(slice bytes, uint64_t seed);
 
 /* Encodes and hashes the key of each row, at the row's place in *out. */
 oriel_status keys_encode(const column_list *columns, const batch *rows, uint64_t seed, arena *a,
                          hashed_key **out, oriel_error *err);
+
+/* The same for one key of one column. */
+oriel_status key_encode_value(value v, const sql_type *type, uint64_t seed, arena *a,
+                              hashed_key *out, oriel_error *err);
 
 static inline bool key_is_bare_string(const column_list *columns) {
     return columns->count == 1 && columns->types[0]->kind == TYPE_STRING;

@@ -1,7 +1,7 @@
 /* key_table.c - Growing, shrinking and sorting a key_table. It is never more than half full. */
 #include "state/key_table.h"
 
-#include <stdlib.h>
+#include "base/held.h"
 
 enum { FEWEST_SLOTS = 4 };
 
@@ -12,11 +12,11 @@ static void place(key_table *t, key_slot slot) {
 }
 
 static bool resize(key_table *t, size_t slot_count) {
-    key_table resized = {calloc(slot_count, sizeof(key_slot)), slot_count - 1, t->count};
+    key_table resized = {held_zeroed(slot_count, sizeof(key_slot)), slot_count - 1, t->count};
     if (!resized.slots) return false;
     for (size_t i = 0; t->slots && i <= t->mask; i++)
         if (t->slots[i].payload) place(&resized, t->slots[i]);
-    free(t->slots);
+    held_free(t->slots);
     *t = resized;
     return true;
 }
@@ -24,9 +24,11 @@ static bool resize(key_table *t, size_t slot_count) {
 void *key_table_add(key_table *t, hashed_key key, size_t payload_size) {
     size_t slot_count = t->slots ? t->mask + 1 : 0;
     if (t->count >= slot_count / 2 && !resize(t, MAX(FEWEST_SLOTS, slot_count * 2))) return NULL;
-    key_entry *entry = malloc(sizeof *entry + payload_size + key.bytes.size);
+    key_entry *entry = held_alloc(sizeof *entry + payload_size + key.bytes.size);
     if (!entry) return NULL;
-    *entry = (key_entry){key.hash, (uint32_t)key.bytes.size, (uint32_t)payload_size};
+    *entry = (key_entry){.hash = key.hash,
+                         .key_size = (uint32_t)key.bytes.size,
+                         .payload_words = (uint32_t)(payload_size / sizeof(uint64_t))};
     char *payload = (char *)(entry + 1);
     zero_words(payload, payload_size);
     copy_short(payload + payload_size, key.bytes.data, key.bytes.size);
@@ -47,7 +49,7 @@ void key_table_remove(key_table *t, void *payload) {
     }
     t->slots[hole] = (key_slot){0};
     t->count--;
-    free((key_entry *)payload - 1);
+    held_free(entry_of(payload));
     /* If memory is too short to shrink, the table just stays as it is. */
     if (t->count < t->mask / 16) (void)resize(t, (t->mask + 1) / 2);
 }
@@ -80,7 +82,7 @@ oriel_status key_table_sort(const key_table *t, key_slot **sorted, oriel_error *
 
 void key_table_release(key_table *t) {
     void *payload;
-    FOR_EACH_PAYLOAD (t, payload) free((key_entry *)payload - 1);
-    free(t->slots);
+    FOR_EACH_PAYLOAD (t, payload) held_free(entry_of(payload));
+    held_free(t->slots);
     *t = (key_table){0};
 }

@@ -10,9 +10,15 @@
 #include "base/cpu.h"
 #include "state/key.h"
 
+enum { KEY_MOST_PARTS = (1 << 13) - 1 };
+
 typedef struct key_entry {
-    uint64_t hash;
-    uint32_t key_size, payload_size;
+    uint32_t hash;
+    uint32_t key_size;
+    uint32_t payload_words : 18;
+    /* The rest are the shelf's, and start at zero. */
+    uint32_t stored_parts : 13, generation : 1;
+    uint32_t change_place; /* From 1. */
 } key_entry;
 
 typedef struct key_slot {
@@ -26,11 +32,15 @@ typedef struct key_table {
     size_t count;
 } key_table;
 
+static inline key_entry *entry_of(void *payload) {
+    return (key_entry *)payload - 1;
+}
+
 /* The key that a payload belongs to. */
 static inline hashed_key key_of(const void *payload) {
     const key_entry *entry = (const key_entry *)payload - 1;
-    return (hashed_key){{(const char *)payload + entry->payload_size, entry->key_size},
-                        entry->hash};
+    const char *key = (const char *)payload + entry->payload_words * sizeof(uint64_t);
+    return (hashed_key){{key, entry->key_size}, entry->hash};
 }
 
 /* Most keys are short, and a call to memcmp would cost more than the rest of a lookup. */
@@ -74,11 +84,6 @@ static inline void *key_table_guess(const key_table *t, uint64_t hash) {
 /* Adds a key that is not there, with a zeroed payload of a multiple of 8 bytes. NULL when out of
  * memory. */
 void *key_table_add(key_table *t, hashed_key key, size_t payload_size);
-
-static inline void *key_table_find_or_add(key_table *t, hashed_key key, size_t payload_size) {
-    void *payload = key_table_find(t, key);
-    return LIKELY(payload) ? payload : key_table_add(t, key, payload_size);
-}
 
 void key_table_remove(key_table *t, void *payload);
 

@@ -18,7 +18,8 @@ typedef struct memory_store {
     uint64_t random;
 } memory_store;
 
-/* Returns the first node at or after `key`, and leaves in `links` what leads there on each level. */
+/* Returns the first node at or after `key`, and leaves in `links` what leads there on each level.
+ */
 static node *seek(memory_store *s, slice key, node **links[LEVELS]) {
     node **next = s->first;
     for (size_t level = LEVELS; level-- > 0;) {

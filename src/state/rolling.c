@@ -1,7 +1,8 @@
-/* rolling.c - Moves the ends of a rolling range. */
+/* rolling.c - Moves the ends of a rolling range, and stores it. */
 #include "state/rolling.h"
 
-#include <stdlib.h>
+#include "base/held.h"
+#include "state/partials.h"
 
 static size_t entry_size(const accumulator_layout *layout) {
     return SIZE_WITH_STATES(timed_accumulator, layout);
@@ -16,7 +17,8 @@ static oriel_status make_room(rolling *r, const accumulator_layout *layout, orie
         return ORIEL_OK;
     }
     uint32_t capacity = MAX(r->capacity * 2, 1U);
-    char *taken = capacity > r->capacity ? realloc(r->taken, capacity * entry_size(layout)) : NULL;
+    char *taken =
+        capacity > r->capacity ? held_resize(r->taken, capacity * entry_size(layout)) : NULL;
     if (!taken) return fail_nomem(err);
     r->taken = taken;
     r->capacity = capacity;
@@ -59,21 +61,64 @@ oriel_status rolling_total(rolling *r, const accumulator_layout *layout, accumul
     bool has_front = r->head < r->split, has_back = r->split < r->count;
     *total = has_front ? &rolling_taken(r, layout, r->head)->acc : &r->back_total;
     if (!(has_front && has_back) && r->stragglers.count == 0) return ORIEL_OK;
-    TRY(accumulator_copy(layout, room, *total, err));
+    const accumulator *first = *total;
     *total = room;
+    TRY(accumulator_copy(layout, room, first, err));
     if (has_front && has_back) TRY(accumulator_merge(layout, room, &r->back_total, err));
     return r->stragglers.count ? stragglers_merge_into(&r->stragglers, layout, room, err)
                                : ORIEL_OK;
 }
 
+static void save_entry(const timed_accumulator *entry, const accumulator_layout *layout,
+                       buffer *out) {
+    wire_put_signed(out, entry->time_ms);
+    accumulator_save(layout, &entry->acc, out);
+}
+
+void rolling_save(const rolling *r, const accumulator_layout *layout, buffer *out) {
+    wire_put_signed(out, r->frontier_ms);
+    partials_save(&r->pending, layout, out);
+    wire_put_unsigned(out, r->count - r->head);
+    wire_put_unsigned(out, r->split - r->head);
+    for (size_t i = r->head; i < r->count; i++)
+        save_entry(rolling_taken(r, layout, i), layout, out);
+    accumulator_save(layout, &r->back_total, out);
+    wire_put_unsigned(out, r->stragglers.count);
+    for (size_t i = 0; i < r->stragglers.count; i++)
+        save_entry(stragglers_at(&r->stragglers, layout, i), layout, out);
+}
+
+static oriel_status load_taken(rolling *r, const accumulator_layout *layout, wire_reader *in,
+                               arena *scratch, oriel_error *err) {
+    size_t count = wire_take_count(in), split = wire_take_count(in);
+    r->split = (uint32_t)MIN(split, count);
+    while (r->count < count) {
+        if (r->count == r->capacity) TRY(make_room(r, layout, err));
+        timed_accumulator *entry = rolling_taken(r, layout, r->count++);
+        zero_words(entry, entry_size(layout));
+        entry->time_ms = wire_take_signed(in);
+        TRY(accumulator_load(layout, &entry->acc, in, scratch, err));
+    }
+    return accumulator_load(layout, &r->back_total, in, scratch, err);
+}
+
+oriel_status rolling_load(rolling *r, const accumulator_layout *layout, wire_reader *in,
+                          arena *scratch, oriel_error *err) {
+    r->frontier_ms = wire_take_signed(in);
+    TRY(partials_load(&r->pending, layout, in, scratch, err));
+    TRY(load_taken(r, layout, in, scratch, err));
+    for (size_t left = wire_take_count(in); left > 0; left--) {
+        accumulator *acc = stragglers_add(&r->stragglers, layout, wire_take_signed(in));
+        TRY(acc ? accumulator_load(layout, acc, in, scratch, err) : fail_nomem(err));
+    }
+    return ORIEL_OK;
+}
+
 void rolling_release(rolling *r, const accumulator_layout *layout) {
-    timed_accumulator *entry;
-    FOR_EACH_ENTRY_FROM (&r->pending, TIMELINE_START, entry)
-        accumulator_release(layout, &entry->acc);
-    timeline_release(&r->pending);
+    partials_release(&r->pending, layout);
     for (size_t i = r->head; i < r->count; i++)
         accumulator_release(layout, &rolling_taken(r, layout, i)->acc);
-    free(r->taken);
+    held_free(r->taken);
     stragglers_release(&r->stragglers, layout);
     accumulator_release(layout, &r->back_total);
 }

@@ -64,6 +64,13 @@ static inline bool rolling_is_empty(const rolling *r) {
     return !rolling_has_range(r) && timeline_is_empty(&r->pending);
 }
 
+/* The oldest time in the range, or INT64_MAX. */
+static inline int64_t rolling_oldest_ms(const rolling *r, const accumulator_layout *layout) {
+    int64_t taken_ms = r->head < r->count ? rolling_taken(r, layout, r->head)->time_ms : INT64_MAX;
+    if (r->stragglers.count == 0) return taken_ms;
+    return MIN(taken_ms, stragglers_at(&r->stragglers, layout, 0)->time_ms);
+}
+
 /* The oldest time beyond the range, or INT64_MAX. */
 static inline int64_t rolling_first_pending_ms(const rolling *r) {
     const timed_accumulator *first = timeline_first(&r->pending);
@@ -74,5 +81,10 @@ static inline int64_t rolling_first_pending_ms(const rolling *r) {
  * `room`, which must be empty. */
 oriel_status rolling_total(rolling *r, const accumulator_layout *layout, accumulator *room,
                            const accumulator **total, oriel_error *err);
+
+/* A loaded range merges in the same order as the saved one would have. `r` must be empty. */
+void rolling_save(const rolling *r, const accumulator_layout *layout, buffer *out);
+oriel_status rolling_load(rolling *r, const accumulator_layout *layout, wire_reader *in,
+                          arena *scratch, oriel_error *err);
 
 void rolling_release(rolling *r, const accumulator_layout *layout);

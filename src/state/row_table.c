@@ -1,30 +1,37 @@
-/* row_table.c - Replaces and deletes the rows of a row_table. */
+/* row_table.c - Replaces, deletes and stores the rows of a row_table. */
 #include "state/row_table.h"
 
-#include <stdlib.h>
-
-static void delete_row(row_table *t, hashed_key key) {
-    kept_row **slot = key_table_find(&t->keys, key);
-    if (!slot) return;
-    free(*slot);
-    key_table_remove(&t->keys, slot);
+static void save_row(const shelf *s, const void *slot, buffer *out) {
+    row_save(((const row_table *)s)->shape, *(kept_row *const *)slot, out);
 }
 
-oriel_status row_table_put(row_table *t, const row_shape *shape, hashed_key key,
-                           const kept_row *row, oriel_error *err) {
-    if (!row) {
-        delete_row(t, key);
-        return ORIEL_OK;
-    }
-    kept_row **slot = key_table_find_or_add(&t->keys, key, sizeof(kept_row *));
-    if (!slot) return fail_nomem(err);
-    free(*slot);
-    *slot = row_keep(shape, row);
+static oriel_status load_row(shelf *s, void *slot, UNUSED deadline due, wire_reader *in,
+                             oriel_error *err) {
+    return row_load_kept(((row_table *)s)->shape, in, &s->keeper->scratch, slot, err);
+}
+
+static void release_row(UNUSED const shelf *s, void *slot) {
+    held_free(*(kept_row **)slot);
+}
+
+void row_table_open(row_table *t, keeper *k, char letter, const row_shape *shape) {
+    static const shelf_class class = {.save = save_row, .load = load_row, .release = release_row};
+    shelf_open(&t->rows, k, letter, &class, sizeof(kept_row *));
+    t->shape = shape;
+}
+
+static oriel_status delete_row(row_table *t, hashed_key key, oriel_error *err) {
+    void *slot;
+    TRY(shelf_find(&t->rows, NULL, key, &slot, err));
+    return slot ? shelf_remove(&t->rows, NULL, slot, err) : ORIEL_OK;
+}
+
+oriel_status row_table_put(row_table *t, hashed_key key, const kept_row *row, oriel_error *err) {
+    if (!row) return delete_row(t, key, err);
+    shelf_claim claim;
+    TRY(shelf_change(&t->rows, NULL, key, &claim, err));
+    kept_row **slot = claim.payload;
+    held_free(*slot);
+    *slot = row_keep(t->shape, row);
     return *slot ? ORIEL_OK : fail_nomem(err);
-}
-
-void row_table_release(row_table *t) {
-    kept_row **slot;
-    FOR_EACH_PAYLOAD (&t->keys, slot) free(*slot);
-    key_table_release(&t->keys);
 }

@@ -5,7 +5,7 @@
  * A change makes the totals on its path stale, and they are made again when next asked for. */
 #include "state/straggler_heap.h"
 
-#include <stdlib.h>
+#include "base/held.h"
 
 typedef struct subtree {
     int64_t is_fresh;
@@ -26,6 +26,11 @@ static timed_accumulator *own_at(const straggler_heap *h, const accumulator_layo
     return (void *)(h->nodes + (place - 1) * node_size(layout));
 }
 
+timed_accumulator *stragglers_at(const straggler_heap *h, const accumulator_layout *layout,
+                                 size_t index) {
+    return own_at(h, layout, index + 1);
+}
+
 static subtree *subtree_at(const straggler_heap *h, const accumulator_layout *layout,
                            size_t place) {
     return (void *)((char *)own_at(h, layout, place) + own_size(layout));
@@ -42,7 +47,7 @@ static void move_own(straggler_heap *h, const accumulator_layout *layout, size_t
 accumulator *stragglers_add(straggler_heap *h, const accumulator_layout *layout, int64_t time_ms) {
     if (h->count == h->capacity) {
         size_t capacity = MAX(h->capacity * 2, 1);
-        char *nodes = realloc(h->nodes, capacity * node_size(layout));
+        char *nodes = held_resize(h->nodes, capacity * node_size(layout));
         if (!nodes) return NULL;
         h->nodes = nodes;
         h->capacity = capacity;
@@ -106,6 +111,6 @@ void stragglers_release(straggler_heap *h, const accumulator_layout *layout) {
         accumulator_release(layout, &own_at(h, layout, place)->acc);
         accumulator_release(layout, &subtree_at(h, layout, place)->acc);
     }
-    free(h->nodes);
+    held_free(h->nodes);
     *h = (straggler_heap){0};
 }

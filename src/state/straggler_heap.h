@@ -12,6 +12,10 @@ typedef struct straggler_heap {
 /* Adds an empty accumulator for the caller to fill. NULL when out of memory. */
 accumulator *stragglers_add(straggler_heap *h, const accumulator_layout *layout, int64_t time_ms);
 
+/* The oldest is first. Adding them in this order to an empty heap gives the same heap. */
+timed_accumulator *stragglers_at(const straggler_heap *h, const accumulator_layout *layout,
+                                 size_t index);
+
 void stragglers_drop_before(straggler_heap *h, const accumulator_layout *layout, int64_t time_ms);
 
 /* Merges them all into `total`. */

@@ -1,7 +1,7 @@
 /* timeline.c - Searching, growing and splitting the blocks of a timeline. */
 #include "state/timeline.h"
 
-#include <stdlib.h>
+#include "base/held.h"
 
 enum { BLOCK_ENTRIES = 64, FEWEST_BLOCKS = 4 };
 
@@ -41,8 +41,15 @@ timeline_cursor timeline_seek(const timeline *t, int64_t time) {
     return (timeline_cursor){index, first - block->head};
 }
 
+size_t timeline_count(const timeline *t) {
+    const timeline_block *blocks = timeline_blocks(t);
+    size_t count = 0;
+    for (uint32_t i = 0; i < t->block_count; i++) count += (size_t)(blocks[i].end - blocks[i].head);
+    return count;
+}
+
 static void free_block_list(timeline *t) {
-    if (t->has_many) free(t->many.blocks - t->many.emptied_count);
+    if (t->has_many) held_free(t->many.blocks - t->many.emptied_count);
 }
 
 static bool make_room_for_block(timeline *t) {
@@ -50,7 +57,7 @@ static bool make_room_for_block(timeline *t) {
                     : t->block_count == 0)
         return true;
     uint32_t capacity = MAX(t->block_count * 2, (uint32_t)FEWEST_BLOCKS);
-    timeline_block *blocks = malloc(capacity * sizeof *blocks);
+    timeline_block *blocks = held_alloc(capacity * sizeof *blocks);
     if (!blocks) return false;
     memcpy(blocks, timeline_blocks(t), t->block_count * sizeof *blocks);
     free_block_list(t);
@@ -63,7 +70,7 @@ static bool make_room_for_block(timeline *t) {
 
 /* Adds an empty block, which the caller must fill. */
 static bool add_block(timeline *t, uint32_t index, uint16_t capacity) {
-    char *entries = make_room_for_block(t) ? malloc((size_t)capacity * t->entry_size) : NULL;
+    char *entries = make_room_for_block(t) ? held_alloc((size_t)capacity * t->entry_size) : NULL;
     if (!entries) return false;
     timeline_block *blocks = timeline_blocks(t);
     for (uint32_t i = t->block_count++; i > index; i--) blocks[i] = blocks[i - 1];
@@ -79,7 +86,7 @@ static void move_to_front(const timeline *t, timeline_block *block) {
 }
 
 static bool enlarge(const timeline *t, timeline_block *block) {
-    char *entries = realloc(block->entries, (size_t)block->capacity * 2 * t->entry_size);
+    char *entries = held_resize(block->entries, (size_t)block->capacity * 2 * t->entry_size);
     if (!entries) return false;
     block->entries = entries;
     block->capacity *= 2;
@@ -132,7 +139,7 @@ void timeline_remove(timeline *t, timeline_cursor at) {
         memmove(first + t->entry_size, first, (size_t)at.index * t->entry_size);
     }
     if (++block->head < block->end) return;
-    free(block->entries);
+    held_free(block->entries);
     t->block_count--;
     if (!t->has_many) return;
     for (uint32_t i = at.block; i > 0; i--) blocks[i] = blocks[i - 1];
@@ -141,7 +148,7 @@ void timeline_remove(timeline *t, timeline_cursor at) {
 }
 
 void timeline_release(timeline *t) {
-    for (uint32_t i = 0; i < t->block_count; i++) free(timeline_blocks(t)[i].entries);
+    for (uint32_t i = 0; i < t->block_count; i++) held_free(timeline_blocks(t)[i].entries);
     free_block_list(t);
     *t = (timeline){0};
 }

@@ -102,6 +102,8 @@ static inline void *timeline_near_start(const timeline *t, size_t places) {
 #define FOR_EACH_ENTRY_FROM(t, from, entry) \
     for (timeline_cursor at_ = (from); ((entry) = timeline_at(t, at_)); at_ = timeline_next(t, at_))
 
+size_t timeline_count(const timeline *t);
+
 /* The first entry whose time is `time` or later. */
 timeline_cursor timeline_seek(const timeline *t, int64_t time);
 

@@ -1,7 +1,7 @@
 /* timer_queue.c - The heap behind a timer_queue. */
 #include "state/timer_queue.h"
 
-#include <stdlib.h>
+#include "base/held.h"
 
 enum { SMALLEST_CAPACITY = 64 };
 
@@ -33,7 +33,7 @@ static ALWAYS_INLINE void settle(timer_queue *q, size_t place, timer_entry entry
 oriel_status timer_set(timer_queue *q, timer *t, int64_t due_ms, uint64_t rank, oriel_error *err) {
     if (!t->place && q->count + 1 >= q->capacity) {
         size_t capacity = MAX(q->capacity * 2, SMALLEST_CAPACITY);
-        timer_entry *heap = realloc(q->heap, capacity * sizeof *heap);
+        timer_entry *heap = held_resize(q->heap, capacity * sizeof *heap);
         if (!heap) return fail_nomem(err);
         q->heap = heap;
         q->capacity = capacity;
@@ -51,6 +51,6 @@ void timer_cancel(timer_queue *q, timer *t) {
 }
 
 void timer_queue_release(timer_queue *q) {
-    free(q->heap);
+    held_free(q->heap);
     *q = (timer_queue){0};
 }

@@ -1,0 +1,13 @@
+/* partials.h - A timeline whose entries are timed_accumulators. */
+#pragma once
+
+#include "state/accumulator.h"
+#include "state/timeline.h"
+
+void partials_save(const timeline *t, const accumulator_layout *layout, buffer *out);
+/* The timeline must be empty. */
+oriel_status partials_load(timeline *t, const accumulator_layout *layout, wire_reader *in,
+                           arena *scratch, oriel_error *err);
+
+void partials_drop_before(timeline *t, const accumulator_layout *layout, int64_t time_ms);
+void partials_release(timeline *t, const accumulator_layout *layout);
