@@ -87,6 +87,18 @@ static oriel_status lift(lifting *l, expr **e, sql_pos item_pos) {
     return ORIEL_OK;
 }
 
+static oriel_status check_grouped(const planner *p, const expr *call) {
+    if (!call || p->query->group_by.count || !p->is_persistent) return ORIEL_OK;
+    return fail_sql(p->binder.err, expr_pos(call),
+                    "%s needs GROUP BY here, to give the table a key; only a bare SELECT can "
+                    "aggregate everything",
+                    call->syntax->name);
+}
+
+oriel_status plan_require_grouping(const planner *p) {
+    return check_grouped(p, select_list_find(p, expr_is_aggregate));
+}
+
 static oriel_status check_clauses(planner *p, const expr *having) {
     const ast_query *query = p->query;
     oriel_error *err = p->binder.err;
@@ -100,11 +112,7 @@ static oriel_status check_clauses(planner *p, const expr *having) {
         return fail_sql(err, query->window.pos,
                         "WINDOW needs GROUP BY and an aggregate function, such as COUNT(*)");
     if (!call) return fail_sql(err, ast_start(query->having), "HAVING needs GROUP BY; use WHERE");
-    if (!query->group_by.count && p->is_persistent)
-        return fail_sql(err, expr_pos(call),
-                        "%s needs GROUP BY here, to give the table a key; only a bare SELECT can "
-                        "aggregate everything",
-                        call->syntax->name);
+    TRY(check_grouped(p, call));
     if (query->partition_by.count)
         return fail_sql(err, query->partition_by.pos,
                         "PARTITION BY cannot go with an aggregate: GROUP BY sets the key");

@@ -60,10 +60,13 @@ oriel_status plan_query(const catalog *c, const ast_query *query, bool is_persis
                  .query = query,
                  .is_persistent = is_persistent};
     TRY(plan_from(&p));
+    p.binder.scope.items = query->items;
+    p.binder.scope.item_count = query->item_count;
     TRY(plan_where(&p));
     TRY(plan_partition_by(&p));
     TRY(plan_group_by(&p));
     TRY(select_list_bind(&p));
+    TRY(plan_require_grouping(&p));
     TRY(select_list_find_key(&p));
     TRY(plan_explode(&p));
     TRY(plan_aggregate(&p));

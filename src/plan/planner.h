@@ -83,6 +83,9 @@ oriel_status plan_group_by(planner *p);
 oriel_status plan_aggregate(planner *p);
 oriel_status plan_explode(planner *p);
 
+/* plan_aggregate.c: refuses a persistent query that selects an aggregate without GROUP BY. */
+oriel_status plan_require_grouping(const planner *p);
+
 /* plan_output.c: adds the root, and sets the plan's schema. */
 oriel_status plan_output(planner *p);
 

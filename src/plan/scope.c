@@ -55,7 +55,32 @@ oriel_status scope_find_source(const scope *s, const char *alias, sql_pos at,
     return ORIEL_INVALID_SQL;
 }
 
-static oriel_status fail_unknown(const scope_source *sources, size_t count,
+static bool is_earlier_alias(const scope *s, const ast_expr *reference) {
+    sql_pos at = reference->pos;
+    for (size_t i = 0; !reference->qualifier && i < s->item_count; i++) {
+        ast_name alias = s->items[i].alias;
+        bool is_earlier =
+            alias.pos.line == at.line ? alias.pos.column < at.column : alias.pos.line < at.line;
+        if (alias.text && is_earlier && strcmp(alias.text, reference->name) == 0) return true;
+    }
+    return false;
+}
+
+static void append_hint(const scope *s, const ast_expr *reference, const suggestion *nearest,
+                        oriel_error *err) {
+    if (is_earlier_alias(s, reference)) {
+        error_append(err, "; an alias from SELECT cannot be used here, so repeat its expression");
+        return;
+    }
+    bool differs_in_case = nearest->best && nearest->distance == 0;
+    if (reference->is_double_quoted && !differs_in_case)
+        error_append(err, "; double quotes name a column, and text goes in single quotes");
+    else if (s->source_count == 0)
+        error_append(err, "; text goes in single quotes");
+    suggestion_append(nearest, err);
+}
+
+static oriel_status fail_unknown(const scope *s, const scope_source *sources, size_t count,
                                  const ast_expr *reference, oriel_error *err) {
     const char *name = reference->name;
     if (strcmp(name, "WINDOWSTART") == 0 || strcmp(name, "WINDOWEND") == 0)
@@ -69,8 +94,7 @@ static oriel_status fail_unknown(const scope_source *sources, size_t count,
             suggestion_offer(&nearest, scope_column_of(&sources[i], c).name);
     error_set(err, reference->pos, "there is no column %s", name);
     if (count == 1) error_append(err, " in %s", sources->def->name);
-    suggestion_append(&nearest, err);
-    if (count == 0) error_append(err, "; text goes in single quotes");
+    append_hint(s, reference, &nearest, err);
     return ORIEL_INVALID_SQL;
 }
 
@@ -91,7 +115,7 @@ oriel_status scope_resolve(const scope *s, const ast_expr *reference, scope_colu
                             out->name, found->alias, out->name, sources[i].alias, out->name);
         found = &sources[i];
     }
-    return found ? ORIEL_OK : fail_unknown(sources, count, reference, err);
+    return found ? ORIEL_OK : fail_unknown(s, sources, count, reference, err);
 }
 
 size_t scope_count_name(const scope *s, const char *name) {

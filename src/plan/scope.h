@@ -23,6 +23,8 @@ typedef struct scope {
     size_t source_count;
     scope_column join_key;  /* The ROWKEY of a join that has no column for its key. */
     scope_column bounds[2]; /* WINDOWSTART and WINDOWEND of the query's own WINDOW clause. */
+    const ast_item *items;  /* The SELECT list, only to explain why its aliases are unknown. */
+    size_t item_count;
 } scope;
 
 static inline const schema *scope_schema(const scope_source *source) {

@@ -50,7 +50,8 @@ typedef struct ast_expr {
     size_t name_count;
     const sql_type *type;
     value literal;
-    int height; /* The longest path down to a leaf; below SQL_MAX_DEPTH. */
+    bool is_double_quoted; /* Of a column, which may then have been meant as a string. */
+    int height;            /* The longest path down to a leaf; below SQL_MAX_DEPTH. */
 } ast_expr;
 
 /* A name with its place. `text` is NULL where an optional one was left out. */

@@ -146,9 +146,11 @@ static oriel_status parse_call(parser *p, ast_expr **out) {
 }
 
 static oriel_status parse_column(parser *p, ast_expr **out) {
+    bool is_double_quoted = slice_starts_with(p->token.text, "\"");
     ast_name name;
     TRY(parse_name(p, "an expression", &name));
     TRY(node_new(p, AST_COLUMN, name.pos, out));
+    (*out)->is_double_quoted = is_double_quoted && !parser_at(p, ".");
     if (parser_at(p, ".")) {
         parser_advance(p);
         (*out)->qualifier = name.text;

@@ -200,6 +200,22 @@ SELECT n FROM s GROUP BY n;
 --@expected.error: COUNT needs GROUP BY here
 CREATE TABLE x AS SELECT COUNT(*) FROM r;
 
+--@test: an alias in HAVING
+--@expected.error: an alias from SELECT cannot be used here, so repeat its expression
+SELECT id, SUM(n) AS total FROM s GROUP BY id HAVING total > 1;
+
+--@test: a misspelt column is not taken for its own alias
+--@expected.error: there is no column BOXX in S; did you mean BOX?
+SELECT boxx AS boxx FROM s;
+
+--@test: text in double quotes
+--@expected.error: there is no column JFK in S; double quotes name a column
+SELECT n FROM s WHERE t = "JFK";
+
+--@test: a quoted column in the wrong case
+--@expected.error: there is no column box in S; did you mean BOX?
+SELECT "box" FROM s;
+
 --@test: HAVING with no aggregate
 --@expected.error: HAVING needs GROUP BY
 SELECT n FROM s HAVING n > 0;
