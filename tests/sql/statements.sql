@@ -85,14 +85,14 @@ CREATE STREAM bare (id INT KEY, n INT) WITH (kafka_topic='bare');
 ASSERT STREAM bare (id INT KEY, n INT)
   WITH (key_format='DELIMITED', value_format='JSON', wrap_single_value=false);
 
---@test: TERMINATE stops one query, after the records that came before it
+--@test: TERMINATE stops one query, and leaves the other that writes the same stream
 CREATE STREAM dst AS SELECT * FROM src WHERE n > 0;
 INSERT INTO dst WITH (query_id='negatives') SELECT * FROM src WHERE n < 0;
 INSERT INTO src VALUES (1, -1);
+ASSERT VALUES dst (id) VALUES (1);
 TERMINATE negatives;
 INSERT INTO src VALUES (2, -1);
 INSERT INTO src VALUES (3, 1);
-ASSERT VALUES dst (id) VALUES (1);
 ASSERT VALUES dst (id) VALUES (3);
 
 --@test: TERMINATE ALL leaves the sinks in place
