@@ -3,7 +3,7 @@
 
 #include "base/scan.h"
 
-_Static_assert((int)PAYLOAD_PADDING >= SCAN_PADDING, "readers scan payloads where they lie");
+_Static_assert((int)PAYLOAD_PADDING == SCAN_PADDING, "readers scan payloads where they lie");
 
 oriel_status payload_decoder_init(payload_decoder *d, const format_class *format,
                                   const payload_shape *shape, const size_t *indexes,

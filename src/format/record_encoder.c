@@ -1,6 +1,7 @@
 /* record_encoder.c - A row to a record: which payloads it has, and the window after its key. */
 #include <stdlib.h>
 
+#include "base/scan.h"
 #include "format/format_class.h"
 #include "format/record_bytes.h"
 #include "format/record_codec.h"
@@ -27,12 +28,8 @@ void window_append_suffix(buffer *key, window_kind kind, int64_t start_ms, int64
 
 oriel_status payload_copy(const buffer *bytes, arena *a, slice *out, oriel_error *err) {
     TRY(buffer_check(bytes, err));
-    char *copy = arena_alloc(a, bytes->size + PAYLOAD_PADDING);
-    if (!copy) return fail_nomem(err);
-    memcpy(copy, buffer_slice(bytes).data, bytes->size);
-    memset(copy + bytes->size, '\n', PAYLOAD_PADDING);
-    *out = (slice){copy, bytes->size};
-    return ORIEL_OK;
+    *out = scan_padded_copy(a, buffer_slice(bytes));
+    return out->data ? ORIEL_OK : fail_nomem(err);
 }
 
 static oriel_status payload_encoder_init(payload_encoder *p, const record_format *format,

@@ -1,6 +1,7 @@
 /* engine.c - Opens and closes an engine, and takes in records and watchers. */
 #include <stdlib.h>
 
+#include "base/scan.h"
 #include "plan/settings.h"
 #include "runtime/topology.h"
 
@@ -50,11 +51,7 @@ oriel_status engine_declare_topic(engine *e, const char *name, int partitions, o
 }
 
 static slice copy_payload(arena *a, slice payload) {
-    char *copy = payload.data ? arena_zeroed(a, payload.size + PAYLOAD_PADDING + 1, 1) : NULL;
-    if (!copy) return (slice){0};
-    memcpy(copy, payload.data, payload.size);
-    copy[payload.size] = '\n';
-    return (slice){copy, payload.size};
+    return payload.data ? scan_padded_copy(a, payload) : payload;
 }
 
 oriel_status engine_queue(engine *e, const char *name, const record *r, oriel_error *err) {
