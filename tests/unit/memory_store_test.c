@@ -63,7 +63,8 @@ static void check_get(state_store *store, model *m, const entry *e) {
     bool found;
     assert_ok(store->get(store, e->key, &out, &found, &err));
     assert_int_equal(found, e->is_present);
-    assert_slice_equal(slice_skip(buffer_slice(&out), 1), found ? e->bytes.data : "");
+    assert_string_equal(buffer_text(&out),
+                        arena_printf(&m->arena, ">%s", found ? e->bytes.data : ""));
 }
 
 static void it_is_an_ordered_map(UNUSED void **state) {

@@ -26,21 +26,22 @@ typedef struct planned {
 /* Plans the SELECT that ends `sql`. Statements before it define the stream S, if there are any. */
 static planned plan_of(const char *sql) {
     oriel_error err;
-    planned p;
+    planned p = {0};
     assert_ok(engine_new(&(engine_options){0}, &p.engine, &err));
     const char *scripts[] = {OTHER_SOURCES, strstr(sql, "STREAM s") ? "" : STREAM_S(S_COLUMNS),
                              sql};
-    const statement *s = NULL;
+    const statement *s;
     for (size_t i = 0; i < LENGTH(scripts); i++) {
         sql_script script = sql_script_of(slice_of(scripts[i]));
         for (;;) {
             assert_ok(engine_parse(p.engine, &script, &s, &err));
-            if (!s || s->kind == STATEMENT_SELECT) break;
-            assert_ok(engine_execute(p.engine, s, &(outcome){0}, &err));
+            if (!s) break;
+            if (s->kind == STATEMENT_SELECT)
+                assert_ok(plan_query(engine_catalog(p.engine), s->query, false, &p.plan, &err));
+            else
+                assert_ok(engine_execute(p.engine, s, &(outcome){0}, &err));
         }
     }
-    assert_non_null(s);
-    assert_ok(plan_query(engine_catalog(p.engine), s->query, false, &p.plan, &err));
     return p;
 }
 
