@@ -1,4 +1,5 @@
-/* hash.h - Hashing for tables in memory. No result may depend on a hash or on its seed. */
+/* hash.h - XXH3, for tables in memory and for stored checksums, which tie it to that function.
+ * No result may depend on a hash or on its seed. */
 #pragma once
 
 #include <stdint.h>

@@ -8,6 +8,7 @@
 #include "format/record.h"
 #include "plan/catalog.h"
 #include "sql/parser.h"
+#include "state/store.h"
 
 typedef struct engine engine;
 typedef struct query query; /* Lives as long as its engine, even once it has stopped. */
@@ -24,13 +25,26 @@ typedef struct notice {
     sql_pos pos;         /* In the SQL, or line 0. */
 } notice;
 
+/* Where an engine keeps its state. Its keys begin with "e" or "q"; the rest are its owner's. */
+typedef struct engine_storage {
+    state_store *store, *notes; /* As in a task_storage. */
+    size_t memory_limit;        /* For all its tasks, in bytes, or 0 for none. */
+    const char *const *resets;  /* Names of queries whose stored state is to be dropped. */
+    size_t reset_count;
+    /* Optional: a quick way to remove the keys that begin with `prefix` from both stores. */
+    oriel_status (*erase)(void *context, slice prefix, oriel_error *err);
+    void *context;
+} engine_storage;
+
 typedef struct engine_options {
     size_t batch_rows; /* The most rows that move together; 0 for the default. */
     cpu_features cpu;
     uint64_t seed;          /* For RANDOM, UUID and hash tables. */
     bool is_strict;         /* An unreadable record is ORIEL_BAD_DATA. */
     int default_partitions; /* Of a topic whose statement gives none; 0 agrees with any number. */
-    void *context;          /* Passed to the callbacks, which are optional. */
+    /* Or NULL. It must outlive the engine, and need not be filled in until engine_restore. */
+    const engine_storage *storage;
+    void *context; /* Passed to the callbacks, which are optional. */
     void (*on_notice)(void *context, const notice *n);
     /* Gets every record that a query writes to a topic. */
     oriel_status (*on_record)(void *context, const source_def *sink, const record *r,
@@ -79,6 +93,22 @@ oriel_status engine_drain(engine *e, oriel_error *err);
 /* Drains, then closes every window as if time had run out. Nothing may be queued afterwards. */
 oriel_status engine_finish(engine *e, oriel_error *err);
 
+/* Gives their stored state to the running queries that have not had it. Draining does this too.
+ *
+ * The first call takes up the counts and offsets as well, and removes from the queue the INSERT
+ * VALUES that were taken before. So execute the whole script first: it is ORIEL_MISUSE if a stored
+ * query is not running or has changed too much, unless it is reset. From then on CREATE OR REPLACE
+ * hands a query's state to its successor, and TERMINATE and DROP discard it. */
+oriel_status engine_restore(engine *e, oriel_error *err);
+/* Writes what has changed to the storage, between rounds. Records still queued are not saved. */
+oriel_status engine_save(engine *e, oriel_error *err);
+
+/* These three are for after engine_restore. Whether the storage held an earlier run: */
+bool engine_is_resumed(const engine *e);
+/* Whether the records of a topic, or the rows of a query, follow on from that run's. */
+bool engine_topic_goes_on(const engine *e, const char *topic);
+bool query_goes_on(const query *q);
+
 /* From now on `sink` gets every row that enters a stream or table, or that a query gives. All
  * declared columns are there, and the bounds if it is windowed. */
 oriel_status engine_watch_source(engine *e, const source_def *source, row_sink sink,
@@ -87,6 +117,9 @@ oriel_status engine_watch_query(engine *e, query *q, row_sink sink, oriel_error 
 
 typedef struct query_info {
     const char *id; /* Such as CTAS_TOTALS_1. */
+    /* The same from run to run, and unique among running queries in any letter case: its sink's
+     * name, its QUERY_ID, SINK-from-SOURCE or select-from-SOURCE, perhaps with -2 or -3. */
+    const char *name;
     const char *sql;
     const source_def *sink;      /* NULL for a bare SELECT. */
     const record_format *format; /* Of its rows. */

@@ -8,20 +8,13 @@
 
 enum { LONGEST_PLACE = 400 };
 
-static bool uses_event_time(const plan_node *node) {
-    if (!node) return false;
-    if (node->kind == NODE_STREAM_JOIN) return true;
-    if (node->kind == NODE_AGGREGATE && node->aggregate.window.kind != WINDOW_NONE) return true;
-    return uses_event_time(node->input);
-}
-
 /* Whether a window gets the times of a reader's records, through any number of queries. */
 static bool times_reach_window(const engine *e, const reader *r) {
     if (r->source->time.index >= 0 || r->source->format.schema.is_table) return false;
     for (size_t i = 0; i < e->schedule_count; i++) {
         const query *q = e->schedule[i];
         if (!query_reads(q, r->topic)) continue;
-        if (uses_event_time(q->plan->root)) return true;
+        if (query_has_windows(q)) return true;
         if (!q->output || q->output->source->time.index >= 0) continue;
         for (size_t n = 0; n < q->output->topic->reader_count; n++)
             if (times_reach_window(e, q->output->topic->readers[n])) return true;

@@ -1,4 +1,5 @@
 /* insert_values.c - Turns INSERT VALUES into a record, and evaluates its constants. */
+#include "base/hash.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "data/cast.h"
@@ -147,6 +148,16 @@ static oriel_status build_row(engine *e, const statement *s, const schema *colum
     return check_row(s, columns, row, err);
 }
 
+/* Tells a statement again in a later run, however it is laid out and whatever it evaluates to. */
+static uint64_t hash_of_insert(arena *a, const statement *s) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < s->target_count; i++)
+        hash = hash_bytes(slice_of(s->targets[i].text), hash);
+    for (size_t i = 0; i < s->value_count; i++)
+        hash = hash_bytes(slice_of(ast_text(a, s->values[i])), hash);
+    return hash | 1;
+}
+
 oriel_status insert_values(engine *e, const statement *s, oriel_error *err) {
     const source_def *target;
     batch row;
@@ -160,5 +171,7 @@ oriel_status insert_values(engine *e, const statement *s, oriel_error *err) {
     oriel_status status = record_encode(encoder, &row, 0, &e->arena, &encoded, err);
     record_encoder_free(encoder);
     TRY(status);
-    return engine_queue(e, target->topic, &encoded, err);
+    TRY(engine_queue(e, target->topic, &encoded, err));
+    e->inbox.records[e->inbox.count - 1].insert = hash_of_insert(&e->arena, s);
+    return ORIEL_OK;
 }

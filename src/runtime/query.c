@@ -120,6 +120,7 @@ oriel_status query_start(engine *e, const statement *s, const plan *p, const sou
                            .sink = sink,
                            .default_grace_ms = p->default_grace_ms};
     if (!q->info.id) return fail_nomem(err);
+    TRY(query_choose_name(q, s, id, err));
     TRY(APPEND(&e->arena, e->queries, e->query_count, q, err));
     TRY(open_inputs(q, err));
     TRY(open_output(q, sink, err));
@@ -145,6 +146,7 @@ void query_release(query *q) {
 }
 
 oriel_status query_stop(query *q, oriel_error *err) {
+    if (q->entry) q->entry->is_dropped = true;
     query_release(q);
     return schedule_update(q->engine, err);
 }
@@ -163,6 +165,17 @@ bool query_reads_source(const query *q, const source_def *source) {
 
 bool query_writes_source(const query *q, const source_def *source) {
     return q->info.sink && strcmp(q->info.sink->name, source->name) == 0;
+}
+
+static bool has_windows(const plan_node *node) {
+    if (!node) return false;
+    if (node->kind == NODE_STREAM_JOIN) return true;
+    if (node->kind == NODE_AGGREGATE && node->aggregate.window.kind != WINDOW_NONE) return true;
+    return has_windows(node->input);
+}
+
+bool query_has_windows(const query *q) {
+    return has_windows(q->plan->root);
 }
 
 static bool has_reached_limit(const query *q) {
@@ -185,7 +198,9 @@ oriel_status query_step(query *q, oriel_error *err) {
 
 oriel_status query_finish(query *q, uint64_t cause, oriel_error *err) {
     TRY(query_step(q, err));
-    return has_reached_limit(q) ? ORIEL_OK : blame(q, task_finish(q->task, cause, err), err);
+    if (q->is_closed || has_reached_limit(q)) return ORIEL_OK;
+    q->is_closed = query_has_windows(q);
+    return blame(q, task_finish(q->task, cause, err), err);
 }
 
 query_info query_describe(const query *q) {

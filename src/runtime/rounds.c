@@ -99,8 +99,10 @@ oriel_status round_run(engine *e, oriel_error *err) {
 }
 
 oriel_status engine_drain(engine *e, oriel_error *err) {
+    TRY(engine_restore(e, err));
     for (size_t i = 0; i < e->inbox.count; i++) {
         queued_record *entry = &e->inbox.records[i];
+        TRY(topic_note_insert(e, entry, err));
         entry->cause = e->next_cause++;
         e->counts.records_read++;
         TRY(record_queue_add(&entry->topic->waiting, entry, err));

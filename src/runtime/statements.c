@@ -43,8 +43,11 @@ static query *creator_of(const engine *e, const source_def *source) {
     return NULL;
 }
 
-static oriel_status stop_creator(engine *e, const source_def *source, oriel_error *err) {
+/* `heir` is the plan that replaces the creator's, or NULL. */
+static oriel_status stop_creator(engine *e, const source_def *source, const plan *heir,
+                                 oriel_error *err) {
     query *creator = source ? creator_of(e, source) : NULL;
+    if (creator && heir) TRY(query_bequeath(creator, heir, err));
     return creator ? query_stop(creator, err) : ORIEL_OK;
 }
 
@@ -98,7 +101,7 @@ static oriel_status carry_out(engine *e, const statement *s, outcome *out, oriel
     TRY(propose(e, s, &p, err));
     const definition *d = &p.definition;
     if (d->source) {
-        if (p.plan) TRY(stop_creator(e, catalog_find_source(c, d->source->name), err));
+        if (p.plan) TRY(stop_creator(e, catalog_find_source(c, d->source->name), p.plan, err));
         TRY(catalog_put_topic(c, d->topic.name, &d->topic, err));
         TRY(catalog_put_source(c, d->source->name, d->source, err));
     }
@@ -168,7 +171,7 @@ static oriel_status drop(engine *e, const statement *s, oriel_error *err) {
     TRY(find_target(e, s, &source, err));
     TRY(check_unused(e, source, err));
     if (s->deletes_topic) TRY(check_topic_deletable(c, source, err));
-    TRY(stop_creator(e, source, err));
+    TRY(stop_creator(e, source, NULL, err));
     if (s->deletes_topic) TRY(catalog_put_topic(c, source->topic, NULL, err));
     return catalog_put_source(c, source->name, NULL, err);
 }

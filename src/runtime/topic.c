@@ -155,4 +155,6 @@ void topic_end_round(topic *t) {
 void topic_release(topic *t) {
     for (size_t i = 0; i < t->reader_count; i++) record_decoder_free(t->readers[i]->decoder);
     arena_release(&t->waiting.arena);
+    buffer_release(&t->inserts);
+    buffer_release(&t->position);
 }

@@ -12,6 +12,7 @@
 #include "exec/task.h"
 #include "format/record_codec.h"
 #include "runtime/engine.h"
+#include "runtime/ledger.h"
 
 typedef struct topic topic;
 
@@ -39,6 +40,7 @@ typedef struct queued_record {
     uint64_t cause;
     size_t writer; /* The query's number, which orders the records of one cause. */
     size_t position;
+    uint64_t insert; /* A hash of the INSERT VALUES that made it, or 0. */
 } queued_record;
 
 typedef struct record_queue {
@@ -56,6 +58,10 @@ struct topic {
     bool has_input;      /* Records come from outside: a file, INSERT VALUES or engine_queue. */
     size_t writer_count; /* Running queries, like the next. */
     bool feeds_join;
+
+    bool goes_on;    /* From an earlier run. The next two are stored with the offset. */
+    buffer inserts;  /* A word for each INSERT VALUES that it has taken. */
+    buffer position; /* How far its files have been read, in the file feed's terms. */
 };
 
 struct query {
@@ -71,6 +77,8 @@ struct query {
     record_encoder *encoder;
     watchers watchers;
     arena scratch;
+    ledger_entry *entry; /* NULL until its task is restored. */
+    bool is_closed;      /* As in that entry. */
 };
 
 struct engine {
@@ -87,6 +95,7 @@ struct engine {
     uint64_t next_cause;
     int64_t now_ms; /* Read once a round. */
     engine_counts counts;
+    ledger ledger;
 };
 
 /* Whether one query's rows, as it gives them, are all that is in the topic. */
@@ -138,7 +147,26 @@ bool query_reads(const query *q, const topic *t);
 /* By name, so also if the stream or table has been altered since. */
 bool query_reads_source(const query *q, const source_def *source);
 bool query_writes_source(const query *q, const source_def *source);
+bool query_has_windows(const query *q);
 void query_release(query *q);
+
+/* query_name.c */
+oriel_status query_choose_name(query *q, const statement *s, const char *given_id,
+                               oriel_error *err);
+/* The running query of that name, in any letter case, or NULL. */
+query *query_named(const engine *e, const char *name);
+
+/* engine_state.c */
+/* Leaves the query's state for the next of its name, if that one's plan can take it over. */
+oriel_status query_bequeath(query *q, const plan *heir, oriel_error *err);
+/* Refuses new records from `origin` if they would reach windows that were closed for good. */
+oriel_status topic_check_open(const engine *e, const topic *t, const char *origin,
+                              oriel_error *err);
+oriel_status topic_note_insert(const engine *e, const queued_record *entry, oriel_error *err);
+
+/* engine_resume.c */
+/* Reads the ledger, and decides which queries go on from it. */
+oriel_status engine_resume(engine *e, oriel_error *err);
 
 /* rounds.c */
 /* Refuses a query whose rows would come back to it. */
