@@ -3,15 +3,15 @@
 
 #include "seeds.h"
 
+#include "plan/plan.h"
+
 #define DAY_MS INT64_C(86400000)
 
 enum { NO_KEY = -1, TRAFFIC_MAX_KEYS = 8 };
 
-typedef enum side { SIDE_LEFT, SIDE_RIGHT } side;
-
 typedef struct event {
-    side side; /* Which of two streams it belongs to. */
-    int key;   /* A number for key_text, or NO_KEY. */
+    join_side side; /* Which of two streams it belongs to. */
+    int key;        /* A number for key_text, or NO_KEY. */
     int64_t time_ms;
     bool has_value; /* Otherwise the value column is NULL. */
     int64_t value;

@@ -54,11 +54,11 @@ static oriel_status queue_trace(engine *e, const void *context, oriel_error *err
 /* Leaves both transcripts in `a`. */
 static bool agree(attempt *a, const event *events, size_t count) {
     trace input = {events, count, a->plan.finishes};
-    run_plan plan = a->plan;
-    plan.input = &input;
+    run_plan fed = a->plan;
+    fed.input = &input;
     a->expected.size = a->actual.size = 0;
     a->trial->model(a->trial->spec, &input, &a->expected);
-    oriel_status status = transcript_of_run(&plan, &a->actual);
+    oriel_status status = transcript_of_run(&fed, &a->actual);
     return status == ORIEL_OK && slice_equal(buffer_slice(&a->expected), buffer_slice(&a->actual));
 }
 
