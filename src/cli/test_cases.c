@@ -9,6 +9,7 @@
 
 #include "cli/cli.h"
 #include "cli/test_definitions.h"
+#include "cli/test_engine.h"
 #include "cli/test_file.h"
 #include "cli/test_rows.h"
 #include "cli/test_script.h"
@@ -20,6 +21,7 @@ static const size_t batch_sizes[] = {0, 1, 3}; /* 0 is the default. */
 /* One run of one case. */
 typedef struct trial {
     engine_options options;
+    engine_storage storage;
     engine *engine;
     row_log rows;
     difference difference;
@@ -85,7 +87,7 @@ static oriel_status run_trial(trial *t, const test_file *file, const test_case *
                               oriel_error *err) {
     t->options.context = t;
     t->options.on_notice = keep_notice;
-    TRY(engine_new(&t->options, &t->engine, err));
+    TRY(test_engine_new(t->options, &t->storage, &t->engine, err));
     t->rows.engine = t->engine;
     script_runner runner = {.engine = t->engine, .execute = execute, .context = t};
     TRY(test_script_run(&runner, file->setup, err));
@@ -120,19 +122,22 @@ static void report_failure(trial *t, bool is_first, const sql_file *sql, const t
 }
 
 static void trial_release(trial *t) {
-    engine_free(t->engine);
+    test_engine_free(t->engine, &t->storage);
     row_log_release(&t->rows);
     difference_release(&t->difference);
     buffer_release(&t->notices);
 }
 
-static bool case_passes(const sql_file *sql, const test_file *file, const test_case *c) {
+static bool case_passes(const sql_file *sql, const test_file *file, const test_case *c,
+                        bool restores_often) {
     const cpu_features cpus[] = {cpu_detect(), CPU_BASELINE};
     oriel_status status = ORIEL_OK;
-    for (size_t i = 0; status == ORIEL_OK && i < LENGTH(cpus) * LENGTH(batch_sizes); i++) {
+    size_t trial_count = restores_often ? 1 : LENGTH(cpus) * LENGTH(batch_sizes);
+    for (size_t i = 0; status == ORIEL_OK && i < trial_count; i++) {
         trial t = {.options = {.batch_rows = batch_sizes[i % LENGTH(batch_sizes)],
                                .cpu = cpus[i / LENGTH(batch_sizes)],
-                               .seed = i}};
+                               .seed = i},
+                   .storage.restores_often = restores_often};
         oriel_error err;
         status = error_locate(run_trial(&t, file, c, &err), &err, c->script.pos);
         if (status != ORIEL_OK) report_failure(&t, i == 0, sql, c, &err);
@@ -142,7 +147,7 @@ static bool case_passes(const sql_file *sql, const test_file *file, const test_c
 }
 
 /* A file that cannot be read or cut into cases counts as one failure. */
-static void run_file(const char *path, tally *counts) {
+static void run_file(const char *path, bool restores_often, tally *counts) {
     arena a = {0};
     buffer text = buffer_in(&a);
     test_file file = {0};
@@ -156,7 +161,7 @@ static void run_file(const char *path, tally *counts) {
         counts->failed++;
     }
     for (size_t i = 0; status == ORIEL_OK && i < file.case_count; i++) {
-        if (case_passes(&sql, &file, &file.cases[i]))
+        if (case_passes(&sql, &file, &file.cases[i], restores_often))
             counts->passed++;
         else
             counts->failed++;
@@ -164,9 +169,9 @@ static void run_file(const char *path, tally *counts) {
     arena_release(&a);
 }
 
-int test_case_files(char *const *paths, size_t path_count) {
+int test_case_files(char *const *paths, size_t path_count, bool restores_often) {
     tally counts = {0};
-    for (size_t i = 0; i < path_count; i++) run_file(paths[i], &counts);
+    for (size_t i = 0; i < path_count; i++) run_file(paths[i], restores_often, &counts);
     printf("%zu passed, %zu failed\n", counts.passed, counts.failed);
     return counts.failed == 0 && counts.passed > 0 ? EXIT_CODE_OK : EXIT_CODE_FAILED;
 }

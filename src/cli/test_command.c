@@ -10,8 +10,8 @@
 #include "cli/test_records.h"
 
 static const char usage[] =
-    "Usage: oriel test FILE.sql...\n"
-    "       oriel test -s SCRIPT.sql [-i INPUT.json] [-o EXPECTED.json]\n"
+    "Usage: oriel test [--restore-often] FILE.sql...\n"
+    "       oriel test [--restore-often] -s SCRIPT.sql [-i INPUT.json] [-o EXPECTED.json]\n"
     "\n"
     "The first form runs SQL files that check themselves:\n"
     "\n"
@@ -26,13 +26,16 @@ static const char usage[] =
     "  -s, --sql-file FILE     The statements to run\n"
     "  -i, --input-file FILE   The records to feed them: {\"inputs\":[...]}\n"
     "  -o, --output-file FILE  Compare with these instead of printing: {\"outputs\":[...]}\n"
+    "      --restore-often     Save, destroy and restore all state after every record\n"
     "  -h, --help              Show this help\n";
+
+enum { FLAG_RESTORE_OFTEN = 256 }; /* No character. */
 
 typedef struct test_arguments {
     record_test_paths paths;
     char **case_files;
     size_t case_file_count;
-    bool wants_help;
+    bool restores_often, wants_help;
 } test_arguments;
 
 static oriel_status set_once(const char **path, int flag, oriel_error *err) {
@@ -47,9 +50,12 @@ static oriel_status take_option(test_arguments *args, int flag, const char *word
     case 's': return set_once(&args->paths.script, flag, err);
     case 'i': return set_once(&args->paths.inputs, flag, err);
     case 'o': return set_once(&args->paths.expected, flag, err);
+    case FLAG_RESTORE_OFTEN: args->restores_often = true; return ORIEL_OK;
     case 'h': args->wants_help = true; return ORIEL_OK;
     case ':': return fail(err, ORIEL_MISUSE, "%s needs a file name", word);
     default:
+        if (optopt == FLAG_RESTORE_OFTEN)
+            return fail(err, ORIEL_MISUSE, "--restore-often takes no value");
         if (optopt) return fail(err, ORIEL_MISUSE, "unknown option -%c", optopt);
         return fail(err, ORIEL_MISUSE, "unknown option %s", word);
     }
@@ -60,6 +66,7 @@ static oriel_status parse_arguments(int argc, char **argv, test_arguments *args,
         {"sql-file", required_argument, NULL, 's'},
         {"input-file", required_argument, NULL, 'i'},
         {"output-file", required_argument, NULL, 'o'},
+        {"restore-often", no_argument, NULL, FLAG_RESTORE_OFTEN},
         {"help", no_argument, NULL, 'h'},
         {0},
     };
@@ -83,8 +90,8 @@ static int run(const test_arguments *args) {
         fputs(usage, stdout);
         return EXIT_CODE_OK;
     }
-    if (args->paths.script) return test_records(&args->paths);
-    return test_case_files(args->case_files, args->case_file_count);
+    if (args->paths.script) return test_records(&args->paths, args->restores_often);
+    return test_case_files(args->case_files, args->case_file_count, args->restores_often);
 }
 
 int test_command(int argc, char **argv) {

@@ -9,6 +9,7 @@
 #include "base/number.h"
 #include "cli/cli.h"
 #include "cli/test_compare.h"
+#include "cli/test_engine.h"
 #include "cli/test_script.h"
 #include "format/record_json.h"
 
@@ -19,6 +20,7 @@ typedef struct record_test {
     arena arena; /* Holds the files and their trees. */
     sql_file script;
     const json *inputs, *topics, *expected; /* Arrays, or NULL. */
+    engine_storage storage;
     engine *engine;
     buffer written; /* The records not yet printed or compared, as JSON. */
     size_t written_count;
@@ -161,7 +163,7 @@ static oriel_status run(record_test *t, oriel_error *err) {
         .on_notice = print_notice,
         .on_record = t->expected ? keep_record : print_record,
     };
-    TRY(engine_new(&options, &t->engine, err));
+    TRY(test_engine_new(options, &t->storage, &t->engine, err));
     for (const json *topic = t->topics ? t->topics->first : NULL; topic; topic = topic->next)
         TRY(declare_topic(t, topic, err));
 
@@ -172,14 +174,14 @@ static oriel_status run(record_test *t, oriel_error *err) {
     return t->expected ? compare(t, err) : ORIEL_OK;
 }
 
-int test_records(const record_test_paths *paths) {
+int test_records(const record_test_paths *paths, bool restores_often) {
     oriel_error err;
-    record_test t = {.paths = paths};
+    record_test t = {.paths = paths, .storage.restores_often = restores_often};
     int exit_code = report_status(run(&t, &err), &t.script, &err);
     difference_print(&t.difference);
 
     difference_release(&t.difference);
-    engine_free(t.engine);
+    test_engine_free(t.engine, &t.storage);
     buffer_release(&t.written);
     arena_release(&t.arena);
     return exit_code;

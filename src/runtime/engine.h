@@ -31,6 +31,7 @@ typedef struct engine_storage {
     size_t memory_limit;        /* For all its tasks, in bytes, or 0 for none. */
     const char *const *resets;  /* Names of queries whose stored state is to be dropped. */
     size_t reset_count;
+    bool restores_often; /* For tests: each round of a drain ends with new tasks, restored. */
     /* Optional: a quick way to remove the keys that begin with `prefix` from both stores. */
     oriel_status (*erase)(void *context, slice prefix, oriel_error *err);
     void *context;

@@ -110,6 +110,20 @@ static oriel_status open_inputs(query *q, oriel_error *err) {
     return ORIEL_OK;
 }
 
+oriel_status query_renew_task(query *q, oriel_error *err) {
+    const engine *e = q->engine;
+    uint64_t seed =
+        e->options.seed + q->number + (e->next_cause << 32); /* RANDOM must not start over. */
+    task_options options = {.batch_rows = e->options.batch_rows,
+                            .seed = random_next(&seed),
+                            .sink = {write_rows, q},
+                            .counts = &q->counts,
+                            .on_row_error = announce_row_error};
+    task_free(q->task);
+    q->entry = NULL;
+    return task_new(q->plan, &options, &q->task, err);
+}
+
 oriel_status query_start(engine *e, const statement *s, const plan *p, const source_def *sink,
                          const char *id, query **out, oriel_error *err) {
     query *q;
@@ -124,13 +138,7 @@ oriel_status query_start(engine *e, const statement *s, const plan *p, const sou
     TRY(APPEND(&e->arena, e->queries, e->query_count, q, err));
     TRY(open_inputs(q, err));
     TRY(open_output(q, sink, err));
-    uint64_t seed = e->options.seed + q->number;
-    task_options options = {.batch_rows = e->options.batch_rows,
-                            .seed = random_next(&seed),
-                            .sink = {write_rows, q},
-                            .counts = &q->counts,
-                            .on_row_error = announce_row_error};
-    TRY(task_new(p, &options, &q->task, err));
+    TRY(query_renew_task(q, err));
     for (size_t i = 0; i < p->warning_count; i++)
         engine_notify(e, NOTICE_WARNING, p->warnings[i].pos, "%s", p->warnings[i].message);
     *out = q;

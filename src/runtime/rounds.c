@@ -98,6 +98,14 @@ oriel_status round_run(engine *e, oriel_error *err) {
     return end_round(e, err);
 }
 
+static oriel_status drain_round(engine *e, oriel_error *err) {
+    TRY(round_run(e, err));
+    if (!e->options.storage || !e->options.storage->restores_often) return ORIEL_OK;
+    TRY(engine_save(e, err));
+    for (size_t i = 0; i < e->schedule_count; i++) TRY(query_renew_task(e->schedule[i], err));
+    return engine_restore(e, err);
+}
+
 oriel_status engine_drain(engine *e, oriel_error *err) {
     TRY(engine_restore(e, err));
     for (size_t i = 0; i < e->inbox.count; i++) {
@@ -106,7 +114,8 @@ oriel_status engine_drain(engine *e, oriel_error *err) {
         entry->cause = e->next_cause++;
         e->counts.records_read++;
         TRY(record_queue_add(&entry->topic->waiting, entry, err));
-        if ((i + 1) % e->options.batch_rows == 0 || i + 1 == e->inbox.count) TRY(round_run(e, err));
+        if ((i + 1) % e->options.batch_rows == 0 || i + 1 == e->inbox.count)
+            TRY(drain_round(e, err));
     }
     record_queue_clear(&e->inbox);
     return ORIEL_OK;

@@ -148,6 +148,8 @@ bool query_reads(const query *q, const topic *t);
 bool query_reads_source(const query *q, const source_def *source);
 bool query_writes_source(const query *q, const source_def *source);
 bool query_has_windows(const query *q);
+/* Gives the query a task with no state, in place of any that it has. */
+oriel_status query_renew_task(query *q, oriel_error *err);
 void query_release(query *q);
 
 /* query_name.c */
