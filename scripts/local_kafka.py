@@ -169,12 +169,13 @@ class Broker:
             "isolation.level": isolation,
         }
         with contextlib.closing(Consumer(self.client_settings | settings)) as consumer:
-            messages = messages_to_end(consumer, topic, self.topics()[topic])
+            messages = messages_to_end(consumer, topic)
             return sorted(map(to_record, messages), key=lambda record: record.partition)
 
 
-def messages_to_end(consumer: Consumer, topic: str, partitions: int) -> Iterator[Message]:
-    unfinished = set(range(partitions))
+def messages_to_end(consumer: Consumer, topic: str) -> Iterator[Message]:
+    # A consumer that has not asked for the metadata takes half a second to begin.
+    unfinished = set(consumer.list_topics(topic, DEADLINE_SECONDS).topics[topic].partitions)
     consumer.assign([TopicPartition(topic, number, OFFSET_BEGINNING) for number in unfinished])
     while unfinished:
         message = consumer.poll(DEADLINE_SECONDS)

@@ -1,5 +1,6 @@
 """One test's share of a broker: its topics, its groups, and the processes that it runs."""
 
+import functools
 import itertools
 import json
 import os
@@ -21,6 +22,12 @@ BRISK_SETTINGS = {
 }
 NO_CACHE = {"cache.max.bytes.buffering": 0}
 QUICK_JAVA = ["-XX:TieredStopAtLevel=1", "-Xmx512m"]
+
+
+@functools.cache
+def shared_producer(broker):
+    """A new one takes half a second to get its id."""
+    return broker.producer()
 
 
 class Process:
@@ -85,6 +92,7 @@ class Application:
         self.name = f"app{next(self.numbers)}"
         self.address = broker.address  # Where Oriel is sent.
         self.processes = []
+        self.producer = shared_producer(broker)
 
     def __enter__(self):
         return self
@@ -159,9 +167,8 @@ class Application:
         """Creates the topic if it is missing."""
         if self.topic(to) not in self.broker.topics():
             self.create(to)
-        producer = self.broker.producer()
-        self.produce(producer, events, to)
-        assert producer.flush(DEADLINE_SECONDS) == 0
+        self.produce(self.producer, events, to)
+        assert self.producer.flush(DEADLINE_SECONDS) == 0
 
     def produce(self, producer, events, to="events"):
         for event in events:
