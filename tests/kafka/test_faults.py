@@ -10,6 +10,7 @@ from pathlib import Path
 
 from application import NO_CACHE
 from events import (
+    COPY,
     EVENTS,
     Event,
     closers,
@@ -145,26 +146,26 @@ def test_nothing_is_lost_or_doubled_through_every_fault(lone_app):
 
 def test_a_zombie_cannot_commit_what_another_has_taken_over(app):
     """Its transaction is still open when it wakes, so only the group can fence it."""
-    sql, group = EVENTS + totals(emit="CHANGES"), app.group("TOTALS")
-    patient = NO_CACHE | {"commit.interval.ms": 600_000, "transaction.timeout.ms": 800_000}
+    sql, group = EVENTS + COPY, app.group("COPY")
+    patient = {"commit.interval.ms": 600_000, "transaction.timeout.ms": 800_000}
 
     def rows_in_any_transaction():
-        return len(app.broker.read_now(app.topic("TOTALS"), "read_uncommitted"))
+        return len(app.broker.read_now(app.topic("COPY"), "read_uncommitted"))
 
-    app.create("TOTALS")
-    app.send([Event("a", time) for time in (1, 2, 3)])
+    app.create("COPY")
+    app.send([Event("a", time, id=time) for time in (1, 2, 3)])
     zombie = app.start(sql, settings=patient)
     app.wait_until(lambda: rows_in_any_transaction() == 3, "the zombie's rows")
     zombie.popen.send_signal(signal.SIGSTOP)
 
-    heir = app.start(sql, settings=NO_CACHE)
+    heir = app.start(sql)
     app.wait_until(lambda: rows_in_any_transaction() == 6, "the heir's rows")
     zombie.popen.send_signal(signal.SIGTERM)  # It will try to commit as soon as it wakes.
     zombie.popen.send_signal(signal.SIGCONT)
     zombie.finish()
     app.wait_for_commit(group)
     heir.stop()
-    assert [value["N"] for value in app.values("TOTALS")] == [1, 2, 3]
+    assert app.ids() == [1, 2, 3]
 
 
 def peak_megabytes(process):

@@ -7,7 +7,6 @@ late records.
 
 import json
 import struct
-from collections import defaultdict
 
 import pytest
 from application import Application
@@ -19,7 +18,6 @@ from events import (
     Event,
     closers,
     expected_totals,
-    partition_of,
     random_events,
     split_window,
     stream,
@@ -144,15 +142,15 @@ def test_oriel_reads_the_windowed_output_of_kafka_streams(streams, job):
 def test_taking_over_a_windowed_job_at_a_boundary(app):
     """The old job answers for the windows before the boundary, and Oriel for the rest."""
     boundary, events = 60_000, random_events(1500, disorder=400)
-    # The first record that is past the boundary is followed by one that is not.
+    # Each partition's first record of Oriel's is followed by one of the old job's.
     straddlers = [Event(keys[0], time) for keys in KEYS_IN for time in (boundary, boundary - 1)]
     events[585:585] = straddlers
     app.create("others")
     app.send(events[:700])
-    old = app.start_streams("tumbling")
+    old = app.start_streams("tumbling_grace")
     app.wait_for_commit(app.topic("streams"))
 
-    sql = EVENTS + totals(where=f"WHERE ROWTIME >= {boundary}")
+    sql = EVENTS + totals(grace="1 SECOND", where=f"WHERE ROWTIME >= {boundary}")
     new = app.start(sql, "--start", boundary)
     app.send(events[700:1000])
     for group in (app.topic("streams"), app.group("TOTALS")):
@@ -162,22 +160,11 @@ def test_taking_over_a_windowed_job_at_a_boundary(app):
     app.wait_for_commit(app.group("TOTALS"))
     new.stop()
 
-    old_rows = app.totals("streams-tumbling")
+    old_rows = app.totals("streams-tumbling_grace")
     combined = [row for row in old_rows if row.start < boundary] + app.totals()
-    assert sorted(combined) == expected_totals(on_time(events))
+    assert sorted(combined) == expected_totals(events)
     assert max(row.start for row in old_rows) > boundary  # The two did run side by side.
     assert new.summary["records_read"] < len(events)
-
-
-def on_time(events):
-    """Those that a tumbling window with no grace accepts."""
-    accepted, stream_time = [], defaultdict(int)
-    for event in events:
-        partition = partition_of(event.k)
-        stream_time[partition] = max(stream_time[partition], event.time)
-        if event.time // WINDOW_MS == stream_time[partition] // WINDOW_MS:
-            accepted.append(event)
-    return accepted
 
 
 def test_taking_over_a_stateless_job_from_its_offsets(app):

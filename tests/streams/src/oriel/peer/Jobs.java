@@ -99,6 +99,8 @@ final class Jobs {
             KGroupedStream<String, String> events) {
         return switch (job) {
             case "tumbling" -> finalTotals(events.windowedBy(TimeWindows.ofSizeWithNoGrace(SIZE)));
+            case "tumbling_grace" ->
+                    finalTotals(events.windowedBy(TimeWindows.ofSizeAndGrace(SIZE, GRACE)));
             case "hopping" -> finalTotals(
                     events.windowedBy(TimeWindows.ofSizeWithNoGrace(SIZE).advanceBy(ADVANCE)));
             case "sliding" -> finalTotals(
