@@ -106,9 +106,20 @@ static oriel_status csv_write(row_writer *base, const batch *rows, buffer *out,
     return ORIEL_OK;
 }
 
+static void csv_save(const row_writer *base, buffer *out) {
+    wire_put_unsigned(out, ((const csv_output *)base)->has_header);
+}
+
+static oriel_status csv_load(row_writer *base, wire_reader *in, UNUSED oriel_error *err) {
+    ((csv_output *)base)->has_header = wire_take_unsigned(in);
+    return ORIEL_OK;
+}
+
 const row_writer_class csv_output_class = {
     .size = sizeof(csv_output),
     .open = csv_open,
     .write = csv_write,
     .finish = csv_ensure_header,
+    .save = csv_save,
+    .load = csv_load,
 };

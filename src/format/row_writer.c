@@ -42,6 +42,34 @@ void row_writer_free(row_writer *writer) {
     free(writer);
 }
 
+static void put_header(const row_writer *w, buffer *out) {
+    wire_put_unsigned(out, w->format->schema.may_delete);
+    wire_put_unsigned(out, w->shown_count);
+    for (size_t i = 0; i < w->shown_count; i++)
+        wire_put_bytes(out, slice_of(shown_column(w, i)->name));
+}
+
+void row_writer_save(const row_writer *writer, buffer *out) {
+    wire_put_unsigned(out, writer->options.format);
+    if (!writer->kind->save) return;
+    put_header(writer, out);
+    writer->kind->save(writer, out);
+}
+
+oriel_status row_writer_load(row_writer *writer, slice saved, oriel_error *err) {
+    wire_reader in = {.rest = saved};
+    if (wire_take_unsigned(&in) != writer->options.format)
+        return fail(err, ORIEL_MISUSE, "it is in another format");
+    if (!writer->kind->load) return wire_check_end(&in, err);
+    buffer header = buffer_in(&writer->arena);
+    put_header(writer, &header);
+    TRY(buffer_check(&header, err));
+    if (!slice_equal(wire_take_exactly(&in, header.size), buffer_slice(&header)))
+        return fail(err, ORIEL_MISUSE, "its header has other columns");
+    TRY(writer->kind->load(writer, &in, err));
+    return wire_check_end(&in, err);
+}
+
 oriel_status row_writer_write(row_writer *writer, const batch *rows, buffer *out,
                               oriel_error *err) {
     TRY(writer->kind->write(writer, rows, out, err));

@@ -3,6 +3,7 @@
 
 #include "format/record.h"
 
+/* Stored by number: add only. */
 typedef enum output_format { OUTPUT_TABLE, OUTPUT_JSON, OUTPUT_CSV, OUTPUT_RECORDS } output_format;
 
 typedef struct row_writer_options {
@@ -20,6 +21,11 @@ typedef struct row_writer row_writer;
 oriel_status row_writer_new(const record_format *format, const row_writer_options *options,
                             row_writer **out, oriel_error *err);
 void row_writer_free(row_writer *writer); /* Accepts NULL. */
+
+/* Appends what a later writer needs in order to go on with the same output. */
+void row_writer_save(const row_writer *writer, buffer *out);
+/* For a new writer. ORIEL_MISUSE if its rows would not fit under those of the saved one. */
+oriel_status row_writer_load(row_writer *writer, slice saved, oriel_error *err);
 
 /* A table holds back its first rows, to size its columns by them. */
 oriel_status row_writer_write(row_writer *writer, const batch *rows, buffer *out, oriel_error *err);

@@ -1,6 +1,7 @@
 /* row_writer_class.h - What an output format is. For use inside this folder. */
 #pragma once
 
+#include "base/wire.h"
 #include "format/row_writer.h"
 
 typedef struct row_writer_class row_writer_class;
@@ -15,7 +16,8 @@ struct row_writer {
     size_t shown_count;
 };
 
-/* The caller checks `out` for exhaustion. `flush`, `finish` and `release` may be NULL. */
+/* The caller checks `out` for exhaustion. All after `write` may be NULL. A format with a header has
+ * `save` and `load`; the caller checks `in` for damage. */
 struct row_writer_class {
     size_t size; /* Of the format's writer, which starts zeroed but for its head. */
     oriel_status (*open)(row_writer *writer, oriel_error *err);
@@ -23,6 +25,8 @@ struct row_writer_class {
     void (*flush)(row_writer *writer, buffer *out);
     void (*finish)(row_writer *writer, buffer *out); /* Follows a flush. */
     void (*release)(row_writer *writer);             /* Also after `open` has failed. */
+    void (*save)(const row_writer *writer, buffer *out);
+    oriel_status (*load)(row_writer *writer, wire_reader *in, oriel_error *err);
 };
 
 extern const row_writer_class table_output_class, json_output_class, csv_output_class,

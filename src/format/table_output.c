@@ -312,6 +312,33 @@ static void table_release(row_writer *base) {
     arena_release(&((table_output *)base)->held_arena);
 }
 
+/* Only a file is ever resumed, so styles and folding play no part. */
+static void table_save(const row_writer *base, buffer *out) {
+    const table_output *w = (const table_output *)base;
+    wire_put_unsigned(out, w->has_begun);
+    for (size_t i = 0; i < w->column_count; i++) wire_put_unsigned(out, w->columns[i].width);
+    wire_put_unsigned(out, w->held_count);
+    for (size_t row = 0; row < w->held_count; row++)
+        for (size_t i = 0; i < w->column_count; i++) wire_put_bytes(out, w->held[row][i].text);
+}
+
+static oriel_status table_load(row_writer *base, wire_reader *in, oriel_error *err) {
+    table_output *w = (table_output *)base;
+    w->has_begun = wire_take_unsigned(in);
+    for (size_t i = 0; i < w->column_count; i++) {
+        uint64_t width = wire_take_unsigned(in);
+        w->columns[i].width = w->columns[i].shown_width = MIN(width, WIDEST_COLUMN);
+    }
+    size_t held_count = wire_take_count(in);
+    if (held_count >= HELD_ROWS) wire_reject(in);
+    for (; w->held_count < held_count && !in->is_damaged; w->held_count++) {
+        TRY(ALLOCATE(&w->held_arena, w->held[w->held_count], w->column_count, err));
+        for (size_t i = 0; i < w->column_count; i++)
+            w->held[w->held_count][i] = cell_of_text(&w->held_arena, wire_take_bytes(in), NULL);
+    }
+    return arena_check(&w->held_arena, err);
+}
+
 const row_writer_class table_output_class = {
     .size = sizeof(table_output),
     .open = table_open,
@@ -319,4 +346,6 @@ const row_writer_class table_output_class = {
     .flush = table_flush,
     .finish = table_finish,
     .release = table_release,
+    .save = table_save,
+    .load = table_load,
 };

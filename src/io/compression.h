@@ -16,8 +16,8 @@ typedef struct unpack_step {
 
 typedef enum pack_mode {
     PACK_MORE,
-    PACK_FLUSH, /* Everything so far can be read back. */
-    PACK_FINISH,
+    PACK_FLUSH,  /* Everything so far can be read back. */
+    PACK_FINISH, /* Ends an archive. The packer can then begin another. */
 } pack_mode;
 
 /* Each _new returns NULL when out of memory. */

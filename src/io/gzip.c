@@ -81,6 +81,7 @@ static oriel_status pack(void *packer, slice in, pack_mode mode, buffer *out, or
         in = left_of(z, in);
         out->size += PACK_ROOM_BYTES - z->avail_out;
     } while (in.size || z->avail_out == 0);
+    if (mode == PACK_FINISH) deflateReset(z);
     return ORIEL_OK;
 }
 

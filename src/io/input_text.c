@@ -35,6 +35,7 @@ static oriel_status unpack(input_text *text, size_t size, buffer *out, oriel_err
     if (!step.out) return fail_nomem(err);
     oriel_status status = text->compression->unpack(text->unpacker, &step, err);
     out->size += size - step.room;
+    text->unpacked_bytes += size - step.room;
     text->used_bytes = text->stored.size - step.in.size;
     text->is_complete = step.is_complete;
     if (status == ORIEL_BAD_DATA)
@@ -67,4 +68,28 @@ oriel_status input_text_read(input_text *text, size_t size, buffer *out, input_s
         TRY(raw_input_read(text->file, size, out, state, err));
     if (*state == INPUT_ROTATED) input_text_release(text);
     return ORIEL_OK;
+}
+
+static oriel_status seek(input_text *text, uint64_t offset, buffer *passed, oriel_error *err) {
+    input_state state = INPUT_FLOWING;
+    if (!text->compression || offset < text->unpacked_bytes) {
+        input_text_release(text);
+        TRY(raw_input_seek(text->file, 0, err));
+        TRY(recognise(text, passed, &state, err));
+        text->is_recognised = true;
+    }
+    if (!text->compression) return raw_input_seek(text->file, offset, err);
+    while (text->unpacked_bytes < offset && state == INPUT_FLOWING) {
+        size_t size = MIN(offset - text->unpacked_bytes, STORED_BLOCK_BYTES);
+        passed->size = 0;
+        TRY(read_compressed(text, size, passed, &state, err));
+    }
+    return ORIEL_OK;
+}
+
+oriel_status input_text_seek(input_text *text, uint64_t offset, oriel_error *err) {
+    buffer passed = {0};
+    oriel_status status = seek(text, offset, &passed, err);
+    buffer_release(&passed);
+    return status;
 }

@@ -13,6 +13,7 @@ typedef struct input_text {
     bool is_complete;
     buffer stored; /* Bytes of the file, of which the first `used_bytes` are dealt with. */
     size_t used_bytes;
+    uint64_t unpacked_bytes;
 } input_text;
 
 /* Appends about `size` bytes at most, and perhaps none, without waiting. *state says what comes
@@ -20,6 +21,10 @@ typedef struct input_text {
  * still gets the text that came before the fault. */
 oriel_status input_text_read(input_text *text, size_t size, buffer *out, input_state *state,
                              oriel_error *err);
+
+/* Goes to an offset in the text of a regular file, or to its end. A compressed file is read up to
+ * there. */
+oriel_status input_text_seek(input_text *text, uint64_t offset, oriel_error *err);
 
 /* Leaves `text` as it started. */
 void input_text_release(input_text *text);

@@ -22,6 +22,10 @@ struct line_reader {
     size_t searched_bytes; /* This much of the carry is known to hold no newline. */
     bool is_too_long;      /* The carry is a later part of a line that is being passed over. */
     bool is_past_first_line;
+    bool leaves_last_line;
+
+    uint64_t carry_end; /* In the text, like the next two. */
+    uint64_t block_start, block_end;
 };
 
 oriel_status line_reader_open(const char *path, bool follow, line_reader **out, oriel_error *err) {
@@ -44,15 +48,28 @@ void line_reader_close(line_reader *reader) {
     free(reader);
 }
 
+oriel_status line_reader_resume(line_reader *reader, const text_place *place, place_match *match,
+                                oriel_error *err) {
+    TRY(text_place_find(place, &reader->text, match, &reader->carry_end, err));
+    reader->is_past_first_line = reader->carry_end > 0;
+    return ORIEL_OK;
+}
+
+void line_reader_leave_last_line(line_reader *reader) {
+    reader->leaves_last_line = true;
+}
+
 static bool is_flowing(const line_reader *reader) {
     return reader->state == INPUT_FLOWING && reader->failure == ORIEL_OK;
 }
 
 /* Reads until `out` holds `size` bytes or the text stops. */
 static void fill(line_reader *reader, buffer *out, size_t size) {
+    uint64_t before = out->size + raw_input_hole_bytes(reader->text.file);
     while (is_flowing(reader) && out->size < size)
         reader->failure =
             input_text_read(&reader->text, size - out->size, out, &reader->state, &reader->error);
+    reader->carry_end += out->size + raw_input_hole_bytes(reader->text.file) - before;
 }
 
 static read_outcome take_block(line_reader *reader, size_t size, buffer *block) {
@@ -97,13 +114,22 @@ static read_outcome take_long_line(line_reader *reader, size_t size, buffer *blo
     return READ_NOT_YET;
 }
 
+static bool has_partial_line(const line_reader *reader) {
+    return reader->carry.size || reader->is_too_long;
+}
+
+static bool has_left_line(const line_reader *reader) {
+    return reader->state == INPUT_ENDED && reader->leaves_last_line && has_partial_line(reader);
+}
+
 /* What there is to tell once the text has stopped and no whole line is left. */
 static read_outcome conclude(line_reader *reader, buffer *block) {
     if (reader->state == INPUT_DRY) return READ_NOT_YET;
-    if (reader->carry.size || reader->is_too_long)
+    if (has_partial_line(reader) && !has_left_line(reader))
         return take_carried_line(reader, reader->carry.size, block);
     if (reader->state == INPUT_ENDED) return READ_END;
     reader->state = INPUT_FLOWING;
+    reader->carry_end = 0;
     return READ_ROTATED;
 }
 
@@ -122,7 +148,8 @@ oriel_status line_reader_next(line_reader *reader, size_t size, buffer *block,
     if (reader->state == INPUT_DRY) reader->state = INPUT_FLOWING;
     *outcome = take_lines(reader, MAX(MIN(size, LINE_MAX_BYTES), 1), block);
     TRY(buffer_check(&reader->carry, err));
-    if (*outcome == READ_NOT_YET) {
+    bool has_stopped = *outcome == READ_NOT_YET;
+    if (has_stopped) {
         if (reader->failure != ORIEL_OK) {
             *err = reader->error;
             return reader->failure;
@@ -131,6 +158,9 @@ oriel_status line_reader_next(line_reader *reader, size_t size, buffer *block,
     }
     if (!reader->is_past_first_line) utf8_drop_byte_order_mark(block);
     if (*outcome != READ_NOT_YET) reader->is_past_first_line = *outcome != READ_ROTATED;
+    bool has_added_newline = has_stopped && *outcome == READ_LINES;
+    reader->block_end = reader->carry_end - reader->carry.size;
+    reader->block_start = reader->block_end - (block->size - has_added_newline);
 
     char *padding = buffer_reserve(block, PAYLOAD_PADDING);
     if (padding) memset(padding, 0, PAYLOAD_PADDING);
@@ -142,7 +172,11 @@ void line_reader_wait(line_reader *reader, int timeout_ms) {
 }
 
 line_reader_info line_reader_describe(const line_reader *reader) {
-    return raw_input_describe(reader->text.file);
+    line_reader_info info = raw_input_describe(reader->text.file);
+    info.block_start = reader->block_start;
+    info.block_end = reader->block_end;
+    info.has_left_line = has_left_line(reader);
+    return info;
 }
 
 slice path_without_compression(const char *path) {

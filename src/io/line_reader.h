@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "base/buffer.h"
+#include "io/text_place.h"
 
 enum { LINE_MAX_BYTES = 64 << 20 };
 
@@ -23,11 +23,22 @@ typedef struct line_reader_info {
     int64_t modified_ms; /* Of a regular file, when it was opened. */
     uint64_t size_bytes; /* As stored, so before decompression; 0 if unknown. */
     uint64_t read_bytes; /* Likewise. */
+    /* Where the last block lies in the text. A newline that was added to it is not between them. */
+    uint64_t block_start, block_end;
+    bool has_left_line; /* See line_reader_leave_last_line. */
 } line_reader_info;
 
 /* "-" is standard input. With `follow`, a regular file never ends. */
 oriel_status line_reader_open(const char *path, bool follow, line_reader **out, oriel_error *err);
 void line_reader_close(line_reader *reader); /* Accepts NULL. */
+
+/* Before the first read of a regular file: goes to a place that an earlier reader reached. Unless
+ * it is found, the reader is good only for closing. */
+oriel_status line_reader_resume(line_reader *reader, const text_place *place, place_match *match,
+                                oriel_error *err);
+/* Makes the file end before a last line that lacks its newline, since its writer may not be done.
+ */
+void line_reader_leave_last_line(line_reader *reader);
 
 /* Replaces the contents of `block` with about `size` bytes of lines, each ending in a newline, and
  * leaves PAYLOAD_PADDING zero bytes after them. A last line that lacks its newline gets one, except

@@ -9,6 +9,20 @@ typedef struct output_file output_file;
 /* Creates or empties the file. "-" is standard output. */
 oriel_status output_file_open(const char *path, output_file **out, oriel_error *err);
 
+/* What a file consists of so far: bytes that will stay as they are, and then text that is yet to be
+ * compressed. */
+typedef struct output_extent {
+    uint64_t size;
+    slice unpacked;
+} output_extent;
+
+/* Cuts a regular file back to an extent that it had, and goes on exactly as it would have then. */
+oriel_status output_file_reopen(const char *path, output_extent extent, output_file **out,
+                                oriel_error *err);
+/* Writes all that can be written without changing the file's final bytes. *out lasts until more is
+ * appended. */
+oriel_status output_file_settle(output_file *file, output_extent *out, oriel_error *err);
+
 /* Where to append what is to be written. Then call one of the next three functions. */
 buffer *output_file_buffer(output_file *file);
 /* Writes the buffer out if it holds enough to be worth a system call. */

@@ -31,6 +31,7 @@ struct raw_input {
 
     bool is_followed;
     bool was_truncated; /* And nothing but zero bytes has come since. */
+    uint64_t hole_bytes;
     off_t offset;
     char overlap[OVERLAP_BYTES]; /* What lies just before `offset`. */
     size_t overlap_size;
@@ -127,6 +128,7 @@ static size_t drop_hole(raw_input *file, char *bytes, size_t size) {
     while (hole < size && bytes[hole] == '\0') hole++;
     memmove(bytes, bytes + hole, size - hole);
     file->was_truncated = hole == size;
+    file->hole_bytes += hole;
     return size - hole;
 }
 
@@ -174,6 +176,17 @@ oriel_status raw_input_read(raw_input *file, size_t size, buffer *out, input_sta
     if (!buffer_reserve(out, size)) return fail_nomem(err);
     return file->is_followed ? read_followed(file, size, out, state, err)
                              : read_once(file, size, out, state, err);
+}
+
+oriel_status raw_input_seek(raw_input *file, uint64_t offset, oriel_error *err) {
+    file->read_bytes = offset;
+    file->offset = (off_t)offset;
+    file->overlap_size = 0;
+    return lseek(file->fd, file->offset, SEEK_SET) < 0 ? fail_read(file, errno, err) : ORIEL_OK;
+}
+
+uint64_t raw_input_hole_bytes(const raw_input *file) {
+    return file->hole_bytes;
 }
 
 void raw_input_wait(const raw_input *file, int timeout_ms) {

@@ -19,6 +19,10 @@ void raw_input_close(raw_input *file); /* Accepts NULL. */
 /* Appends up to `size` bytes, without waiting. Only INPUT_FLOWING comes with any. */
 oriel_status raw_input_read(raw_input *file, size_t size, buffer *out, input_state *state,
                             oriel_error *err);
+/* Of a regular file. */
+oriel_status raw_input_seek(raw_input *file, uint64_t offset, oriel_error *err);
+/* How many zero bytes have been left out so far, at the starts of logs that were truncated. */
+uint64_t raw_input_hole_bytes(const raw_input *file);
 /* As line_reader_wait. */
 void raw_input_wait(const raw_input *file, int timeout_ms);
 
