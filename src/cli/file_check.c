@@ -68,6 +68,15 @@ static oriel_status check_pair(const used_file *earlier, const used_file *later,
                 earlier->role, name_of(earlier));
 }
 
+static oriel_status check_resumable(const used_file *input, oriel_error *err) {
+    if (S_ISREG(input->status.st_mode) && !is_standard_stream(input->path)) return ORIEL_OK;
+    const char *kind = S_ISFIFO(input->status.st_mode) ? "a pipe" : "not a named, regular file";
+    return fail(err, ORIEL_MISUSE,
+                "%s is %s, so it cannot be read again after a crash, as --data-dir needs. Write it "
+                "to a file, and read that with --follow",
+                name_of(input), kind);
+}
+
 /* What is read must be added before what is written. */
 static oriel_status add(file_list *list, const char *role, const char *path, bool is_written,
                         oriel_error *err) {
@@ -88,8 +97,10 @@ oriel_status check_files(const script *s, const bindings *b, oriel_error *err) {
     file_list list = {.arena = s->arena};
     for (size_t i = 0; i < s->text_count; i++)
         if (s->texts[i].path) TRY(add(&list, "the script", s->texts[i].path, false, err));
-    for (size_t i = 0; i < b->input_count; i++)
+    for (size_t i = 0; i < b->input_count; i++) {
         TRY(add(&list, "an input", b->inputs[i].path, false, err));
+        if (s->options->data_dir) TRY(check_resumable(&list.files[list.count - 1], err));
+    }
     for (size_t i = 0; i < b->output_count; i++)
         TRY(add(&list, "an output", b->outputs[i].path, true, err));
 

@@ -49,7 +49,7 @@ oriel_status output_init(output *out, const char *path, const record_format *for
 }
 
 static oriel_status open_once(output *out, oriel_error *err) {
-    return out->file ? ORIEL_OK : output_file_open(out->path, &out->file, err);
+    return out->file ? ORIEL_OK : output_file_reopen(out->path, out->start, &out->file, err);
 }
 
 static oriel_status send(output *out, bool at_once, oriel_error *err) {
@@ -73,6 +73,11 @@ oriel_status output_flush(output *out, oriel_error *err) {
     TRY(open_once(out, err));
     TRY(row_writer_flush(out->writer, output_file_buffer(out->file), err));
     return send(out, true, err);
+}
+
+oriel_status output_settle(output *out, output_extent *extent, oriel_error *err) {
+    *extent = out->start;
+    return out->file ? output_file_settle(out->file, extent, err) : ORIEL_OK;
 }
 
 static oriel_status finish(output *out, const char *trailer, oriel_error *err) {

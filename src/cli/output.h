@@ -15,7 +15,8 @@ typedef struct output {
 
     row_writer *writer;
     output_file *file;
-    progress *bar; /* Set if the file is a terminal, which the bar has to share. */
+    output_extent start; /* What it keeps of an earlier run's file. */
+    progress *bar;       /* Set if the file is a terminal, which the bar has to share. */
 } output;
 
 /* How rows are to be written to `path`: by its extension, or else as the options say. */
@@ -28,6 +29,9 @@ oriel_status output_init(output *out, const char *path, const record_format *for
 /* The function of a row_sink whose context is an output. */
 oriel_status output_write(void *context, const batch *rows, oriel_error *err);
 oriel_status output_flush(output *out, oriel_error *err);
+
+/* As output_file_settle, but does not touch a file that has had no row. */
+oriel_status output_settle(output *out, output_extent *extent, oriel_error *err);
 
 /* Ends the rows, adds `trailer` unless it is NULL, and closes the file. */
 oriel_status output_close(output *out, const char *trailer, oriel_error *err);

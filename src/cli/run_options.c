@@ -39,6 +39,9 @@ const char run_help[] =
     "  --data-dir DIR            Commit state and positions there, and resume from them.\n"
     "  --memory-limit SIZE       Such as 256M or 2G. State that does not fit goes to disk.\n"
     "  --reset NAME              Start that query afresh, without its state. May be repeated.\n"
+    "  --new-input               Keep the state, and read from its start an input file that is "
+    "not\n"
+    "                            the one that the last run read.\n"
     "\n"
     "Kafka:\n"
     "  --broker HOST:PORT        Read and write the topics of a Kafka cluster.\n"
@@ -65,6 +68,7 @@ typedef enum option_id {
     OPTION_DATA_DIR,
     OPTION_MEMORY_LIMIT,
     OPTION_RESET,
+    OPTION_NEW_INPUT,
     OPTION_BROKER,
     OPTION_START,
     OPTION_UNTIL_END,
@@ -94,6 +98,7 @@ static const option_def option_defs[] = {
     {"--data-dir", "DIR", OPTION_DATA_DIR, 0},
     {"--memory-limit", "SIZE", OPTION_MEMORY_LIMIT, 0},
     {"--reset", "NAME", OPTION_RESET, 0},
+    {"--new-input", NULL, OPTION_NEW_INPUT, 0},
     {"--broker", "HOST:PORT", OPTION_BROKER, 0},
     {"--start", "earliest, latest or a time", OPTION_START, 0},
     {"--until-end", NULL, OPTION_UNTIL_END, 0},
@@ -180,6 +185,7 @@ static oriel_status apply(run_options *options, option_id id, const char *text, 
     case OPTION_MEMORY_LIMIT: return set_memory_limit(options, text, err);
     case OPTION_CONFIG: options->config_path = text; break;
     case OPTION_DATA_DIR: options->data_dir = text; break;
+    case OPTION_NEW_INPUT: options->new_input = true; break;
     case OPTION_BROKER: options->broker = text; break;
     case OPTION_START: options->start = text; break;
     case OPTION_UNTIL_END: options->until_end = true; break;

@@ -22,7 +22,7 @@ typedef struct run_options {
     size_t memory_limit; /* In bytes, or 0 for none. */
     text_list resets;
     const char *broker, *start;
-    bool until_end, follow, keep_open, strict, exact_csv, wants_help;
+    bool new_input, until_end, follow, keep_open, strict, exact_csv, wants_help;
 } run_options;
 
 extern const char run_help[];

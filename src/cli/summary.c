@@ -105,6 +105,11 @@ static void append_query_notes(buffer *out, const script *sql, const script_quer
 }
 
 static void append_notes(buffer *out, const summary *s) {
+    if (s->resumed_count) {
+        buffer_append_text(out, "  The counts include earlier runs, which read ");
+        append_counted(out, s->resumed_count, "record");
+        buffer_append_text(out, ".\n");
+    }
     for (size_t i = 0; i < s->script->query_count; i++)
         append_query_notes(out, s->script, &s->script->queries[i]);
     if (!summary_has_open_windows(s)) return;

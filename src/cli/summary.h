@@ -23,6 +23,7 @@ typedef struct summary {
     size_t output_count;
     run_state state;
     int64_t elapsed_ms;
+    uint64_t resumed_count; /* Of the records read, those that earlier runs read. */
 } summary;
 
 run_counts summary_count(const summary *s);

@@ -51,6 +51,8 @@ static void append_queries(buffer *out, const script *sql) {
     for (size_t i = 0; i < sql->query_count; i++) {
         query_info info = query_describe(sql->queries[i].query);
         begin_item(out, "query", info.id);
+        append_name(out, "name");
+        append_text(out, info.name);
         append_name(out, "sink");
         append_text(out, info.sink ? info.sink->name : NULL);
         append_count(out, "rows_written", info.rows_out);
@@ -81,6 +83,7 @@ static void append_summary(buffer *out, const summary *s) {
     run_counts counts = summary_count(s);
     buffer_printf(out, "{\"state\":\"%s\"", states[s->state]);
     append_count(out, "records_read", counts.records_read);
+    append_count(out, "records_resumed", s->resumed_count);
     append_count(out, "rows_written", counts.rows_written);
     append_count(out, "records_late", counts.records_late);
     append_count(out, "records_unreadable", counts.records_unreadable);

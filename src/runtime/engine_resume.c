@@ -84,7 +84,7 @@ static oriel_status place_fresh_queries(engine *e, oriel_error *err) {
         else if (!ledger_find(&e->ledger, q->info.name))
             engine_notify(e, NOTICE_WARNING, NO_POS,
                           "query %s starts with the next line of its input, because %s has got "
-                          "that far. To read it from the start, --reset them both",
+                          "that far. To read it all, --reset every query that shares the input",
                           q->info.name, anchors[i]->info.name);
     }
     if (!any_goes_on) e->counts = (engine_counts){0};

@@ -165,7 +165,7 @@ oriel_status topic_check_open(const engine *e, const topic *t, const char *origi
     return fail(err, ORIEL_MISUSE,
                 "%s has new records, but an earlier run closed the windows of query %s at the end "
                 "of its input. Use --keep-open for input that will grow; to start again that way, "
-                "add --reset %s",
+                "use --reset %s, and the same for each query that shares its input",
                 origin, closed->info.name, closed->info.name);
 }
 

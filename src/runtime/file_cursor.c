@@ -49,6 +49,7 @@ static void warn_of_mixed_topics(file_cursor *cursor) {
 static void begin_file(file_cursor *cursor) {
     cursor->has_warned_of_topics = false;
     const input_file *file = cursor->chunk->file;
+    cursor->place->first_line = file->first_line;
     for (size_t i = 0; i < cursor->source->reader_count; i++) {
         const reader *r = cursor->source->readers[i];
         const char *warning = line_layout_warning(file->layouts[i]);
@@ -65,13 +66,28 @@ static void begin_file(file_cursor *cursor) {
                                 !line_layout_has_times(file->layouts[0]);
 }
 
-/* A followed log may get a single bad line between two rotations, which must not end the run. */
+static void clear_place(file_cursor *cursor) {
+    *cursor->place = (file_place){.path = cursor->source->paths[cursor->file->index]};
+}
+
+static void enter_file(file_cursor *cursor, const input_file *file) {
+    cursor->file = file;
+    cursor->place = &cursor->source->places[file->index];
+    cursor->source->place_count = file->index + 1;
+    if (!file->is_resumed) clear_place(cursor);
+    cursor->place->size_bytes = file->size_bytes;
+    cursor->place->time_ms = file->time_ms;
+}
+
+/* Not for a rotation: a followed log may get a single bad line between two of those, which must not
+ * end the run. */
 static oriel_status end_file(file_cursor *cursor, oriel_error *err) {
-    uint64_t unreadable = cursor->unreadable_count;
-    bool is_hopeless =
-        cursor->chunk->kind == CHUNK_FILE_END && unreadable > 0 && cursor->readable_count == 0;
-    cursor->lines_before = cursor->readable_count = cursor->unreadable_count = 0;
-    if (!is_hopeless) return ORIEL_OK;
+    if (cursor->chunk->has_left_line)
+        engine_notify(cursor->engine, NOTICE_WARNING, NO_POS,
+                      "the last line of %s has no newline yet, so it is left for a later run",
+                      cursor->file->path);
+    uint64_t unreadable = cursor->place->unreadable_count;
+    if (unreadable == 0 || cursor->place->readable_count > 0) return ORIEL_OK;
     return fail(err, ORIEL_BAD_DATA,
                 "%s has no record that can be read as %s (%" PRIu64 " unreadable)",
                 cursor->chunk->file->path, cursor->source->readers[0]->source->name, unreadable);
@@ -81,8 +97,8 @@ static oriel_status skip_line(file_cursor *cursor, size_t line, const char *prob
                               oriel_error *err) {
     char where[LONGEST_PLACE];
     snprintf(where, sizeof where, "%s:%" PRIu64, cursor->chunk->file->path,
-             cursor->lines_before + line + 1);
-    cursor->unreadable_count++;
+             cursor->place->line_count + cursor->chunk->skipped_lines + line + 1);
+    cursor->place->unreadable_count++;
     return engine_skip_record(cursor->engine, where, problem, err);
 }
 
@@ -125,28 +141,47 @@ static oriel_status begin_chunk(file_cursor *cursor, oriel_error *err) {
     if (cursor->has_ended) return ORIEL_OK;
     cursor->is_live = c->file->is_live;
     cursor->read_bytes = c->read_bytes;
-    cursor->lines_before += c->skipped_lines;
-    if (c->kind == CHUNK_FILE_END || c->kind == CHUNK_ROTATED) return end_file(cursor, err);
+    if (c->file != cursor->file) enter_file(cursor, c->file);
+    if (c->kind == CHUNK_FILE_END) return end_file(cursor, err);
+    /* With more rotated files to come, only a place in this one leads to them. */
+    if (c->kind == CHUNK_ROTATED && !c->file->is_rotated) clear_place(cursor);
     if (c->kind == CHUNK_TOO_LONG) {
         cursor->engine->counts.records_read++;
         TRY(skip_line(cursor, 0, "the line is over the limit of 64 MiB", err));
-        cursor->lines_before++;
     }
     if (c->is_first) begin_file(cursor);
     if (c->line_count == 0) return ORIEL_OK;
+    TRY(topic_check_open(cursor->engine, cursor->source->topic, c->file->path, err));
     warn_of_mixed_topics(cursor);
     clear_times_of_gaps(c);
     memset(cursor->rows_before, 0, cursor->source->reader_count * sizeof *cursor->rows_before);
-    cursor->stop = next_problem(cursor, 0);
+    cursor->stop = next_problem(cursor, cursor->place->is_next_skipped ? 1 : 0);
     return ORIEL_OK;
+}
+
+/* Moves a place that is just before a chunk to one of its lines, or to its end. */
+static void pass_lines(file_place *place, const chunk *c, size_t count) {
+    if (c->kind == CHUNK_TOO_LONG) {
+        text_place_pass(&place->text, c->block_end, slice_of(""));
+        place->line_count++;
+    }
+    if (c->kind != CHUNK_LINES) return;
+    slice passed = {c->block.data, c->block_end - c->block_start};
+    if (count < c->line_count) passed = slice_between(passed.data, c->lines[count].data);
+    if (passed.size) text_place_pass(&place->text, c->block_start, passed);
+    place->line_count += c->skipped_lines + count;
+    place->is_next_skipped = false;
+}
+
+static void leave_chunk(file_cursor *cursor) {
+    pass_lines(cursor->place, cursor->chunk, cursor->chunk->line_count);
+    read_ahead_pop(cursor->ahead, cursor->number);
+    cursor->chunk_count++;
 }
 
 oriel_status file_cursor_fill(file_cursor *cursor, oriel_error *err) {
     while (!cursor->chunk || cursor->next == cursor->chunk->line_count) {
-        if (cursor->chunk) {
-            cursor->lines_before += cursor->chunk->line_count;
-            read_ahead_pop(cursor->ahead, cursor->number);
-        }
+        if (cursor->chunk) leave_chunk(cursor);
         cursor->chunk = cursor->has_ended ? NULL : read_ahead_peek(cursor->ahead, cursor->number);
         cursor->is_live |= !cursor->chunk && !cursor->has_ended;
         if (!cursor->chunk) return ORIEL_OK;
@@ -175,10 +210,25 @@ oriel_status file_cursor_publish(file_cursor *cursor, oriel_error *err) {
     file_source *source = cursor->source;
     for (size_t i = 0; i < source->reader_count; i++) {
         source->readers[i]->rows = rows_taken(cursor, i);
-        cursor->readable_count += source->readers[i]->rows.row_count;
+        cursor->place->readable_count += source->readers[i]->rows.row_count;
     }
     cursor->engine->counts.records_read += source->readers[0]->rows.row_count;
     size_t first = cursor->first;
     cursor->first = cursor->next;
     return topic_publish(source->topic, first, cursor->next, err);
+}
+
+oriel_status file_cursor_mark(const file_cursor *cursor, oriel_error *err) {
+    const file_source *source = cursor->source;
+    buffer *position = &source->topic->position;
+    position->size = 0;
+    for (size_t i = 0; i < source->place_count; i++) {
+        file_place place = source->places[i];
+        if (cursor->chunk && i == cursor->file->index) {
+            pass_lines(&place, cursor->chunk, cursor->next);
+            place.is_next_skipped = cursor->next < cursor->stop && problem_at(cursor, cursor->next);
+        }
+        file_place_put(position, &place);
+    }
+    return buffer_check(position, err);
 }

@@ -21,9 +21,10 @@ typedef struct file_cursor {
     bool has_ended;
     bool is_live;
     uint64_t read_bytes;
+    uint64_t chunk_count; /* That it has left behind. */
 
-    uint64_t lines_before; /* In this file, before this chunk; likewise the next two. */
-    uint64_t readable_count, unreadable_count;
+    const input_file *file; /* Of the last chunk. */
+    file_place *place;      /* In that file. Its text and its lines are those before this chunk. */
 } file_cursor;
 
 /* Makes `next` a line that can be taken, if the input has one for now. Otherwise `chunk` is NULL.
@@ -55,3 +56,6 @@ static inline void file_cursor_take_many(file_cursor *cursor, size_t most) {
 
 /* Gives the topic the lines that were taken. */
 oriel_status file_cursor_publish(file_cursor *cursor, oriel_error *err);
+
+/* Between rounds: makes the topic's position that of the next line. */
+oriel_status file_cursor_mark(const file_cursor *cursor, oriel_error *err);

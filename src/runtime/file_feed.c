@@ -5,6 +5,7 @@
  * line may be the earliest. A followed file that is at its end is not. */
 #include "runtime/file_feed.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "runtime/file_cursor.h"
@@ -15,7 +16,7 @@ enum {
     SHARED_WAIT_MS = 20, /* While waiting on one live input, others may get lines. */
 };
 
-typedef struct feed {
+struct file_feed {
     engine *engine;
     const file_feed_options *options;
     arena arena;
@@ -25,15 +26,17 @@ typedef struct feed {
     read_ahead *ahead;
     size_t round_lines;
     uint64_t total_bytes;
-} feed;
+};
 
-static oriel_status add_source(feed *f, topic *t, oriel_error *err) {
+static oriel_status add_source(file_feed *f, topic *t, oriel_error *err) {
     const file_feed_options *options = f->options;
     file_source source = {.topic = t,
                           .block_bytes =
                               options->block_bytes ? options->block_bytes : DEFAULT_BLOCK_BYTES,
                           .cpu = f->engine->options.cpu,
-                          .follow = options->follow};
+                          .follow = options->follow,
+                          .leaves_last_line = options->leaves_last_line,
+                          .takes_new_input = options->takes_new_input};
     for (size_t i = 0; i < t->reader_count; i++)
         if (reader_is_used(t->readers[i]))
             TRY(APPEND(&f->arena, source.readers, source.reader_count, t->readers[i], err));
@@ -52,7 +55,7 @@ static bool is_first_of_its_topic(const file_input *inputs, size_t index) {
     return true;
 }
 
-static oriel_status add_sources(feed *f, oriel_error *err) {
+static oriel_status add_sources(file_feed *f, oriel_error *err) {
     const file_input *inputs = f->options->inputs;
     for (size_t i = 0; i < f->options->input_count; i++) {
         if (!is_first_of_its_topic(inputs, i)) continue;
@@ -81,7 +84,7 @@ static uint64_t total_bytes(const file_feed_options *options) {
 }
 
 /* Tables come first, so that the first of the earliest is the one to take. */
-static oriel_status open_cursors(feed *f, oriel_error *err) {
+static oriel_status open_cursors(file_feed *f, oriel_error *err) {
     TRY(ALLOCATE(&f->arena, f->cursors, f->count, err));
     file_cursor *cursor = f->cursors;
     for (int wants_table = 1; wants_table >= 0; wants_table--) {
@@ -97,14 +100,14 @@ static oriel_status open_cursors(feed *f, oriel_error *err) {
     return ORIEL_OK;
 }
 
-static file_cursor *earliest(const feed *f) {
+static file_cursor *earliest(const file_feed *f) {
     file_cursor *best = NULL;
     for (file_cursor *c = f->cursors; c < f->cursors + f->count; c++)
         if (c->chunk && (!best || file_cursor_time_ms(c) < file_cursor_time_ms(best))) best = c;
     return best;
 }
 
-static oriel_status run_round(feed *f, oriel_error *err) {
+static oriel_status run_round(file_feed *f, oriel_error *err) {
     if (f->count == 1)
         file_cursor_take_many(f->cursors, f->round_lines);
     else
@@ -136,11 +139,13 @@ typedef struct survey {
     bool has_lines;
 } survey;
 
-static oriel_status fill_cursors(feed *f, survey *out, oriel_error *err) {
-    *out = (survey){.progress.total_bytes = f->total_bytes};
+static oriel_status fill_cursors(file_feed *f, survey *out, oriel_error *err) {
+    *out =
+        (survey){.progress = {.total_bytes = f->total_bytes, .step_count = f->engine->next_cause}};
     for (file_cursor *c = f->cursors; c < f->cursors + f->count; c++) {
         TRY(file_cursor_fill(c, err));
         out->progress.read_bytes += c->read_bytes;
+        out->progress.step_count += c->chunk_count;
         out->progress.is_live |= c->is_live;
         out->has_lines |= c->chunk != NULL;
         if (c->chunk || c->has_ended) continue;
@@ -151,8 +156,9 @@ static oriel_status fill_cursors(feed *f, survey *out, oriel_error *err) {
     return ORIEL_OK;
 }
 
-static oriel_status feed_all(feed *f, oriel_error *err) {
+oriel_status file_feed_read(file_feed *f, oriel_error *err) {
     const file_feed_options *options = f->options;
+    TRY(engine_drain(f->engine, err));
     while (has_audience(f->engine)) {
         survey now;
         bool stop = false;
@@ -169,22 +175,46 @@ static oriel_status feed_all(feed *f, oriel_error *err) {
     return ORIEL_OK;
 }
 
-static oriel_status open_and_feed(feed *f, oriel_error *err) {
+oriel_status file_feed_mark(const file_feed *f, oriel_error *err) {
+    for (size_t i = 0; i < f->count; i++) TRY(file_cursor_mark(&f->cursors[i], err));
+    return ORIEL_OK;
+}
+
+static oriel_status start(file_feed *f, oriel_error *err) {
+    TRY(engine_restore(f->engine, err));
     TRY(add_sources(f, err));
-    TRY(engine_drain(f->engine, err));
+    for (size_t i = 0; i < f->count; i++) TRY(file_source_resume(&f->sources[i], err));
     TRY(read_ahead_new(f->sources, f->count, f->options->thread_count, &f->ahead, err));
-    TRY(open_cursors(f, err));
-    return feed_all(f, err);
+    return open_cursors(f, err);
+}
+
+oriel_status file_feed_open(engine *e, const file_feed_options *options, file_feed **out,
+                            oriel_error *err) {
+    file_feed *f = *out = malloc(sizeof *f);
+    if (!f) return fail_nomem(err);
+    *f = (file_feed){.engine = e,
+                     .options = options,
+                     .round_lines = e->options.batch_rows,
+                     .total_bytes = total_bytes(options)};
+    oriel_status status = start(f, err);
+    if (status == ORIEL_OK) return ORIEL_OK;
+    file_feed_close(f);
+    *out = NULL;
+    return status;
+}
+
+void file_feed_close(file_feed *f) {
+    if (!f) return;
+    read_ahead_free(f->ahead);
+    for (size_t i = 0; i < f->count; i++) file_source_release(&f->sources[i]);
+    arena_release(&f->arena);
+    free(f);
 }
 
 oriel_status file_feed_run(engine *e, const file_feed_options *options, oriel_error *err) {
-    feed f = {.engine = e,
-              .options = options,
-              .round_lines = e->options.batch_rows,
-              .total_bytes = total_bytes(options)};
-    oriel_status status = open_and_feed(&f, err);
-    read_ahead_free(f.ahead);
-    for (size_t i = 0; i < f.count; i++) file_source_release(&f.sources[i]);
-    arena_release(&f.arena);
+    file_feed *f;
+    TRY(file_feed_open(e, options, &f, err));
+    oriel_status status = file_feed_read(f, err);
+    file_feed_close(f);
     return status;
 }

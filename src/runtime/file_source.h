@@ -5,12 +5,18 @@
 
 #include "format/line_decoder.h"
 #include "io/line_reader.h"
+#include "runtime/file_place.h"
 #include "runtime/topology.h"
 
 /* One file, or one life of a log that is rotated. Immutable once a chunk of lines refers to it. */
 typedef struct input_file {
     const char *path;
-    bool is_live;
+    size_t index; /* Of the source's path that it is, or was rotated from. */
+    bool is_live, is_rotated;
+    bool is_resumed; /* Its first chunk follows the source's place of that index. */
+    uint64_t size_bytes;
+    int64_t time_ms;             /* For lines that have no time of their own, unless it is live. */
+    slice first_line;            /* Set with the layouts. */
     const line_layout **layouts; /* For each reader. NULL until a line that is not blank is seen. */
 } input_file;
 
@@ -34,8 +40,11 @@ typedef struct chunk {
     int64_t time_ms;      /* For lines that have no time of their own. */
     uint64_t read_bytes;  /* Of all the topic's files, up to here. */
     buffer block;
+    uint64_t block_start, block_end; /* As in line_reader_info, like the next. */
+    bool has_left_line;
     slice text;
 
+    slice *lines;
     size_t line_count;
     decoded *results; /* For each reader. */
     arena scratch;
@@ -51,14 +60,30 @@ typedef struct file_source {
     size_t path_count;
     size_t block_bytes;
     cpu_features cpu;
-    bool follow;
+    bool follow, leaves_last_line, takes_new_input; /* As in file_feed_options. */
 
-    size_t next_path;
+    file_place *places; /* For each path that is begun. They belong to the engine's thread. */
+    size_t place_count;
+
+    size_t path_index;          /* Of the file that is open, or is to be opened next. */
+    const char **rotated_paths; /* Earlier lives of that file, which are to be read before it. */
+    size_t rotated_count;
+    bool has_given_lines; /* Of this file. */
     line_reader *lines;
     input_file *file;
     uint64_t finished_bytes;
     arena arena;
 } file_source;
+
+/* Call this first: it opens the file that holds the topic's position, if there is one. Fails if
+ * the files are not those that were read before. */
+oriel_status file_source_resume(file_source *source, oriel_error *err);
+
+/* These three are for file_source_resume. Opens the current path, or else an earlier life of it: */
+oriel_status file_source_open(file_source *source, const char *rotated_path, oriel_error *err);
+/* Takes over the layout and the time of the open file from a place in it. */
+oriel_status file_source_adopt(file_source *source, const file_place *place, oriel_error *err);
+void file_source_close(file_source *source);
 
 void file_source_read(file_source *source, chunk *c);
 void file_source_decode(const file_source *source, chunk *c);

@@ -30,10 +30,11 @@ def test_every_name_in_the_json(oriel):
     assert summary == per_query | {
         "state": "finished",
         "records_read": 5,
+        "records_resumed": 0,
         "records_unreadable": 1,
         "windows_left_open": False,
         "defaulted_grace_periods": [],
-        "queries": [per_query | {"sink": "TAKINGS"}],
+        "queries": [per_query | {"name": "TAKINGS", "sink": "TAKINGS"}],
         "outputs": [{"path": "-", "rows_written": 1}],
     }
     assert "2 late, 1 unreadable, 1 without a key" in result.stderr
