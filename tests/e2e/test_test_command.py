@@ -102,6 +102,18 @@ def test_wrong_usage_exits_2(oriel, arguments):
     assert "oriel test --help" in oriel("test", *arguments, code=2).stderr
 
 
+def test_restore_often_gives_each_record_a_new_task(oriel):
+    """A task announces each failing expression once, which shows how many tasks there were."""
+    failing = "CREATE STREAM x AS SELECT gate, 1 / (fare * 0) FROM taps;"
+    Path("script.sql").write_text(SCRIPT + failing)
+    Path("input.json").write_text(json.dumps({"inputs": INPUTS}))
+    arguments = ["-s", "script.sql", "-i", "input.json"]
+    unbroken, restored = oriel("test", *arguments), oriel("test", "--restore-often", *arguments)
+    assert '"TOTAL":7' in restored.stdout
+    assert sorted(restored.stdout.splitlines()) == sorted(unbroken.stdout.splitlines())
+    assert [run.stderr.count("failed on a row") for run in (unbroken, restored)] == [1, 2]
+
+
 def test_expected_records_may_be_spelt_loosely(records):
     loose = {"topic": "TAKINGS", "key": 7, "value": {"total": 7.0}}
     result = records(outputs=[FIRST, loose | {"window": WINDOW | {"type": "TIME"}}])

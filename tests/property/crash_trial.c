@@ -14,7 +14,7 @@
 
 #define PREFIX slice_of("task/")
 
-enum { MOST_SOURCES = 4, LARGEST_RECORD_BYTES = 256 << 10 };
+enum { MOST_SOURCES = 4, ROWS_PER_TIME_LIMIT = 16, LARGEST_RECORD_BYTES = 256 << 10 };
 enum { COLUMN_K, COLUMN_V, COLUMN_D, COLUMN_N, COLUMN_S, COLUMN_L, COLUMN_F, COLUMN_COUNT };
 
 /* Keys on both sides of the task's, which it must leave alone. */
@@ -111,9 +111,9 @@ static oriel_status write_rows(void *context, const batch *rows, oriel_error *er
     const schema *s = &r->plan->schema;
     size_t width = s->column_count + (s->window == WINDOW_NONE ? 0 : 2);
     FOR_EACH_ROW (rows, row) {
-        buffer_printf(&r->output,
-                      "cause %" PRIu64 ", time %" PRId64 ", flags %d:", rows->causes[row],
-                      rows->times_ms[row], rows->flags[row]);
+        buffer_printf(&r->output, "cause %" PRIu64 ", time %" PRId64 ", flags %d:",
+                      r->trial->limits_time ? 0 : rows->causes[row], rows->times_ms[row],
+                      rows->flags[row]);
         for (size_t i = 0; i < width; i++) {
             buffer_append_char(&r->output, ' ');
             json_append_value(&r->output, rows->columns[i][row], schema_column(s, i)->type,
@@ -150,8 +150,19 @@ static void add_to_batch(batch *b, const input_row *row, uint64_t cause) {
         if (b->columns[i]) b->columns[i][place] = i < COLUMN_COUNT ? row->values[i] : VALUE_NULL;
 }
 
+/* The limit changes at the same rows in every run, in a step of its own. No record causes that
+ * step's rows, so causes are not compared. */
+static oriel_status limit_time(rig *r, size_t *row_count, oriel_error *err) {
+    static const batch *const no_inputs[MOST_SOURCES];
+    size_t taken = r->now.rows_taken, past = taken % ROWS_PER_TIME_LIMIT;
+    *row_count = MIN(*row_count, ROWS_PER_TIME_LIMIT - past);
+    task_limit_time(r->task, r->rows[taken - past].time_ms);
+    return past ? ORIEL_OK : task_step(r->task, no_inputs, 0, err);
+}
+
 static oriel_status step(rig *r, size_t most_rows, oriel_error *err) {
     size_t count = MIN(most_rows, r->trial->traffic.count - r->now.rows_taken);
+    if (r->trial->limits_time) TRY(limit_time(r, &count, err));
     batch batches[MOST_SOURCES];
     const batch *inputs[MOST_SOURCES] = {0};
     arena_reset(&r->scratch);
@@ -168,6 +179,7 @@ static oriel_status step(rig *r, size_t most_rows, oriel_error *err) {
 }
 
 static oriel_status finish(rig *r, oriel_error *err) {
+    task_limit_time(r->task, INT64_MAX);
     return task_finish(r->task, r->trial->traffic.count + 1, err);
 }
 
@@ -179,7 +191,7 @@ static slice transcript(rig *r) {
 static slice run_unbroken(rig *r) {
     oriel_error err;
     start_task(r);
-    assert_ok(step(r, SIZE_MAX, &err));
+    while (r->now.rows_taken < r->trial->traffic.count) assert_ok(step(r, SIZE_MAX, &err));
     assert_ok(finish(r, &err));
     slice text = transcript(r);
     return (slice){arena_text(&r->arena, text), text.size};

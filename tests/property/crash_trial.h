@@ -16,6 +16,7 @@ typedef struct crash_trial {
     int64_t step_rows;   /* The most that one step takes. */
     size_t memory_limit; /* Of the run that crashes, most of the time. */
     bool uses_database;  /* And not stores in memory. */
+    bool limits_time;    /* Stream time is held back, as behind a repartition. */
     bool state_runs_out; /* Nothing is kept once all windows are closed. */
 } crash_trial;
 

@@ -125,6 +125,7 @@ static bool shape_passes(const shape *s, crash_trial t, int64_t span_ms, int64_t
     }
     t.sql = buffer_text(&sql);
     t.state_runs_out = s->state_runs_out;
+    t.limits_time = random_chance(seed, 25);
     t.memory_limit = RANDOM_PICK(seed, limits);
     bool passes = crash_trial_passes(&t, *seed, report);
     totals.crash_count += report->crash_count;
