@@ -16,7 +16,8 @@ bool expr_equal(const expr *a, const expr *b) {
 }
 
 const expr *expr_find(const expr *e, bool (*test)(const expr *)) {
-    const expr *found = test(e) ? e : NULL;
+    if (test(e)) return e;
+    const expr *found = NULL;
     for (size_t i = 0; !found && i < e->operand_count; i++) found = expr_find(e->operands[i], test);
     return found;
 }

@@ -107,15 +107,16 @@ oriel_status scope_resolve(const scope *s, const ast_expr *reference, scope_colu
         count = 1;
     }
     if (find_added(s, reference->name, out)) return ORIEL_OK;
-    const scope_source *found = NULL;
+    size_t found = count;
     for (size_t i = 0; i < count; i++) {
         if (!find_in_source(&sources[i], reference->name, out)) continue;
-        if (found)
+        if (found < count)
             return fail_sql(err, reference->pos, "column %s is ambiguous: write %s.%s or %s.%s",
-                            out->name, found->alias, out->name, sources[i].alias, out->name);
-        found = &sources[i];
+                            out->name, sources[found].alias, out->name, sources[i].alias,
+                            out->name);
+        found = i;
     }
-    return found ? ORIEL_OK : fail_unknown(s, sources, count, reference, err);
+    return found < count ? ORIEL_OK : fail_unknown(s, sources, count, reference, err);
 }
 
 size_t scope_count_name(const scope *s, const char *name) {
