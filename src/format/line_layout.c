@@ -103,13 +103,24 @@ static oriel_status plan_json(line_layout *layout, const json *first, arena *a, 
     return ORIEL_OK;
 }
 
+static bool holds(slice line, char c) {
+    return memchr(line.data, c, line.size) != NULL;
+}
+
+/* Spreadsheets also save ".csv" with tabs, or with semicolons where the comma is a decimal mark. */
+static char guess_delimiter(const schema *s, slice first_line) {
+    size_t field_count = schema_count_role(s, COLUMN_KEY) + schema_count_role(s, COLUMN_VALUE);
+    if (field_count < 2 || holds(first_line, ',')) return ',';
+    if (holds(first_line, '\t')) return '\t';
+    return holds(first_line, ';') ? ';' : ',';
+}
+
 static char choose_delimiter(const record_format *format, slice file_name, slice first_line) {
     char declared = format->value.delimiter;
     if (has_extension(file_name, ".tsv")) return '\t';
-    if (!declared) return ',';
-    bool has_only_commas = !memchr(first_line.data, declared, first_line.size) &&
-                           memchr(first_line.data, ',', first_line.size);
-    return (char)(has_extension(file_name, ".csv") && has_only_commas ? ',' : declared);
+    if (!has_extension(file_name, ".csv")) return (char)(declared ? declared : ',');
+    if (!declared) return guess_delimiter(&format->schema, first_line);
+    return (char)(!holds(first_line, declared) && holds(first_line, ',') ? ',' : declared);
 }
 
 static oriel_status plan_csv(line_layout *layout, slice file_name, slice first_line, arena *a,

@@ -123,6 +123,8 @@ def test_key_columns_and_iso_timestamps_come_from_the_line(oriel):
         ("bare.csv", "north,3,7\n"),
         ("header.csv", "gate,fare,ts\nnorth,3,7\n"),
         ("shuffled.csv", 'TS,extra,"Fare",gate\r\n7,"a,b",3,north\r\n'),
+        ("semicolons.csv", "fare;gate;ts;note\n3;north;7;a,b\n"),
+        ("tabs.csv", "north\t3\t7\n"),
         ("tabs.tsv", "fare\tgate\tts\n3\tnorth\t7\n"),
     ],
 )

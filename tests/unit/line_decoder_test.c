@@ -137,6 +137,15 @@ static void data_is_not_taken_for_a_header(UNUSED void **state) {
                "the header lacks C, so it is NULL in every row; 3|1|null");
 }
 
+static void a_delimiter_is_guessed_only_where_commas_cannot_be_right(UNUSED void **state) {
+    record_format pets = PETS("DELIMITED");
+    check_file(&pets, "a.csv", "Rex;1\n", "Rex|1");
+    check_file(&pets, "a.csv", "Rex;II,1\n", "Rex;II|1");
+    check_file(&pets, "-", "Rex;1\n", "expected 2 fields but found 1");
+    record_format words = SOURCE("NONE", "DELIMITED", COLUMN("A", TYPE(STRING)));
+    check_file(&words, "a.csv", "x;y\n", "x;y");
+}
+
 static void lines_carry_keys_and_deletions(UNUSED void **state) {
     record_format f = PETS("JSON");
     check_file(&f, "-",
@@ -189,6 +198,7 @@ int main(void) {
         cmocka_unit_test(temporals_may_be_iso_text),
         cmocka_unit_test(a_header_matches_columns_by_name),
         cmocka_unit_test(data_is_not_taken_for_a_header),
+        cmocka_unit_test(a_delimiter_is_guessed_only_where_commas_cannot_be_right),
         cmocka_unit_test(lines_carry_keys_and_deletions),
         cmocka_unit_test(lines_carry_windows),
         cmocka_unit_test(unwrapped_json_is_bare_or_named),
