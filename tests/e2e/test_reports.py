@@ -198,7 +198,7 @@ def test_explain_windows(explain, window, emit, phrase):
         ("SELECT fare / ts FROM taps", 1, "Notes FARE / TS divides integers"),
         ("SELECT SUM(fare) FROM taps GROUP BY gate", 2, "for as long as the query runs"),
         ("SELECT SUM(zone) FROM gates", 2, "Gather all rows in one group"),
-        ("SELECT EXPLODE(ARRAY[fare]) FROM taps PARTITION BY NULL", 1, "each item of EXPLODE"),
+        ("SELECT EXPLODE(ARRAY[fare]) FROM taps PARTITION BY NULL", 2, "each item of EXPLODE"),
         ("SELECT * FROM gates WHERE zone = 1", 1, "State: the latest row of each key"),
         ("SELECT name, COUNT(*) FROM gates GROUP BY name", 1, "COUNT(*) for each NAME"),
         ("SELECT * FROM taps JOIN gates ON gate = name", 2, "on GATE = GATES.NAME"),

@@ -89,7 +89,9 @@ static void blank_lines_and_crlf_are_passed_over(UNUSED void **state) {
     record_format f = PETS("JSON");
     check_file(&f, "-", "{\"id\":1}\r\n\r\n \n {\"id\":2}\r\n", "null|1; blank; blank; null|2");
     check_file(&f, "a.csv", "id,name\r\n1,a\r\n\n2,\"b\"\r\n3,\r\n", "a|1; blank; b|2; null|3");
-    check_file(&f, "a.csv", "a,1\rb,2\n", "field 2: a carriage return must be in quotes");
+    check_file(&f, "a.csv", "c,3\na,1\rb,2\n", "c|3; field 2: a carriage return must be in quotes");
+    check_file(&f, "a.csv", "a,1\rb,2\n",
+               "its lines end in a carriage return alone; convert it with tr '\\r' '\\n'");
     check_file(&f, "-", "{\"id\":\n1}\n",
                "invalid JSON: expected a value but found the end at column 7; "
                "invalid JSON: expected the end but found '}' at column 2");
