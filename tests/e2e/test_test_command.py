@@ -76,11 +76,12 @@ def test_inputs_that_cannot_be_used_are_skipped_aloud(records):
 
 
 def test_topics_exist_before_the_script_runs(records):
-    script = SCRIPT.replace("value_format", "partitions=2, value_format")
-    records(script, topics=[{"name": "taps", "partitions": 2}])
-    assert (
-        "partitions" in records(script, topics=[{"name": "taps", "partitions": 3}], code=2).stderr
-    )
+    script = f"""{SCRIPT}
+        CREATE TABLE gates (id INT PRIMARY KEY, zone INT) WITH (kafka_topic='gates', format='JSON');
+        CREATE STREAM zoned AS SELECT gate, zone FROM taps JOIN gates ON gate = id;"""
+    records(script, topics=[{"name": "taps", "partitions": 4}])
+    result = records(script, topics=[{"name": "taps", "partitions": 3}], code=2)
+    assert "TAPS has 3 and GATES has 4" in result.stderr
 
 
 def test_invalid_sql_exits_2_with_its_place(records):
