@@ -6,7 +6,7 @@
 
 #include "base/hash.h"
 
-enum { SMALL_SEEDS = 80, CROWDED_SEEDS = 6, LARGEST_RECORD_BYTES = 256 << 10 };
+enum { SMALL_SEEDS = 60, CROWDED_SEEDS = 4, LARGEST_RECORD_BYTES = 256 << 10 };
 
 /* Those that can take a row back come first. */
 static const char *const aggregates[] = {
