@@ -6,7 +6,7 @@
 
 #include "base/hash.h"
 
-enum { SMALL_SEEDS = 60, CROWDED_SEEDS = 4, LARGEST_RECORD_BYTES = 256 << 10 };
+enum { SMALL_SEEDS = 50, CROWDED_SEEDS = 4, TIED_SEEDS = 8, LARGEST_RECORD_BYTES = 256 << 10 };
 
 /* Those that can take a row back come first. */
 static const char *const aggregates[] = {
@@ -160,6 +160,16 @@ static bool crowded_case_passes(uint64_t seed, const void *s) {
     return shape_passes(s, t, span_ms, RECORD_COUNT * MAX_STEP_MS, &seed, &(crash_report){0});
 }
 
+/* Many keys fall due at the same times, some of them in memory and some evicted. */
+static bool tied_case_passes(uint64_t seed, const void *s) {
+    crash_trial t = {.key_variety = 4, .text_bytes = 30, .step_rows = 20};
+    t.traffic = (traffic){.count = 100, .key_count = TRAFFIC_MAX_KEYS, .origin_ms = 100};
+    t.traffic.delayed_percent = 70;
+    t.traffic.max_delay_ms = 5;
+    seed = seed_for(s, seed);
+    return shape_passes(s, t, 6, 20, &seed, &(crash_report){0});
+}
+
 static bool heavy_case_passes(uint64_t seed, const void *s) {
     crash_trial t = {.key_variety = 1, .text_bytes = 40000, .step_rows = 10};
     t.uses_database = seed % 2 == 0;
@@ -176,6 +186,7 @@ static void check_shapes(const shape *shapes, size_t count) {
         totals = (crash_report){0};
         for_each_seed(SMALL_SEEDS, small_case_passes, &shapes[i]);
         for_each_seed(CROWDED_SEEDS, crowded_case_passes, &shapes[i]);
+        for_each_seed(TIED_SEEDS, tied_case_passes, &shapes[i]);
         assert_true(totals.crash_count > 0 && totals.output_bytes > 0);
     }
 }
