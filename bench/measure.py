@@ -1,6 +1,7 @@
 """Runs Oriel or DuckDB once, and says what that cost."""
 
 import json
+import os
 import resource
 import statistics
 import subprocess
@@ -60,15 +61,27 @@ def measure(command: Sequence[str | Path], output: Path, descriptors: Sequence[i
         return Cost(cpu, wall, peak_megabytes=int(peak_file.read()) * 1024 / 1e6)
 
 
-def run_oriel(
-    query: Query, inputs: Inputs, output: Path, threads: int = 1, descriptors: Sequence[int] = ()
-) -> Cost:
-    """The cost of the whole process, start-up included."""
+def oriel_command(query: Query, inputs: Inputs, threads: int) -> list[str | Path]:
     command: list[str | Path] = [ORIEL, "run", query.oriel_script, "--format", "json"]
     command += ["--threads", str(threads), "--strict"]
     for topic, path in inputs.items():
         command += ["-i", f"{topic}={path}"]
-    return measure(command, output, descriptors)
+    return command
+
+
+def run_oriel(
+    query: Query, inputs: Inputs, output: Path, threads: int = 1, descriptors: Sequence[int] = ()
+) -> Cost:
+    """The cost of the whole process, start-up included."""
+    return measure(oriel_command(query, inputs, threads), output, descriptors)
+
+
+def run_durably(query: Query, inputs: Inputs, output: Path) -> Cost:
+    """The same with a new data directory. Only a file that -o names is synced, so it gets one."""
+    with tempfile.TemporaryDirectory(dir=output.parent) as scratch:
+        options: list[str | Path] = ["--data-dir", Path(scratch, "data")]
+        options += ["-o", Path(scratch, output.name)]
+        return measure([*oriel_command(query, inputs, threads=1), *options], Path(os.devnull))
 
 
 def run_duckdb(query: Query, inputs: Inputs, output: Path) -> Cost:

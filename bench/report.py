@@ -8,6 +8,7 @@ from workload import TUMBLING, Query
 
 MOST_COST_AGAINST_DUCKDB = 0.5
 LEAST_SPEED_UP_OF_TWO_THREADS = 1.5
+MOST_COST_OF_DURABILITY = 1.15
 SCALE = 10  # Memory must be the same at this many times the input,
 MOST_GROWTH = 1.1  # which means no more than this many times as much.
 
@@ -18,11 +19,15 @@ Row = Sequence[str]
 class Timings:
     records: int
     oriel: dict[Query, Cost]  # On one thread.
+    durable: dict[Query, Cost]  # The same with --data-dir.
     two_threads: Cost  # This and the next are of the tumbling query.
     duckdb: Cost
 
     def against_tumbling(self, cost: Cost) -> float:
         return cost.cpu_seconds / self.oriel[TUMBLING].cpu_seconds
+
+    def cost_of_durability(self, query: Query) -> float:
+        return self.durable[query].cpu_seconds / self.oriel[query].cpu_seconds
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,23 @@ def print_timings(timings: Timings) -> None:
     )
 
 
+def print_durability(timings: Timings) -> None:
+    print_table(
+        ["With --data-dir", "CPU s", "Wall s", "CPU / without", "Wall / without", "Peak MB"],
+        [
+            [
+                query.name,
+                f"{cost.cpu_seconds:.3f}",
+                f"{cost.wall_seconds:.3f}",
+                f"{timings.cost_of_durability(query):.2f}",
+                f"{cost.wall_seconds / timings.oriel[query].wall_seconds:.2f}",
+                f"{cost.peak_megabytes:.1f}",
+            ]
+            for query, cost in timings.durable.items()
+        ],
+    )
+
+
 def print_growth(growths: dict[Query, Growth], records: int) -> None:
     print_table(
         ["Peak MB, from a pipe", f"{records:,} records", f"{records * SCALE:,} records"],
@@ -89,6 +111,9 @@ def speed_targets(timings: Timings) -> Iterator[Row]:
     speed_up = timings.oriel[TUMBLING].wall_seconds / timings.two_threads.wall_seconds
     least = LEAST_SPEED_UP_OF_TWO_THREADS
     yield target("tumbling: speed-up on 2 threads", speed_up, f">= {least}", speed_up >= least)
+    for query in timings.durable:
+        what = f"{query.name}: CPU time with --data-dir / without"
+        yield at_most(what, timings.cost_of_durability(query), MOST_COST_OF_DURABILITY)
 
 
 def memory_targets(timings: Timings, growths: dict[Query, Growth]) -> Iterator[Row]:

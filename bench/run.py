@@ -17,7 +17,7 @@ from pathlib import Path
 import duckdb
 
 import report
-from measure import Cost, median_cost, run_duckdb, run_oriel
+from measure import Cost, median_cost, run_duckdb, run_durably, run_oriel
 from reference import compare
 from workload import QUERIES, TUMBLING, WORK, Query, input_files, input_pipes
 
@@ -92,15 +92,22 @@ def time_queries(
     """The runs take turns, so that a slow spell of the machine falls on all of them alike."""
     inputs = {query: input_files(query, records) for query in (TUMBLING, *queries)}
     oriel: dict[Query, list[Cost]] = {query: [] for query in inputs}
+    durable: dict[Query, list[Cost]] = {query: [] for query in inputs}
     two_threads, yardstick = [], []
     for _ in range(repetitions):
         yardstick.append(run_duckdb(TUMBLING, inputs[TUMBLING], output))
         two_threads.append(run_oriel(TUMBLING, inputs[TUMBLING], output, threads=2))
         for query, costs in oriel.items():
             costs.append(run_oriel(query, inputs[query], output))
+            durable[query].append(run_durably(query, inputs[query], output))
         output.unlink()  # Or DuckDB's time would include getting rid of the last output.
-    medians = {query: median_cost(costs) for query, costs in oriel.items()}
-    return report.Timings(records, medians, median_cost(two_threads), median_cost(yardstick))
+    return report.Timings(
+        records,
+        {query: median_cost(costs) for query, costs in oriel.items()},
+        {query: median_cost(costs) for query, costs in durable.items()},
+        median_cost(two_threads),
+        median_cost(yardstick),
+    )
 
 
 def piped_peak_megabytes(query: Query, records: int) -> float:
@@ -126,6 +133,7 @@ def main() -> int:
         all_agree = args.skip_check or check_answers(queries, args.records, output)
         timings = time_queries(queries, args.records, args.repetitions, output)
     report.print_timings(timings)
+    report.print_durability(timings)
 
     growths = {}
     if not args.skip_growth and (windowed := [query for query in queries if query.is_windowed]):
