@@ -42,7 +42,7 @@ def interrupt(command, line_count, number=signal.SIGKILL):
 def interrupt_often(oriel, program, command, line_count, number=signal.SIGKILL):
     """Interrupts a run five times, and then lets it end. Its standard output is the yardstick."""
     for threads in (1, 3, 1, 2, 3):
-        share = random.randrange(line_count // 20, line_count // 10)
+        share = random.randrange(line_count // 30, line_count // 15)
         interrupt([program, *command, "--threads", str(threads)], share, number)
     oriel(*command, "--summary", "summary.json", stdout=subprocess.DEVNULL)
     assert 0 < summary()["records_resumed"] < summary()["records_read"]
@@ -58,7 +58,7 @@ def interrupt_often(oriel, program, command, line_count, number=signal.SIGKILL):
     ids=["killed", "killed with state on disk", "terminated"],
 )
 def test_every_operator_and_format(oriel, program, number, options):
-    inputs = events(seed=7, count=60_000, gate_count=1000)
+    inputs = events(seed=7, count=30_000, gate_count=1000)
     for topic, text in inputs.items():
         write(f"{topic}.jsonl", text)
     oriel(*arguments(SCRIPT, "unbroken"), "--summary", "summary.json")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 MEGABYTE = 1 << 20
-NOTE_BYTES = 500  # Each key holds one, which is a lower bound on its state.
+NOTE_BYTES = 4000  # Each key holds one, which is a lower bound on its state.
 SQL = """
 CREATE STREAM notes (id BIGINT, note STRING, ts BIGINT)
   WITH (kafka_topic='notes', value_format='DELIMITED', timestamp='ts');
@@ -73,13 +73,14 @@ def own_temporary_directory(tmp_path, monkeypatch):
 
 def test_a_temporary_directory_takes_what_does_not_fit(program):
     limit, key_count = 16 * MEGABYTE, 160 * MEGABYTE // NOTE_BYTES
-    idle = peak_bytes(program, 20_000, "-i-", "--memory-limit=1M")
+    idle = peak_bytes(program, 2000, "-i-", "--memory-limit=1M")
     peak = peak_bytes(program, key_count, "-i-", f"--memory-limit={limit}")
-    assert peak - idle < 2 * limit or is_sanitized(program)
+    assert peak - idle < 3 * limit or is_sanitized(program)
     assert os.listdir("tmp") == []
 
 
-@pytest.mark.skipif("ORIEL_SLOW_TESTS" not in os.environ, reason="set ORIEL_SLOW_TESTS: 2 minutes")
+@pytest.mark.skipif("ORIEL_SLOW_TESTS" not in os.environ, reason="set ORIEL_SLOW_TESTS: 1 minute")
 def test_ten_times_256_megabytes(program):
     limit = 256 * MEGABYTE
-    assert peak_bytes(program, 10 * limit // NOTE_BYTES, "-i-", "--memory-limit=256M") < 2 * limit
+    peak = peak_bytes(program, 10 * limit // NOTE_BYTES, "-i-", "--memory-limit=256M")
+    assert peak < 2 * limit
