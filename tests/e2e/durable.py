@@ -65,7 +65,7 @@ def assert_same_files(folder, expected_folder):
 
 
 def make_fixture(program):
-    """The two parts of the input do not overlap in time, so a stop between them changes no merge."""
+    """The two parts of the input do not overlap in time, so the stop changes no merge."""
     for suffix, part in ((".jsonl", events(1, 80, 4)), (".later", events(2, 80, 4, 39_600))):
         for topic, text in part.items():
             Path(topic + suffix).write_text(text, encoding="utf-8")

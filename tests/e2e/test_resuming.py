@@ -329,7 +329,9 @@ def test_a_reset_leaves_other_inputs_alone(run):
     write("in.jsonl", taps(1, 2))
     for resets in ([], ["--reset=totals"]):
         append("doors.jsonl", '{"door": "a", "ts": 0}\n')
-        assert "warning" not in run(sql.replace("SUM", "MAX" if resets else "SUM"), *options, *resets)
+        assert "warning" not in run(
+            sql.replace("SUM", "MAX" if resets else "SUM"), *options, *resets
+        )
     assert (totals(), column(read("opened.jsonl"), "N")) == ([1, 2], [0, 1])
 
 
