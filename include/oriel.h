@@ -13,7 +13,8 @@ typedef enum oriel_status {
     ORIEL_MISUSE = 3,      /* A wrong argument, option or order of calls. */
     ORIEL_BAD_DATA = 4,    /* Input that cannot be read. */
     ORIEL_IO = 5,          /* The system failed a read or a write. */
-    ORIEL_FAILED = 6       /* A query cannot go on, as when a DECIMAL sum overflows. */
+    ORIEL_FAILED = 6,      /* A query cannot go on, as when a DECIMAL sum overflows. */
+    ORIEL_UNAVAILABLE = 7  /* A broker could not do it for now. */
 } oriel_status;
 
 /* Why a call failed. `line` and `column` count from 1 in the SQL text; line 0 means no place. */

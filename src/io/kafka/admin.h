@@ -1,0 +1,47 @@
+/* admin.h - Asks a cluster about its topics, and changes them. Threads may share one. */
+#pragma once
+
+#include "io/kafka/kafka.h"
+
+typedef struct admin admin;
+
+/* Returns once a broker has answered, and else fails with what stood in the way. */
+oriel_status admin_open(const kafka_options *options, admin **out, oriel_error *err);
+void admin_close(admin *a); /* Accepts NULL. */
+
+/* Passes on the client's trouble, from one thread only. */
+void admin_poll(admin *a);
+
+/* 0 if there is no such topic. */
+oriel_status admin_count_partitions(admin *a, const char *topic, int *count, oriel_error *err);
+
+typedef struct topic_recipe {
+    const char *name;
+    int partitions;
+    int replicas;         /* -1 for the broker's default. */
+    const char *cleanup;  /* cleanup.policy */
+    int64_t retention_ms; /* 0 for the broker's default. */
+    bool is_internal;     /* It gets small segments, since only closed ones are cleaned. */
+} topic_recipe;
+
+/* Returns once the topic can be used. Another client may have made it meanwhile. */
+oriel_status admin_create_topic(admin *a, const topic_recipe *recipe, oriel_error *err);
+
+/* Neither need exist. A group that has members is not deleted. */
+oriel_status admin_delete_topic(admin *a, const char *topic, oriel_error *err);
+oriel_status admin_delete_group(admin *a, const char *group, oriel_error *err);
+
+/* Lets the broker drop what lies before an offset. It does not wait, and failure does no harm. */
+void admin_purge(admin *a, const char *topic, int partition, int64_t offset);
+
+/* The end is that of all records, also those of open transactions. */
+typedef struct offset_range {
+    int64_t start, end;
+} offset_range;
+
+oriel_status admin_offsets(admin *a, const char *topic, int partition, offset_range *out,
+                           oriel_error *err);
+
+/* Of the first record whose timestamp is `time_ms` or later, or else the end. */
+oriel_status admin_offset_at(admin *a, const char *topic, int partition, int64_t time_ms,
+                             int64_t *out, oriel_error *err);

@@ -1,0 +1,40 @@
+/* group.h - One member of a consumer group, which is told its partitions and keeps their offsets.
+ * It reads no records: a fetcher does. It belongs to one thread. */
+#pragma once
+
+#include "io/kafka/kafka.h"
+
+typedef struct group group;
+
+/* The group shares out the partitions of `topic`. */
+oriel_status group_join(const kafka_options *options, const char *name, const char *topic,
+                        group **out, oriel_error *err);
+void group_leave(group *g); /* Accepts NULL. */
+
+typedef enum group_event {
+    GROUP_UNCHANGED,
+    GROUP_ASSIGNED,
+    GROUP_REVOKED, /* A last commit can still be made. */
+    GROUP_LOST,    /* Others may have the partitions already. */
+} group_event;
+
+/* Does not wait. The group is held up from any event until the next call. */
+oriel_status group_poll(group *g, group_event *out, oriel_error *err);
+
+/* The partitions of the last GROUP_ASSIGNED. */
+size_t group_partition_count(const group *g);
+int group_partition(const group *g, size_t index);
+
+/* How far one partition has been read. */
+typedef struct position {
+    const char *topic;
+    int partition;
+    int64_t offset; /* Or KAFKA_NO_OFFSET. */
+    uint64_t tag;   /* Any number to keep with it; 0 if there is none. */
+} position;
+
+/* Fills in what is committed. It is ORIEL_UNAVAILABLE while a transaction has that in doubt. */
+oriel_status group_look_up(group *g, position *positions, size_t count, oriel_error *err);
+
+/* Commits outside any transaction. */
+oriel_status group_commit(group *g, const position *positions, size_t count, oriel_error *err);

@@ -1,0 +1,35 @@
+/* producer.h - Writes records, in transactions or without. It belongs to one thread, and after any
+ * failure is good only for closing. */
+#pragma once
+
+#include "io/kafka/group.h"
+
+typedef struct producer producer;
+typedef struct producer_topic producer_topic; /* Lasts as long as its producer. */
+
+typedef struct producer_options {
+    const char *transactional_id; /* NULL for no transactions. */
+    size_t queue_bytes;           /* Sending waits while this much is on its way. */
+} producer_options;
+
+/* Fences any earlier producer of that transactional id, and settles what it left open. */
+oriel_status producer_open(const kafka_options *options, producer_options own, producer **out,
+                           oriel_error *err);
+/* Takes back what is not committed, as far as it can. Accepts NULL. */
+void producer_close(producer *p);
+
+oriel_status producer_find_topic(producer *p, const char *name, producer_topic **out,
+                                 oriel_error *err);
+
+/* Copies the record. Once it is delivered, *end_offset, if given, is raised to just past it. */
+oriel_status producer_send(producer *p, producer_topic *topic, int partition, const record *r,
+                           int64_t *end_offset, oriel_error *err);
+
+/* Reports a record that could not be delivered, if there is one, without waiting. */
+oriel_status producer_poll(producer *p, oriel_error *err);
+/* Waits until all that was sent is delivered. */
+oriel_status producer_flush(producer *p, oriel_error *err);
+
+/* Commits what was sent, and the group's positions: both at once if there are transactions. */
+oriel_status producer_commit(producer *p, group *g, const position *positions, size_t count,
+                             oriel_error *err);

@@ -1,0 +1,84 @@
+/* stages.c - Walks down from the root. A new key that only the sink sees needs no exchange, since
+ * writing to the sink places each row anyway. */
+#include "plan/stages.h"
+
+typedef struct cutter {
+    arena *arena;
+    staged_plan *out;
+    size_t exchange_count;
+    oriel_error *err;
+} cutter;
+
+/* One stage while it is gathered. */
+typedef struct draft {
+    plan_stage stage;
+    const source_def *partner; /* The first source that it reads. */
+    size_t *exchanges;         /* Those that it reads. */
+    size_t exchange_count;
+} draft;
+
+static oriel_status cut_stage(cutter *c, const plan_node *root);
+
+static bool keeps_state(const plan_node *node) {
+    return node->kind == NODE_REMEMBER || node->kind == NODE_AGGREGATE || node_is_join(node);
+}
+
+static oriel_status read_exchange(cutter *c, draft *d, plan_exchange exchange) {
+    TRY(cut_stage(c, exchange.node));
+    TRY(APPEND(c->arena, d->exchanges, d->exchange_count, c->exchange_count, c->err));
+    TRY(APPEND(c->arena, c->out->exchanges, c->exchange_count, exchange, c->err));
+    return APPEND(c->arena, d->stage.inputs, d->stage.input_count, exchange.node, c->err);
+}
+
+/* Equal keys in different formats have different bytes, and so lie in different partitions. */
+static bool is_placed_alike(const source_def *partner, const plan_node *keyed_source) {
+    const payload_format *own = &keyed_source->input->source.def->format.key;
+    return !partner || (own->format == partner->format.key.format &&
+                        own->delimiter == partner->format.key.delimiter);
+}
+
+static oriel_status gather(cutter *c, draft *d, const plan_node *node);
+
+static oriel_status gather_or_cut(cutter *c, draft *d, const plan_node *node, bool cuts) {
+    return cuts ? read_exchange(c, d, (plan_exchange){.node = node}) : gather(c, d, node);
+}
+
+static oriel_status gather(cutter *c, draft *d, const plan_node *node) {
+    if (node->kind == NODE_SOURCE) {
+        if (!d->partner) d->partner = node->source.def;
+        return APPEND(c->arena, d->stage.inputs, d->stage.input_count, node, c->err);
+    }
+    const plan_node *input = node->input, *right = node->right;
+    if (node->kind == NODE_FOREIGN_JOIN) {
+        TRY(gather(c, d, input));
+        return read_exchange(c, d, (plan_exchange){.node = right, .is_broadcast = true});
+    }
+    bool has_new_key = input->kind == NODE_PROJECT && input->project.repartitions;
+    TRY(gather_or_cut(c, d, input, has_new_key && keeps_state(node)));
+    if (!right) return ORIEL_OK;
+    return gather_or_cut(c, d, right,
+                         right->project.repartitions || !is_placed_alike(d->partner, right));
+}
+
+static oriel_status cut_stage(cutter *c, const plan_node *root) {
+    draft d = {.stage.root = root};
+    TRY(gather(c, &d, root));
+    for (size_t i = 0; i < d.exchange_count; i++)
+        c->out->exchanges[d.exchanges[i]].partner = d.partner;
+    return APPEND(c->arena, c->out->stages, c->out->stage_count, d.stage, c->err);
+}
+
+oriel_status plan_cut(const plan *p, arena *a, staged_plan *out, oriel_error *err) {
+    *out = (staged_plan){0};
+    return cut_stage(&(cutter){.arena = a, .out = out, .err = err}, p->root);
+}
+
+static size_t count_stateful(const plan_stage *stage, const plan_node *node) {
+    for (size_t i = 0; i < stage->input_count; i++)
+        if (stage->inputs[i] == node) return 0;
+    return keeps_state(node) + count_stateful(stage, node->input);
+}
+
+size_t stage_count_stateful(const plan_stage *stage) {
+    return count_stateful(stage, stage->root);
+}
