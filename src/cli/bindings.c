@@ -117,10 +117,16 @@ static oriel_status bind_input(const script *s, const char *argument, bindings *
     return APPEND(s->arena, b->inputs, b->input_count, input, err);
 }
 
-/* Binds to the last query, or else to the only input. Returns false if there is neither. */
+/* Binds to the last query, or else to the only input. Returns false if there is neither. On a
+ * broker a persistent query may run anywhere, so its rows are read from its topic. */
 static bool infer_output(const script *s, const fed_sources *fed, output_binding *binding) {
-    if (s->query_count)
-        binding->query = s->queries[s->query_count - 1].query;
+    query *last = s->query_count ? s->queries[s->query_count - 1].query : NULL;
+    if (last && s->is_on_broker && query_describe(last).sink)
+        binding->source = query_describe(last).sink;
+    else if (last)
+        binding->query = last;
+    else if (s->is_on_broker)
+        binding->source = only_unwritten_source(s);
     else if (!fed->has_others)
         binding->source = fed->first;
     return binding->query || binding->source;
@@ -142,8 +148,9 @@ static oriel_status bind_default_output(const script *s, const fed_sources *fed,
                                         oriel_error *err) {
     if (s->has_reported && !has_any_input(s)) return ORIEL_OK;
     output_binding binding = {.path = "-"};
-    if (infer_output(s, fed, &binding))
-        return APPEND(s->arena, b->outputs, b->output_count, binding, err);
+    bool is_inferred = infer_output(s, fed, &binding);
+    if (s->is_on_broker && !binding.query) return ORIEL_OK;
+    if (is_inferred) return APPEND(s->arena, b->outputs, b->output_count, binding, err);
     if (!s->has_reported)
         script_diagnose(s, SEVERITY_WARNING, NO_POS,
                         "the SQL has no query, so there are no rows to show; add a SELECT");
@@ -166,7 +173,7 @@ static bool is_first_running_read(const script *s, size_t index) {
 
 static oriel_status check_reads_are_fed(const script *s, const bindings *b, oriel_error *err) {
     bool only_reports = s->has_reported && !has_any_input(s) && b->output_count == 0;
-    if (only_reports) return ORIEL_OK;
+    if (only_reports || s->is_on_broker) return ORIEL_OK;
     for (size_t i = 0; i < s->read_count; i++) {
         const script_read *read = &s->reads[i];
         if (!is_first_running_read(s, i) || is_fed(s, b, read->source->topic)) continue;

@@ -23,5 +23,6 @@ oriel_status bindings_make(const script *s, bindings *out, oriel_error *err);
 
 /* Whether any record can come at all. */
 static inline bool has_any_input(const script *s) {
-    return s->options->inputs.count || s->inserted_count;
+    bool reads_broker = s->is_on_broker && (s->query_count || s->options->outputs.count);
+    return s->options->inputs.count || s->inserted_count || reads_broker;
 }

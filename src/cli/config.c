@@ -109,8 +109,10 @@ static oriel_status load_all(loader *l, const run_options *options) {
         TRY(split(l, options->properties.items[i], &given));
         TRY(put(l, "-X", given));
     }
-    if (!options->broker) return ORIEL_OK;
-    return put(l, "--broker", (named_text){SETTING_BROKERS, options->broker});
+    if (options->broker) TRY(put(l, "--broker", (named_text){SETTING_BROKERS, options->broker}));
+    if (!options->threads || !settings_text(&engine_catalog(l->engine)->settings, SETTING_BROKERS))
+        return ORIEL_OK;
+    return put(l, "--threads", (named_text){SETTING_STREAM_THREADS, options->threads});
 }
 
 oriel_status config_load(engine *e, const run_options *options, oriel_error *err) {

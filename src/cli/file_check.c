@@ -99,7 +99,8 @@ oriel_status check_files(const script *s, const bindings *b, oriel_error *err) {
         if (s->texts[i].path) TRY(add(&list, "the script", s->texts[i].path, false, err));
     for (size_t i = 0; i < b->input_count; i++) {
         TRY(add(&list, "an input", b->inputs[i].path, false, err));
-        if (s->options->data_dir) TRY(check_resumable(&list.files[list.count - 1], err));
+        if (s->options->data_dir && !s->is_on_broker)
+            TRY(check_resumable(&list.files[list.count - 1], err));
     }
     for (size_t i = 0; i < b->output_count; i++)
         TRY(add(&list, "an output", b->outputs[i].path, true, err));

@@ -10,7 +10,7 @@
 
 #include "base/wording.h"
 #include "cli/cli.h"
-#include "cli/clock.h"
+#include "io/clock.h"
 
 enum { QUIET_MS = 500, REDRAW_MS = 100, BAR_COLUMNS = 24, DEFAULT_COLUMNS = 80 };
 

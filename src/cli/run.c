@@ -3,8 +3,8 @@
 
 #include <unistd.h>
 
-#include "cli/clock.h"
 #include "cli/signals.h"
+#include "io/clock.h"
 
 enum { UNREADABLE_SHOWN = 5, INTERIM_SUMMARY_MS = 60 * 1000 };
 

@@ -45,3 +45,7 @@ oriel_status run_end(run *r, oriel_status status, oriel_error *err);
 /* run_files.c */
 /* Feeds the queries from the input files, through to the account. */
 oriel_status run_on_files(run *r, oriel_error *err);
+
+/* run_kafka.c */
+/* The same, on a broker's topics. */
+oriel_status run_on_kafka(run *r, oriel_error *err);

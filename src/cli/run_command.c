@@ -4,20 +4,22 @@
 
 #include <unistd.h>
 
-#include "cli/clock.h"
 #include "cli/config.h"
 #include "cli/file_check.h"
 #include "cli/run.h"
 #include "cli/signals.h"
+#include "io/clock.h"
+#include "plan/settings.h"
 
 static oriel_status start_engine(run *r, oriel_error *err) {
     engine_options options = {
         .cpu = cpu_detect(), .is_strict = r->options.strict, .context = r, .on_notice = run_notice};
-    if (r->options.data_dir || r->options.memory_limit) options.storage = &r->storage;
     if (getentropy(&options.seed, sizeof options.seed) != 0) options.seed = (uint64_t)time(NULL);
     TRY(engine_new(&options, &r->engine, err));
     r->script = (script){.arena = &r->arena, .engine = r->engine, .options = &r->options};
-    return config_load(r->engine, &r->options, err);
+    TRY(config_load(r->engine, &r->options, err));
+    r->script.is_on_broker = settings_text(&engine_catalog(r->engine)->settings, SETTING_BROKERS);
+    return ORIEL_OK;
 }
 
 static oriel_status take_course(run *r, oriel_error *err) {
@@ -26,7 +28,7 @@ static oriel_status take_course(run *r, oriel_error *err) {
     TRY(bindings_make(&r->script, &r->bindings, err));
     TRY(check_files(&r->script, &r->bindings, err));
     TRY(run_attach_outputs(r, err));
-    return run_on_files(r, err);
+    return r->script.is_on_broker ? run_on_kafka(r, err) : run_on_files(r, err);
 }
 
 int run_command(int argc, char **argv) {

@@ -3,8 +3,8 @@
  * A commit is the engine's state, the places in the inputs and the extents of the outputs, all at
  * once, after the outputs have been synced. Whatever a run did after its last commit, the next one
  * takes back and does again. That includes the closing of windows, which is one step. */
-#include "cli/clock.h"
 #include "cli/output_marks.h"
+#include "io/clock.h"
 #include "io/database.h"
 #include "plan/settings.h"
 
@@ -51,6 +51,7 @@ static oriel_status open_storage(file_run *f, oriel_error *err) {
                                   .reset_count = options->resets.count,
                                   .erase = erase_keys,
                                   .context = f->session};
+    engine_use_storage(r->engine, &r->storage);
     f->commit_interval_ms =
         settings_number(&engine_catalog(r->engine)->settings, SETTING_COMMIT_INTERVAL);
     f->last_commit_ms = monotonic_ms();

@@ -143,6 +143,7 @@ static oriel_status set_threads(run_options *options, const char *text, oriel_er
         return fail(err, ORIEL_MISUSE, "--threads takes a number from 1 to %d, not %s", MAX_THREADS,
                     text);
     options->thread_count = (size_t)count;
+    options->threads = text;
     return ORIEL_OK;
 }
 

@@ -16,6 +16,7 @@ typedef struct run_options {
     bool has_format;
     output_format format;
     size_t thread_count;
+    const char *threads;     /* As typed, or NULL. */
     const char *config_path; /* Or NULL, like the other texts below. */
     text_list properties;    /* -X NAME=VALUE, as typed. */
     const char *data_dir;

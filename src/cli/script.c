@@ -74,6 +74,11 @@ static oriel_status execute_statement(script *s, const statement *next, int dept
                                       oriel_error *err) {
     if (next->kind == STATEMENT_RUN_SCRIPT)
         return error_locate(execute_file(s, next->text, depth + 1, err), err, next->pos);
+    if (next->kind == STATEMENT_DROP && next->deletes_topic && s->is_on_broker)
+        return fail_sql(
+            err, next->pos,
+            "a script runs again at every start, so it cannot delete a topic; leave out "
+            "DELETE TOPIC, and use Kafka's own tools");
     outcome result = {0};
     TRY(engine_execute(s->engine, next, &result, err));
     if (result.started) TRY(note_query(s, result.started, next, err));

@@ -27,11 +27,12 @@ typedef struct script_read {
     sql_pos pos;
 } script_read;
 
-/* Start from the first three members. Every list is in the order of the statements. */
+/* Start from the first four members. Every list is in the order of the statements. */
 typedef struct script {
     arena *arena;
     engine *engine;
     const run_options *options;
+    bool is_on_broker; /* Its topics are Kafka's. */
 
     script_text *texts;
     size_t text_count;

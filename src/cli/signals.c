@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-#include "cli/clock.h"
+#include "io/clock.h"
 
 /* timeout(1) sends its signal twice at once, which must not count as insisting. */
 enum { INSISTS_AFTER_MS = 1000 };

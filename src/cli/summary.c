@@ -8,10 +8,12 @@
 run_counts summary_count(const summary *s) {
     engine_counts read = engine_count(s->script->engine);
     run_counts counts = {.records_read = read.records_read,
-                         .records_unreadable = read.records_unreadable};
+                         .records_unreadable = read.records_unreadable,
+                         .rows_written = read.records_loaded};
     for (size_t i = 0; i < s->output_count; i++) counts.rows_written += s->outputs[i].row_count;
     for (size_t i = 0; i < s->script->query_count; i++) {
         query_info info = query_describe(s->script->queries[i].query);
+        if (info.is_on_broker) counts.rows_written += info.rows_out;
         counts.records_late += info.late_records;
         counts.records_keyless += info.keyless_records;
         counts.row_errors += info.row_errors;
@@ -26,7 +28,8 @@ static bool has_windows(const ast_query *syntax) {
 }
 
 bool summary_has_open_windows(const summary *s) {
-    if (s->state == RUN_FINISHED && !s->script->options->keep_open) return false;
+    bool keeps_open = s->script->options->keep_open || s->script->is_on_broker;
+    if (s->state == RUN_FINISHED && !keeps_open) return false;
     for (size_t i = 0; i < s->script->query_count; i++) {
         const script_query *q = &s->script->queries[i];
         if (has_windows(q->syntax) && query_describe(q->query).is_running) return true;
@@ -114,7 +117,8 @@ static void append_notes(buffer *out, const summary *s) {
         append_query_notes(out, s->script, &s->script->queries[i]);
     if (!summary_has_open_windows(s)) return;
     buffer_append_text(out, "  Windows were left open");
-    if (s->state == RUN_FINISHED) buffer_append_text(out, " by --keep-open");
+    if (s->state == RUN_FINISHED && !s->script->is_on_broker)
+        buffer_append_text(out, " by --keep-open");
     buffer_append_text(out, ", so any row that waits for one to close is missing.\n");
 }
 

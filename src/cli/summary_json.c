@@ -59,6 +59,8 @@ static void append_queries(buffer *out, const script *sql) {
         append_count(out, "records_late", info.late_records);
         append_count(out, "records_keyless", info.keyless_records);
         append_count(out, "row_errors", info.row_errors);
+        if (info.is_on_broker)
+            append_count(out, "changelog_records_replayed", info.changelog_records_replayed);
         buffer_append_char(out, '}');
     }
     buffer_append_char(out, ']');

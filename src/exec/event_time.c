@@ -47,3 +47,18 @@ void event_time_assign(const source_def *source, decoded *in, arena *a) {
     }
     rows->row_count = kept;
 }
+
+oriel_status event_time_reassign(const source_def *sink, const batch *in, arena *a, decoded *out,
+                                 oriel_error *err) {
+    *out = (decoded){.rows = *in, .problems = ARENA_ARRAY(a, const char *, in->size)};
+    out->rows.rows = ARENA_ARRAY(a, uint32_t, in->row_count);
+    out->rows.times_ms = ARENA_ARRAY(a, int64_t, in->size);
+    TRY(arena_check(a, err));
+    memcpy(out->rows.rows, in->rows, in->row_count * sizeof *in->rows);
+    FOR_EACH_ROW (in, row) {
+        out->rows.times_ms[row] = in->times_ms[row];
+        out->problems[row] = NULL;
+    }
+    event_time_assign(sink, out, a);
+    return ORIEL_OK;
+}

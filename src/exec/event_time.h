@@ -11,6 +11,10 @@
  * and gets a problem, in `a`. */
 void event_time_assign(const source_def *source, decoded *in, arena *a);
 
+/* The same for the rows of a query that writes to `sink`. The result is a view of them in `a`. */
+oriel_status event_time_reassign(const source_def *sink, const batch *in, arena *a, decoded *out,
+                                 oriel_error *err);
+
 /* Whether a problem is one that event_time_assign found. */
 static inline bool is_time_problem(const char *problem) {
     return slice_starts_with(slice_of(problem), "the time");

@@ -46,6 +46,9 @@ oriel_status task_finish(task *t, uint64_t cause, oriel_error *err);
  * The task keeps a copy of `storage` and of its prefix. */
 oriel_status task_restore(task *t, const task_storage *storage, oriel_error *err);
 
+/* Makes only that check. */
+oriel_status task_check_stored(const plan *p, const task_storage *storage, oriel_error *err);
+
 /* Writes what has changed to the task's store, between steps. A task that is restored from that
  * goes on exactly as this one does. */
 oriel_status task_save(task *t, oriel_error *err);

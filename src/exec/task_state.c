@@ -58,15 +58,23 @@ static oriel_status write_own(const task_storage *storage, const own_record *r, 
     return storage->store->put(storage->store, buffer_slice(&r->key), buffer_slice(&r->bytes), err);
 }
 
-static oriel_status check_terms(task *t, oriel_error *err) {
+static oriel_status check_terms(const plan *p, const task_storage *storage, arena *a,
+                                oriel_error *err) {
     wire_reader in;
-    TRY(read_own(&t->storage, &t->arena, &in, err));
+    TRY(read_own(storage, a, &in, err));
     if (!in.rest.data) return ORIEL_OK;
     uint64_t version = wire_take_unsigned(&in);
     TRY(wire_check(&in, err));
-    if (version == FORMAT_VERSION) return state_terms_check(t->plan, in.rest, err);
+    if (version == FORMAT_VERSION) return state_terms_check(p, in.rest, err);
     return fail(err, ORIEL_IO, "the state is in format %llu, which needs a newer Oriel",
                 (unsigned long long)version);
+}
+
+oriel_status task_check_stored(const plan *p, const task_storage *storage, oriel_error *err) {
+    arena scratch = {0};
+    oriel_status status = check_terms(p, storage, &scratch, err);
+    arena_release(&scratch);
+    return status;
 }
 
 static oriel_status save_terms(task *t, oriel_error *err) {
@@ -117,7 +125,7 @@ oriel_status task_restore(task *t, const task_storage *storage, oriel_error *err
     TRY(buffer_check(&prefix, err));
     t->storage = *storage;
     t->storage.prefix = buffer_slice(&prefix);
-    TRY(check_terms(t, err));
+    TRY(task_check_stored(t->plan, storage, err));
 
     task_storage share = t->storage;
     size_t keeper_count = MAX(count_keepers(t), 1);

@@ -36,6 +36,24 @@ oriel_status engine_configure(engine *e, const char *name, const char *text, ori
     return setting_put_default(&e->catalog, own_name, own_text, err);
 }
 
+void engine_use_storage(engine *e, const engine_storage *storage) {
+    e->options.storage = storage;
+}
+
+bool engine_has_audience(const engine *e) {
+    if (e->options.on_record) return true;
+    bool is_watched = false;
+    for (size_t i = 0; i < e->query_count; i++) {
+        if (e->queries[i]->watchers.count == 0) continue;
+        if (query_describe(e->queries[i]).is_running) return true;
+        is_watched = true;
+    }
+    for (size_t i = 0; i < e->topic_count; i++)
+        for (size_t n = 0; n < e->topics[i]->reader_count; n++)
+            if (e->topics[i]->readers[n]->watchers.count > 0) return true;
+    return !is_watched;
+}
+
 query *engine_query(const engine *e, size_t index) {
     return index < e->query_count ? e->queries[index] : NULL;
 }

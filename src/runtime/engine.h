@@ -43,9 +43,8 @@ typedef struct engine_options {
     uint64_t seed;          /* For RANDOM, UUID and hash tables. */
     bool is_strict;         /* An unreadable record is ORIEL_BAD_DATA. */
     int default_partitions; /* Of a topic whose statement gives none; 0 agrees with any number. */
-    /* Or NULL. It must outlive the engine, and need not be filled in until engine_restore. */
-    const engine_storage *storage;
-    void *context; /* Passed to the callbacks, which are optional. */
+    const engine_storage *storage; /* Or NULL. It must last for as long as the engine works. */
+    void *context;                 /* Passed to the callbacks, which are optional. */
     void (*on_notice)(void *context, const notice *n);
     /* Gets every record that a query writes to a topic. */
     oriel_status (*on_record)(void *context, const source_def *sink, const record *r,
@@ -94,6 +93,10 @@ oriel_status engine_drain(engine *e, oriel_error *err);
 /* Drains, then closes every window as if time had run out. Nothing may be queued afterwards. */
 oriel_status engine_finish(engine *e, oriel_error *err);
 
+/* Sets the option of that name, for an owner that learns of it only from the script. No record may
+ * have been taken yet. */
+void engine_use_storage(engine *e, const engine_storage *storage);
+
 /* Gives their stored state to the running queries that have not had it. Draining does this too.
  *
  * The first call takes up the counts and offsets as well, and removes from the queue the INSERT
@@ -130,6 +133,8 @@ typedef struct query_info {
     uint64_t late_records;    /* Those that entered no window. */
     uint64_t keyless_records; /* Dropped because a grouping or join key was NULL. */
     uint64_t row_errors;      /* Expressions that failed on a row. */
+    bool is_on_broker;        /* Workers run it, and write its rows to Kafka. */
+    uint64_t changelog_records_replayed;
 } query_info;
 
 /* Queries in the order of their statements; NULL past the last. */
@@ -138,6 +143,7 @@ query_info query_describe(const query *q);
 
 typedef struct engine_counts {
     uint64_t records_read;       /* From files, INSERT VALUES and engine_queue. */
+    uint64_t records_loaded;     /* Into Kafka, from files and INSERT VALUES. */
     uint64_t records_unreadable; /* Each counts once, however many streams skipped it. */
 } engine_counts;
 

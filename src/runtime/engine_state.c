@@ -16,8 +16,7 @@ static oriel_status list_topics(const query *q, const char **out, oriel_error *e
     return buffer_check(&text, err);
 }
 
-/* `err` holds the difference. */
-static oriel_status refuse_change(const query *q, oriel_error *err) {
+oriel_status query_refuse_change(const query *q, oriel_error *err) {
     oriel_error difference = *err;
     return fail(err, ORIEL_MISUSE,
                 "query %s cannot go on from its stored state: %.300s. Undo the change, or start "
@@ -32,7 +31,7 @@ static oriel_status find_entry(query *q, ledger_entry **out, oriel_error *err) {
     if (!*out) return ledger_add(q->engine, q->info.name, topics, out, err);
     if (strcmp((*out)->topics, topics) == 0) return ORIEL_OK;
     error_set(err, NO_POS, "it read topic %s, and now reads %s", (*out)->topics, topics);
-    return refuse_change(q, err);
+    return query_refuse_change(q, err);
 }
 
 static size_t share_of_memory(const engine *e) {
@@ -51,7 +50,7 @@ static oriel_status restore_query(query *q, oriel_error *err) {
     TRY(find_entry(q, &entry, err));
     TRY(ledger_prefix(e, entry, &storage.prefix, err));
     oriel_status status = task_restore(q->task, &storage, err);
-    TRY(status == ORIEL_MISUSE ? refuse_change(q, err) : status);
+    TRY(status == ORIEL_MISUSE ? query_refuse_change(q, err) : status);
     q->entry = entry;
     q->info.rows_out = entry->rows_out;
     q->counts = entry->counts;

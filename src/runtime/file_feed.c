@@ -116,21 +116,6 @@ static oriel_status run_round(file_feed *f, oriel_error *err) {
     return round_run(f->engine, err);
 }
 
-/* Whether any row could still be seen by anybody. */
-static bool has_audience(const engine *e) {
-    if (e->options.on_record) return true;
-    bool is_watched = false;
-    for (size_t i = 0; i < e->query_count; i++) {
-        if (e->queries[i]->watchers.count == 0) continue;
-        if (query_describe(e->queries[i]).is_running) return true;
-        is_watched = true;
-    }
-    for (size_t i = 0; i < e->topic_count; i++)
-        for (size_t n = 0; n < e->topics[i]->reader_count; n++)
-            if (e->topics[i]->readers[n]->watchers.count > 0) return true;
-    return !is_watched;
-}
-
 /* What the cursors have at hand. */
 typedef struct survey {
     feed_progress progress;
@@ -159,7 +144,7 @@ static oriel_status fill_cursors(file_feed *f, survey *out, oriel_error *err) {
 oriel_status file_feed_read(file_feed *f, oriel_error *err) {
     const file_feed_options *options = f->options;
     TRY(engine_drain(f->engine, err));
-    while (has_audience(f->engine)) {
+    while (engine_has_audience(f->engine)) {
         survey now;
         bool stop = false;
         TRY(fill_cursors(f, &now, err));

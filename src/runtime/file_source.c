@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "exec/event_time.h"
-#include "runtime/clock.h"
+#include "io/clock.h"
 
 static oriel_status begin_file(file_source *source, const char *rotated_path, oriel_error *err) {
     const char *path = rotated_path ? rotated_path : source->paths[source->path_index];

@@ -5,7 +5,7 @@
 #include "data/cast.h"
 #include "data/decimal.h"
 #include "exec/evaluate.h"
-#include "runtime/clock.h"
+#include "io/clock.h"
 #include "runtime/topology.h"
 
 static void ignore_row_error(UNUSED void *context, UNUSED const expr *where,

@@ -18,13 +18,16 @@ void engine_notify(engine *e, notice_kind kind, sql_pos at, const char *format, 
     e->options.on_notice(e->options.context, &(notice){kind, message, at});
 }
 
+bool engine_stops_at(const engine *e, const char *problem) {
+    const char *setting =
+        is_time_problem(problem) ? SETTING_FAIL_ON_BAD_TIME : SETTING_FAIL_ON_UNREADABLE;
+    return e->options.is_strict || settings_flag(&e->catalog.settings, setting);
+}
+
 oriel_status engine_skip_record(engine *e, const char *where, const char *problem,
                                 oriel_error *err) {
     e->counts.records_unreadable++;
-    const char *setting =
-        is_time_problem(problem) ? SETTING_FAIL_ON_BAD_TIME : SETTING_FAIL_ON_UNREADABLE;
-    if (e->options.is_strict || settings_flag(&e->catalog.settings, setting))
-        return fail(err, ORIEL_BAD_DATA, "%s: %s", where, problem);
+    if (engine_stops_at(e, problem)) return fail(err, ORIEL_BAD_DATA, "%s: %s", where, problem);
     engine_notify(e, NOTICE_UNREADABLE, NO_POS, "%s: %s", where, problem);
     return ORIEL_OK;
 }

@@ -7,12 +7,11 @@
 static void announce_row_error(void *context, const expr *where, const char *cause) {
     query *q = context;
     const char *text = where->syntax ? ast_text(&q->engine->arena, where->syntax) : "an expression";
-    engine_notify(q->engine, NOTICE_ROW_ERROR, expr_pos(where),
-                  "%s failed on a row and gave NULL: %s", text, cause);
+    engine_notify(q->engine, NOTICE_ROW_ERROR, expr_pos(where), ROW_ERROR_FORMAT, text, cause);
 }
 
 /* The TIMESTAMP property belongs to the statement that states it, so INSERT INTO has none. */
-static bool has_time_column(const query *q) {
+bool query_has_time_column(const query *q) {
     const source_def *sink = q->info.sink;
     return sink && sink->time.index >= 0 && sink->sql == q->info.sql;
 }
@@ -20,16 +19,8 @@ static bool has_time_column(const query *q) {
 /* Gives rows the times in that column, and drops those that have none. */
 static oriel_status retime(query *q, const batch *in, batch *out, oriel_error *err) {
     arena_reset(&q->scratch);
-    decoded timed = {.rows = *in, .problems = ARENA_ARRAY(&q->scratch, const char *, in->size)};
-    timed.rows.rows = ARENA_ARRAY(&q->scratch, uint32_t, in->row_count);
-    timed.rows.times_ms = ARENA_ARRAY(&q->scratch, int64_t, in->size);
-    TRY(arena_check(&q->scratch, err));
-    memcpy(timed.rows.rows, in->rows, in->row_count * sizeof *in->rows);
-    FOR_EACH_ROW (in, row) {
-        timed.rows.times_ms[row] = in->times_ms[row];
-        timed.problems[row] = NULL;
-    }
-    event_time_assign(q->info.sink, &timed, &q->scratch);
+    decoded timed;
+    TRY(event_time_reassign(q->info.sink, in, &q->scratch, &timed, err));
     FOR_EACH_ROW (in, row) {
         if (!timed.problems[row]) continue;
         const char *where = arena_printf(&q->scratch, "a row for %s", q->info.sink->name);
@@ -68,7 +59,7 @@ static oriel_status write_rows(void *context, const batch *in, oriel_error *err)
     batch rows = *in;
     if (q->plan->limit >= 0)
         rows.row_count = MIN(rows.row_count, (uint64_t)q->plan->limit - q->info.rows_out);
-    if (has_time_column(q)) TRY(retime(q, in, &rows, err));
+    if (query_has_time_column(q)) TRY(retime(q, in, &rows, err));
     q->info.rows_out += rows.row_count;
     TRY(watchers_write(&q->watchers, &rows, err));
     return q->output ? write_to_topic(q, &rows, err) : ORIEL_OK;
@@ -159,6 +150,11 @@ oriel_status query_stop(query *q, oriel_error *err) {
     return schedule_update(q->engine, err);
 }
 
+oriel_status query_hand_over(query *q, oriel_error *err) {
+    q->info.is_on_broker = true;
+    return query_stop(q, err);
+}
+
 bool query_reads(const query *q, const topic *t) {
     for (size_t i = 0; i < q->plan->source_count; i++)
         if (q->inputs[i]->topic == t) return true;
@@ -213,7 +209,7 @@ oriel_status query_finish(query *q, uint64_t cause, oriel_error *err) {
 
 query_info query_describe(const query *q) {
     query_info info = q->info;
-    info.is_running = q->task && !has_reached_limit(q);
+    info.is_running = info.is_on_broker || (q->task && !has_reached_limit(q));
     info.late_records = q->counts.late_records;
     info.keyless_records = q->counts.keyless_records;
     info.row_errors = q->counts.row_errors;

@@ -29,6 +29,7 @@ oriel_status query_choose_name(query *q, const statement *s, const char *given_i
         name.size = stem_size;
         buffer_printf(&name, "-%d", number);
     }
+    q->is_named_by_order = name.size > stem_size;
     q->info.name = buffer_text(&name);
     return buffer_check(&name, err);
 }

@@ -1,5 +1,5 @@
 /* rounds.c - The order in which queries take their turns, and the running of a round. */
-#include "runtime/clock.h"
+#include "io/clock.h"
 #include "runtime/topology.h"
 
 /* Marks the queries that the records of `t` reach. */

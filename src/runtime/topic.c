@@ -64,10 +64,13 @@ static void fill_pseudocolumns(reader *r, int64_t offset_of_place_0) {
     value *offsets = rows->columns[schema_pseudo(s, PSEUDO_ROWOFFSET)];
     if (times)
         FOR_EACH_ROW (rows, row) times[row] = value_bigint(rows->times_ms[row]);
+    const queued_record *origins = r->topic->is_on_broker ? r->topic->waiting.records : NULL;
     if (partitions)
-        FOR_EACH_ROW (rows, row) partitions[row] = value_int(0);
+        FOR_EACH_ROW (rows, row) partitions[row] = value_int(origins ? origins[row].partition : 0);
     if (offsets)
-        FOR_EACH_ROW (rows, row) offsets[row] = value_bigint(offset_of_place_0 + (int64_t)row);
+        FOR_EACH_ROW (rows, row)
+            offsets[row] =
+                value_bigint(origins ? origins[row].offset : offset_of_place_0 + (int64_t)row);
 }
 
 oriel_status topic_publish(topic *t, size_t first, size_t end, oriel_error *err) {
@@ -105,12 +108,20 @@ static oriel_status decode_for(engine *e, reader *r, const record *records, cons
     return arena_check(&waiting->arena, err);
 }
 
+static const char *describe_place(topic *t, size_t index) {
+    const queued_record *entry = &t->waiting.records[index];
+    if (t->is_on_broker)
+        return arena_printf(&t->waiting.arena, BROKER_PLACE_FORMAT, t->name, entry->partition,
+                            entry->offset);
+    return arena_printf(&t->waiting.arena, "topic %s, offset %" PRId64, t->name,
+                        t->next_offset + (int64_t)index);
+}
+
 static oriel_status skip_unreadable(engine *e, topic *t, const char *const *problems,
                                     oriel_error *err) {
     for (size_t i = 0; i < t->waiting.count; i++) {
         if (!problems[i]) continue;
-        const char *where = arena_printf(&t->waiting.arena, "topic %s, offset %" PRId64, t->name,
-                                         t->next_offset + (int64_t)i);
+        const char *where = describe_place(t, i);
         TRY(where ? engine_skip_record(e, where, problems[i], err) : fail_nomem(err));
     }
     return ORIEL_OK;

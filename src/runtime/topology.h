@@ -41,6 +41,8 @@ typedef struct queued_record {
     size_t writer; /* The query's number, which orders the records of one cause. */
     size_t position;
     uint64_t insert; /* A hash of the INSERT VALUES that made it, or 0. */
+    int partition;   /* With `offset`, where it lies in a topic that is on a broker. */
+    int64_t offset;
 } queued_record;
 
 typedef struct record_queue {
@@ -58,6 +60,7 @@ struct topic {
     bool has_input;      /* Records come from outside: a file, INSERT VALUES or engine_queue. */
     size_t writer_count; /* Running queries, like the next. */
     bool feeds_join;
+    bool is_on_broker;
 
     bool goes_on;    /* From an earlier run. The next two are stored with the offset. */
     buffer inserts;  /* A word for each INSERT VALUES that it has taken. */
@@ -79,6 +82,7 @@ struct query {
     arena scratch;
     ledger_entry *entry; /* NULL until its task is restored. */
     bool is_closed;      /* As in that entry. */
+    bool is_named_by_order;
 };
 
 struct engine {
@@ -112,8 +116,16 @@ static inline bool reader_is_used(const reader *r) {
     return r->query_count > 0 || (r->watchers.count > 0 && !reader_is_bypassed(r));
 }
 
+/* engine.c */
+/* Whether any row could still be seen by anybody. */
+bool engine_has_audience(const engine *e);
+
 /* notices.c */
+#define BROKER_PLACE_FORMAT "topic %s, partition %d, offset %" PRId64
+#define ROW_ERROR_FORMAT "%s failed on a row and gave NULL: %s"
 void engine_notify(engine *e, notice_kind kind, sql_pos at, const char *format, ...) PRINTF_LIKE(4);
+/* Whether a record with that problem is a failure, and not just skipped. */
+bool engine_stops_at(const engine *e, const char *problem);
 /* Counts and announces a record that is skipped, or fails if the engine is strict. */
 oriel_status engine_skip_record(engine *e, const char *where, const char *problem,
                                 oriel_error *err);
@@ -139,6 +151,8 @@ oriel_status watchers_write(const watchers *w, const batch *rows, oriel_error *e
 oriel_status query_start(engine *e, const statement *s, const plan *p, const source_def *sink,
                          const char *id, query **out, oriel_error *err);
 oriel_status query_stop(query *q, oriel_error *err);
+/* Takes it out of the engine, to be run on a broker. */
+oriel_status query_hand_over(query *q, oriel_error *err);
 /* Gives it this round's rows of its inputs. */
 oriel_status query_step(query *q, oriel_error *err);
 /* The same, and then closes its windows. */
@@ -147,6 +161,8 @@ bool query_reads(const query *q, const topic *t);
 /* By name, so also if the stream or table has been altered since. */
 bool query_reads_source(const query *q, const source_def *source);
 bool query_writes_source(const query *q, const source_def *source);
+/* Whether its rows get their times from a column of its sink. */
+bool query_has_time_column(const query *q);
 bool query_has_windows(const query *q);
 /* Gives the query a task with no state, in place of any that it has. */
 oriel_status query_renew_task(query *q, oriel_error *err);
@@ -159,6 +175,8 @@ oriel_status query_choose_name(query *q, const statement *s, const char *given_i
 query *query_named(const engine *e, const char *name);
 
 /* engine_state.c */
+/* Turns the difference that `err` names into the refusal to go on from stored state. */
+oriel_status query_refuse_change(const query *q, oriel_error *err);
 /* Leaves the query's state for the next of its name, if that one's plan can take it over. */
 oriel_status query_bequeath(query *q, const plan *heir, oriel_error *err);
 /* Refuses new records from `origin` if they would reach windows that were closed for good. */

@@ -60,10 +60,10 @@ static inline bool key_bytes_equal(slice a, slice b) {
 static inline void *key_table_find(const key_table *t, hashed_key key) {
     if (t->count == 0) return NULL;
     for (size_t i = key.hash & t->mask;; i = (i + 1) & t->mask) {
-        key_slot slot = t->slots[i];
-        if (!slot.payload) return NULL;
-        if (slot.hash == key.hash && key_bytes_equal(key_of(slot.payload).bytes, key.bytes))
-            return slot.payload;
+        key_slot probed = t->slots[i];
+        if (!probed.payload) return NULL;
+        if (probed.hash == key.hash && key_bytes_equal(key_of(probed.payload).bytes, key.bytes))
+            return probed.payload;
     }
 }
 
@@ -76,9 +76,9 @@ static inline void key_table_prefetch_slot(const key_table *t, uint64_t hash) {
 /* The payload that a lookup will probably find, without touching it; or NULL. */
 static inline void *key_table_guess(const key_table *t, uint64_t hash) {
     if (t->count == 0) return NULL;
-    const key_slot *slot = &t->slots[hash & t->mask];
-    if (slot->hash != hash) slot = &t->slots[(hash + 1) & t->mask];
-    return slot->hash == hash ? slot->payload : NULL;
+    const key_slot *probed = &t->slots[hash & t->mask];
+    if (probed->hash != hash) probed = &t->slots[(hash + 1) & t->mask];
+    return probed->hash == hash ? probed->payload : NULL;
 }
 
 /* Adds a key that is not there, with a zeroed payload of a multiple of 8 bytes. NULL when out of

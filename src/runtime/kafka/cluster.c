@@ -1,0 +1,79 @@
+/* cluster.c - Carries notices and the first failure from any thread to the main one. */
+#include "runtime/kafka/cluster.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/wire.h"
+#include "io/clock.h"
+
+enum {
+    LONGEST_NOTICE = 1024,
+    MOST_WAITING_BYTES = 64 << 10, /* Past that, unreadable records are only counted. */
+    TROUBLE_INTERVAL_MS = 30000,
+};
+
+void cluster_notify(cluster *c, notice_kind kind, sql_pos at, const char *format, ...) {
+    char message[LONGEST_NOTICE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+    pthread_mutex_lock(&c->lock);
+    if (kind != NOTICE_UNREADABLE || c->notices.size < MOST_WAITING_BYTES) {
+        wire_put_unsigned(&c->notices, kind);
+        wire_put_signed(&c->notices, at.line);
+        wire_put_signed(&c->notices, at.column);
+        wire_put_bytes(&c->notices, slice_of(message));
+    }
+    pthread_mutex_unlock(&c->lock);
+}
+
+void cluster_note_trouble(void *context, const char *message) {
+    cluster *c = context;
+    pthread_mutex_lock(&c->lock);
+    bool is_due = monotonic_ms() >= c->next_trouble_ms;
+    if (is_due) c->next_trouble_ms = monotonic_ms() + TROUBLE_INTERVAL_MS;
+    pthread_mutex_unlock(&c->lock);
+    if (is_due) cluster_notify(c, NOTICE_WARNING, NO_POS, "%s; waiting, and trying again", message);
+}
+
+void cluster_fail(cluster *c, oriel_status status, const oriel_error *err) {
+    pthread_mutex_lock(&c->lock);
+    if (c->failure == ORIEL_OK) {
+        c->failure = status;
+        c->error = *err;
+    }
+    pthread_mutex_unlock(&c->lock);
+}
+
+kafka_options cluster_client_options(cluster *c, const settings *s) {
+    return (kafka_options){s, cluster_note_trouble, c};
+}
+
+oriel_status cluster_report(cluster *c, oriel_error *err) {
+    pthread_mutex_lock(&c->lock);
+    buffer notices = c->notices;
+    c->notices = (buffer){0};
+    oriel_status status = c->failure;
+    if (status != ORIEL_OK) *err = c->error;
+    pthread_mutex_unlock(&c->lock);
+
+    for (wire_reader in = {.rest = buffer_slice(&notices)}; in.rest.size > 0;) {
+        notice_kind kind = (notice_kind)wire_take_unsigned(&in);
+        int32_t line = (int32_t)wire_take_signed(&in);
+        sql_pos at = {line, (int32_t)wire_take_signed(&in)};
+        slice message = wire_take_bytes(&in);
+        engine_notify(c->engine, kind, at, "%.*s", SLICE_ARGS(message));
+    }
+    buffer_release(&notices);
+    return status;
+}
+
+uint64_t unique_number(void) {
+    uint64_t number;
+    if (getentropy(&number, sizeof number) != 0)
+        number = (uint64_t)wall_clock_ms() << 20 ^ (uint64_t)getpid();
+    return number | 2;
+}

@@ -1,0 +1,69 @@
+/* job.h - A persistent query on Kafka: its stages, its topics, and the workers that run it here.
+ *
+ * All the topics that a job reads have the same partitions. The unit of work is a slot: partition p
+ * of each, with a task for every stage, and partition p of the changelog. The job's consumer group
+ * shares the slots out among the workers of all instances. */
+#pragma once
+
+#include "plan/stages.h"
+#include "runtime/kafka/cluster.h"
+
+typedef struct worker worker;
+
+/* A topic that one of the stages reads. */
+typedef struct job_input {
+    broker_topic *topic;
+    const plan_node *node; /* A source, or the root of an earlier stage. */
+    int64_t *starts;       /* Of a source's partitions, for when nothing is committed. */
+} job_input;
+
+typedef struct tally {
+    engine_counts records;
+    task_counts tasks;
+    uint64_t rows_out, changelog_records_replayed;
+} tally;
+
+/* Workers only read it, but for the last three members. */
+typedef struct job {
+    cluster *cluster;
+    query *query;
+    const plan *plan;
+    const char *group;
+    int partition_count;
+    staged_plan staged;
+    job_input *inputs; /* Stage after stage. */
+    size_t input_count;
+    broker_topic **exchange_topics;
+    broker_topic *sink, *changelog; /* A job with no state has no changelog. */
+    bool is_exactly_once;
+    size_t worker_count;
+    size_t keeper_bytes, queue_bytes; /* Its share of memory, for each operator and partition. */
+    worker **workers;
+
+    atomic_bool is_stopping;
+    tally committed;    /* Since the main thread last took it. */
+    bool *has_finished; /* For each partition. */
+} job;
+
+/* The name of the query's group, with which the names of its internal topics begin. */
+oriel_status job_group_name(cluster *c, const query *q, const char **out, oriel_error *err);
+
+/* Checks the query's topics, creates the internal ones, and fixes where it would start. */
+oriel_status job_prepare(job *j, cluster *c, query *q, oriel_error *err);
+
+/* Deletes all that the query has stored, on the broker and here. */
+oriel_status job_reset(cluster *c, const query *q, oriel_error *err);
+
+/* How many operators of one slot keep state. */
+size_t job_count_keepers(const job *j);
+
+oriel_status job_start(job *j, oriel_error *err);
+/* Whether this process has done its part of a run that has an end. */
+bool job_has_finished(job *j);
+/* Waits for the workers to commit and leave. */
+void job_stop(job *j);
+
+/* Adds what has been committed to the counts of the engine and the query. */
+void job_report(job *j);
+
+void tally_add(tally *total, const tally *more);

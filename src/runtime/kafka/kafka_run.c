@@ -1,0 +1,227 @@
+/* kafka_run.c - The course of a run on Kafka. Where each query would start is fixed before anything
+ * is loaded, so that one that starts at the latest offsets sees what its own script puts in. */
+#include "runtime/kafka/kafka_run.h"
+
+#include <poll.h>
+#include <stdlib.h>
+
+#include "base/wire.h"
+#include "runtime/kafka/loader.h"
+#include "runtime/kafka/tap.h"
+
+enum {
+    WAIT_MS = 20,
+    MOST_TAP_STEPS = 64,      /* Between two looks at everything else. */
+    QUEUES_BYTES = 128 << 20, /* For all that is fetched ahead, unless there is a limit. */
+    QUEUES_SHARE = 4,         /* Of a memory limit. */
+    LEAST_QUEUE_BYTES = 2 << 20,
+    MOST_QUEUE_BYTES = 32 << 20,
+};
+
+#define INSTANCE_SESSION "kafka"
+#define ENGINE_SESSION "kafka-engine"
+#define INSTANCE_KEY slice_of("instance")
+
+struct kafka_run {
+    cluster cluster;
+    job *jobs; /* Each after those that write what it reads. */
+    size_t job_count;
+    tap tap;
+    session *engine_session; /* Never committed: it only lets the engine's queries evict. */
+    engine_storage engine_storage;
+    size_t queue_bytes;
+    bool is_tap_busy, is_stopped;
+};
+
+static oriel_status recall_instance(cluster *c, session *s, oriel_error *err) {
+    state_store *store = session_store(s);
+    buffer bytes = buffer_in(&c->arena);
+    bool found;
+    TRY(store->get(store, INSTANCE_KEY, &bytes, &found, err));
+    if (!found) {
+        wire_put_word(&bytes, unique_number());
+        TRY(buffer_check(&bytes, err));
+        TRY(store->put(store, INSTANCE_KEY, buffer_slice(&bytes), err));
+        TRY(session_commit(s, true, err));
+    }
+    wire_reader in = {.rest = buffer_slice(&bytes)};
+    c->instance = wire_take_word(&in);
+    return wire_check_end(&in, err);
+}
+
+static oriel_status open_database(cluster *c, oriel_error *err) {
+    session *s;
+    TRY(database_open(c->options->data_dir, c->options->memory_limit, &c->database, err));
+    TRY(session_open(c->database, INSTANCE_SESSION, &s, err));
+    oriel_status status = recall_instance(c, s, err);
+    session_close(s);
+    return status;
+}
+
+static oriel_status reset_queries(cluster *c, oriel_error *err) {
+    for (size_t i = 0; i < c->options->reset_count; i++) {
+        const char *name = c->options->resets[i];
+        const query *q = query_named(c->engine, name);
+        if (!q || !q->info.sink)
+            return fail(err, ORIEL_MISUSE, "--reset %s: the script has no such query", name);
+        TRY(job_reset(c, q, err));
+    }
+    return ORIEL_OK;
+}
+
+/* Two such queries would be told apart only by their order, and a change of it would swap them. */
+static oriel_status check_name(const query *q, oriel_error *err) {
+    if (!q->is_named_by_order) return ORIEL_OK;
+    return fail(err, ORIEL_MISUSE,
+                "query %s would share its group with another; give it a name of its own with "
+                "INSERT INTO %s WITH (QUERY_ID='name')",
+                q->info.id, q->info.sink->name);
+}
+
+static oriel_status make_jobs(kafka_run *r, oriel_error *err) {
+    cluster *c = &r->cluster;
+    engine *e = c->engine;
+    TRY(ALLOCATE(&c->arena, r->jobs, e->schedule_count, err));
+    for (size_t i = 0; i < e->schedule_count; i++) {
+        if (!e->schedule[i]->info.sink) continue;
+        TRY(check_name(e->schedule[i], err));
+        TRY(job_prepare(&r->jobs[r->job_count++], c, e->schedule[i], err));
+    }
+    for (size_t i = 0; i < r->job_count; i++) TRY(query_hand_over(r->jobs[i].query, err));
+    return ORIEL_OK;
+}
+
+/* As if this process had every partition, since it may come to that. */
+static oriel_status share_memory(kafka_run *r, oriel_error *err) {
+    cluster *c = &r->cluster;
+    size_t keeper_count = c->engine->schedule_count, queue_count = r->tap.inlet_count;
+    for (const job *j = r->jobs; j < r->jobs + r->job_count; j++) {
+        keeper_count += job_count_keepers(j) * (size_t)j->partition_count;
+        queue_count += j->input_count * (size_t)j->partition_count;
+    }
+    size_t limit = database_memory_for_tasks(c->database);
+    size_t keeper_bytes = limit ? MAX(limit / MAX(keeper_count, 1), 1) : 0;
+    size_t queues_bytes = limit ? c->options->memory_limit / QUEUES_SHARE : QUEUES_BYTES;
+    r->queue_bytes =
+        MIN(MAX(queues_bytes / MAX(queue_count, 1), LEAST_QUEUE_BYTES), MOST_QUEUE_BYTES);
+    for (job *j = r->jobs; j < r->jobs + r->job_count; j++) {
+        j->keeper_bytes = keeper_bytes;
+        j->queue_bytes = r->queue_bytes;
+    }
+    if (!limit || c->engine->schedule_count == 0) return ORIEL_OK;
+    TRY(session_open(c->database, ENGINE_SESSION, &r->engine_session, err));
+    r->engine_storage = (engine_storage){.store = session_store(r->engine_session),
+                                         .notes = session_notes(r->engine_session),
+                                         .memory_limit = keeper_bytes * c->engine->schedule_count};
+    engine_use_storage(c->engine, &r->engine_storage);
+    return ORIEL_OK;
+}
+
+static oriel_status prepare(kafka_run *r, oriel_error *err) {
+    cluster *c = &r->cluster;
+    kafka_options options = cluster_client_options(c, &c->engine->catalog.settings);
+    TRY(admin_open(&options, &c->admin, err));
+    TRY(open_database(c, err));
+    TRY(topics_prepare(c, err));
+    TRY(reset_queries(c, err));
+    TRY(make_jobs(r, err));
+    TRY(tap_prepare(&r->tap, c, err));
+    return share_memory(r, err);
+}
+
+/* What the main thread does between its other work. */
+static oriel_status attend(void *context, const feed_progress *progress, bool *stop,
+                           oriel_error *err) {
+    kafka_run *r = context;
+    const file_feed_options *files = &r->cluster.options->files;
+    r->is_tap_busy = true;
+    for (int i = 0; r->is_tap_busy && i < MOST_TAP_STEPS; i++) {
+        r->is_tap_busy = false;
+        TRY(tap_step(&r->tap, &r->is_tap_busy, err));
+    }
+    admin_poll(r->cluster.admin);
+    for (size_t i = 0; i < r->job_count; i++) job_report(&r->jobs[i]);
+    TRY(cluster_report(&r->cluster, err));
+    if (files->on_progress) TRY(files->on_progress(files->context, progress, &r->is_stopped, err));
+    *stop = r->is_stopped;
+    return ORIEL_OK;
+}
+
+static oriel_status wait_and_attend(kafka_run *r, oriel_error *err) {
+    if (r->tap.fetcher)
+        fetcher_wait(r->tap.fetcher, r->is_tap_busy ? 0 : WAIT_MS);
+    else
+        poll(NULL, 0, WAIT_MS);
+    bool stop;
+    return attend(r, &(feed_progress){.is_live = !r->cluster.options->until_end}, &stop, err);
+}
+
+static oriel_status load(kafka_run *r, oriel_error *err) {
+    file_feed_options files = r->cluster.options->files;
+    files.on_progress = attend;
+    files.context = r;
+    return loader_run(&r->cluster, &files, err);
+}
+
+static oriel_status run_without_end(kafka_run *r, oriel_error *err) {
+    for (size_t i = 0; i < r->job_count; i++) TRY(job_start(&r->jobs[i], err));
+    TRY(tap_start(&r->tap, r->queue_bytes, err));
+    TRY(load(r, err));
+    while (!r->is_stopped && (r->job_count > 0 || !tap_has_finished(&r->tap)))
+        TRY(wait_and_attend(r, err));
+    return ORIEL_OK;
+}
+
+/* A job's end is where those before it leave their topics, so the jobs take turns. */
+static oriel_status run_until_end(kafka_run *r, oriel_error *err) {
+    cluster *c = &r->cluster;
+    TRY(load(r, err));
+    for (size_t i = 0; i < c->topic_count; i++) TRY(topic_mark_ends(c, c->topics[i], err));
+    for (job *j = r->jobs; !r->is_stopped && j < r->jobs + r->job_count; j++) {
+        TRY(job_start(j, err));
+        while (!r->is_stopped && !job_has_finished(j)) TRY(wait_and_attend(r, err));
+        job_stop(j);
+        if (!r->is_stopped) TRY(topic_mark_ends(c, j->sink, err));
+    }
+    if (!r->is_stopped) TRY(tap_start(&r->tap, r->queue_bytes, err));
+    while (!r->is_stopped && !tap_has_finished(&r->tap)) TRY(wait_and_attend(r, err));
+    return ORIEL_OK;
+}
+
+static void stop_jobs(kafka_run *r) {
+    for (size_t i = 0; i < r->job_count; i++) atomic_store(&r->jobs[i].is_stopping, true);
+    for (size_t i = 0; i < r->job_count; i++) {
+        job_stop(&r->jobs[i]);
+        job_report(&r->jobs[i]);
+    }
+}
+
+oriel_status kafka_run_open(engine *e, const kafka_run_options *options, kafka_run **out,
+                            oriel_error *err) {
+    kafka_run *r = *out = calloc(1, sizeof *r);
+    if (!r) return fail_nomem(err);
+    r->cluster = (cluster){.engine = e, .options = options};
+    pthread_mutex_init(&r->cluster.lock, NULL);
+    return prepare(r, err);
+}
+
+oriel_status kafka_run_work(kafka_run *r, oriel_error *err) {
+    oriel_status status =
+        r->cluster.options->until_end ? run_until_end(r, err) : run_without_end(r, err);
+    if (status != ORIEL_OK) cluster_fail(&r->cluster, status, err);
+    stop_jobs(r);
+    return cluster_report(&r->cluster, err);
+}
+
+void kafka_run_close(kafka_run *r) {
+    if (!r) return;
+    cluster *c = &r->cluster;
+    tap_close(&r->tap);
+    session_close(r->engine_session);
+    database_close(c->database);
+    admin_close(c->admin);
+    buffer_release(&c->notices);
+    pthread_mutex_destroy(&c->lock);
+    arena_release(&c->arena);
+    free(r);
+}

@@ -1,0 +1,40 @@
+/* kafka_run.h - Runs an engine's script on the topics of a Kafka cluster.
+ *
+ *     files, INSERT VALUES --> loader --> topics --> jobs --> topics --> tap --> engine -->
+ * watchers
+ *
+ * Each persistent query leaves the engine and becomes a job, whose workers are members of a
+ * consumer group. Bare SELECTs and watched topics stay in the engine, and the tap feeds them. */
+#pragma once
+
+#include "runtime/file_feed.h"
+
+typedef enum start_kind { START_AS_SET, START_EARLIEST, START_LATEST, START_AT_TIME } start_kind;
+
+/* Where reading begins if nothing is committed. */
+typedef struct start_rule {
+    start_kind kind;
+    int64_t time_ms;
+} start_rule;
+
+typedef struct kafka_run_options {
+    /* The files to load into topics. Its callback hears of the whole run, on the caller's thread.
+     */
+    file_feed_options files;
+    const char *data_dir; /* Or NULL. */
+    size_t memory_limit;  /* In bytes, or 0 for none. */
+    const char *const *resets;
+    size_t reset_count;
+    start_rule start;
+    bool until_end;
+} kafka_run_options;
+
+typedef struct kafka_run kafka_run;
+
+/* Connects, resets what is to be reset, and checks and creates the topics. The script must have
+ * been executed and the watchers attached. Close the result whatever the status. */
+oriel_status kafka_run_open(engine *e, const kafka_run_options *options, kafka_run **out,
+                            oriel_error *err);
+/* Returns when nothing is left to do or the callback stops it, with all work committed. */
+oriel_status kafka_run_work(kafka_run *r, oriel_error *err);
+void kafka_run_close(kafka_run *r); /* Accepts NULL. */
