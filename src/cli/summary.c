@@ -119,7 +119,9 @@ static void append_notes(buffer *out, const summary *s) {
     buffer_append_text(out, "  Windows were left open");
     if (s->state == RUN_FINISHED && !s->script->is_on_broker)
         buffer_append_text(out, " by --keep-open");
-    buffer_append_text(out, ", so any row that waits for one to close is missing.\n");
+    buffer_append_text(out, s->script->options->data_dir && !s->script->is_on_broker
+                                ? ", for the next run on this data directory.\n"
+                                : ", so any row that waits for one to close is missing.\n");
 }
 
 void summary_print(const summary *s) {

@@ -28,7 +28,7 @@ struct file_feed {
     uint64_t total_bytes;
 };
 
-static oriel_status add_source(file_feed *f, topic *t, oriel_error *err) {
+static oriel_status add_source(file_feed *f, topic *t, const char *first_path, oriel_error *err) {
     const file_feed_options *options = f->options;
     file_source source = {.topic = t,
                           .block_bytes =
@@ -45,7 +45,7 @@ static oriel_status add_source(file_feed *f, topic *t, oriel_error *err) {
             TRY(APPEND(&f->arena, source.paths, source.path_count, options->inputs[i].path, err));
     if (source.reader_count > 0) return APPEND(&f->arena, f->sources, f->count, source, err);
     engine_notify(f->engine, NOTICE_WARNING, NO_POS, "no query reads topic %s, so %s is not read",
-                  t->name, source.paths[0]);
+                  t->name, first_path);
     return ORIEL_OK;
 }
 
@@ -62,7 +62,7 @@ static oriel_status add_sources(file_feed *f, oriel_error *err) {
         topic *t;
         TRY(topic_named(f->engine, inputs[i].topic, &t, err));
         t->has_input = true;
-        TRY(add_source(f, t, err));
+        TRY(add_source(f, t, inputs[i].path, err));
         /* Lines and a query's records cannot share a batch, so they must not share a round. */
         if (t->writer_count > 0) f->round_lines = 1;
     }

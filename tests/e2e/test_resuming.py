@@ -55,7 +55,7 @@ def totals(path="out.jsonl"):
 
 def test_keep_open_picks_up_appended_lines(run):
     write("in.jsonl", tap(1, ts=0) + tap(2, ts=10_000))
-    run(takings(), "--keep-open")
+    assert "left open by --keep-open, for the next run" in run(takings(), "--keep-open")
     assert totals() == [1]
     append("in.jsonl", tap(50, ts=0) + "junk\n" + tap(3, ts=11_000))
     said = run(takings())
