@@ -12,6 +12,7 @@ from application import NO_CACHE
 from events import (
     COPY,
     EVENTS,
+    PARTITIONS,
     Event,
     closers,
     expected_totals,
@@ -26,6 +27,11 @@ from local_kafka import DEADLINE_SECONDS
 SCRIPT = EVENTS + totals("finals") + totals("running", by="zone", emit="CHANGES", grace="1 DAY")
 SINKS = ("FINALS", "RUNNING")
 SETTINGS = NO_CACHE | {"commit.interval.ms": 300, "transaction.timeout.ms": 6000}
+EAGERLY_COMPACTED = {
+    "cleanup.policy": "compact",
+    "segment.ms": "2000",
+    "min.cleanable.dirty.ratio": "0.01",
+}
 SHARES = {1: [4], 2: [2, 2], 3: [1, 1, 2]}
 
 
@@ -117,6 +123,8 @@ def assert_each_event_is_counted_once(updates, events):
 def test_nothing_is_lost_or_doubled_through_every_fault(lone_app):
     app = lone_app
     app.create("events")
+    for sink in SINKS:
+        app.broker.create_topic(f"{app.group(sink)}-changelog", PARTITIONS, EAGERLY_COMPACTED)
     with Feeder(app) as feeder:
         fleet = Fleet(app, feeder)
         for name in "abc":

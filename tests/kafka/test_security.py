@@ -92,7 +92,12 @@ def deny(app, kind, prefix, operation):
     admin = app.broker.admin
     subject = (kind, prefix, ResourcePatternType.PREFIXED, "User:alice", "*")
     rules = [(AclOperation.ALL, AclPermissionType.ALLOW), (operation, AclPermissionType.DENY)]
-    for created in admin.create_acls([AclBinding(*subject, *rule) for rule in rules]).values():
+    bindings = [AclBinding(*subject, *rule) for rule in rules]
+    if operation == AclOperation.CREATE:  # Or the right on the whole cluster would do instead.
+        cluster = (ResourceType.BROKER, "kafka-cluster", ResourcePatternType.LITERAL)
+        bindings.append(AclBinding(*cluster, "User:*", "*", *rules[0]))
+        bindings.append(AclBinding(*cluster, "User:alice", "*", *rules[1]))
+    for created in admin.create_acls(bindings).values():
         created.result()
     denial = AclBindingFilter(*subject, operation, AclPermissionType.DENY)
     app.wait_until(lambda: admin.describe_acls(denial).result(), "the rule to apply")

@@ -126,8 +126,25 @@ oriel_status producer_find_topic(producer *p, const char *name, producer_topic *
     return ORIEL_OK;
 }
 
+/* When a transaction is denied a topic, all its records just come back as purged. The reason is in
+ * the answer to any transactional call, and beginning while in a transaction does nothing else. */
+static void look_for_denial(producer *p) {
+    rd_kafka_error_t *error = rd_kafka_begin_transaction(p->client.handle);
+    rd_kafka_resp_err_t code = rd_kafka_error_code(error);
+    rd_kafka_error_destroy(error);
+    oriel_error found;
+    if (client_fail(&found, code, NULL, "cannot write to one of these topics") != ORIEL_FAILED)
+        return;
+    for (const producer_topic *topic = p->topics; topic; topic = topic->next)
+        error_append(&found, "%s%s", topic == p->topics ? ": " : ", ",
+                     rd_kafka_topic_name(topic->handle));
+    p->failure = ORIEL_FAILED;
+    p->error = found;
+}
+
 static oriel_status wait_for_deliveries(producer *p, int timeout_ms, oriel_error *err) {
     rd_kafka_poll(p->client.handle, timeout_ms);
+    if (p->failure == ORIEL_UNAVAILABLE && p->is_in_transaction) look_for_denial(p);
     if (p->failure != ORIEL_OK) *err = p->error;
     return p->failure;
 }
