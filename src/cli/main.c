@@ -8,7 +8,7 @@
 #include "cli/test_command.h"
 
 static const char help[] =
-    "Oriel runs windowed SQL, in ksqlDB's dialect, over files and pipes of events.\n"
+    "Oriel runs windowed SQL, in ksqlDB's dialect, over files, pipes and Kafka topics.\n"
     "\n"
     "Usage:\n"
     "  oriel run (SCRIPT.sql | -e SQL) [-i [NAME=]FILE]... [-o [NAME=]FILE]... [OPTION]...\n"

@@ -47,8 +47,7 @@ static void on_delivery(UNUSED rd_kafka_t *handle, const rd_kafka_message_t *mes
     if (p->is_closing) return;
     int64_t *end_offset = message->_private;
     if (!message->err && end_offset) *end_offset = MAX(*end_offset, message->offset + 1);
-    /* One failure makes others fail, and perhaps be reported first. The lasting one is the cause.
-     */
+    /* One failure brings others, which may be reported first. The lasting one is the cause. */
     if (message->err && p->failure != ORIEL_FAILED)
         p->failure =
             fail_to_write(&p->error, message->err, message->rkt, message->key_len + message->len);

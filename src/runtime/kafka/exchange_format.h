@@ -7,8 +7,7 @@ enum {
     EXCHANGE_VERSION = 1,
     EXCHANGE_ROWS = 'r',
     EXCHANGE_PROGRESS = 'p',
-    /* Among a row's flags. An empty place keeps an old row apart from one that does not replace it.
-     */
+    /* A row's flag. The empty place keeps an old row apart from one that does not replace it. */
     EXCHANGE_GAP_FOLLOWS = 1 << 3,
 };
 

@@ -1,7 +1,6 @@
 /* kafka_run.h - Runs an engine's script on the topics of a Kafka cluster.
  *
- *     files, INSERT VALUES --> loader --> topics --> jobs --> topics --> tap --> engine -->
- * watchers
+ *     files, INSERT VALUES -> loader -> topics -> jobs -> topics -> tap -> engine -> watchers
  *
  * Each persistent query leaves the engine and becomes a job, whose workers are members of a
  * consumer group. Bare SELECTs and watched topics stay in the engine, and the tap feeds them. */
@@ -18,8 +17,7 @@ typedef struct start_rule {
 } start_rule;
 
 typedef struct kafka_run_options {
-    /* The files to load into topics. Its callback hears of the whole run, on the caller's thread.
-     */
+    /* The files to load. Its callback hears of the whole run, on the caller's thread. */
     file_feed_options files;
     const char *data_dir; /* Or NULL. */
     size_t memory_limit;  /* In bytes, or 0 for none. */
