@@ -85,9 +85,9 @@ oriel_status engine_evaluate(engine *e, const ast_expr *constant, const sql_type
                              oriel_error *err);
 
 /* Makes a topic exist with that many partitions, which is only a number that plans check. */
-oriel_status engine_declare_topic(engine *e, const char *topic, int partitions, oriel_error *err);
+oriel_status engine_declare_topic(engine *e, const char *name, int partitions, oriel_error *err);
 /* Queues a copy of a record. */
-oriel_status engine_queue(engine *e, const char *topic, const record *r, oriel_error *err);
+oriel_status engine_queue(engine *e, const char *name, const record *r, oriel_error *err);
 /* Takes all that is queued through the queries. */
 oriel_status engine_drain(engine *e, oriel_error *err);
 /* Drains, then closes every window as if time had run out. Nothing may be queued afterwards. */
