@@ -3,6 +3,7 @@
  * Reads go straight to RocksDB, so what a store has gathered is written before it is read. */
 #include <stdlib.h>
 
+#include "io/change_list.h"
 #include "io/undo_log.h"
 
 /* One of a session's two stores. */
@@ -11,6 +12,7 @@ typedef struct space {
     database *db;
     buffer key; /* The space's prefix, and then the key last used. */
     size_t prefix_size;
+    change_list gathered; /* What comes after the batch. */
     rocksdb_writebatch_t *batch;
     size_t batch_limit_bytes;
     undo_log *undo; /* NULL if nothing here outlives a crash. */
@@ -32,34 +34,37 @@ static oriel_status whole_key(space *s, slice key, slice *out, oriel_error *err)
 }
 
 static oriel_status write_early(space *s, oriel_error *err) {
+    TRY(change_list_move(&s->gathered, s->batch, err));
     if (s->undo) TRY(undo_log_record(s->undo, err));
     return rocks_write(s->db, s->batch, s->undo ? WRITE_LOGGED : WRITE_UNLOGGED, err);
 }
 
-/* Follows each addition to the batch. */
+/* Follows each change. */
 static oriel_status note_change(space *s, slice key, bool is_prefix, oriel_error *err) {
     if (s->undo) TRY(undo_log_plan(s->undo, key, is_prefix, err));
     size_t size;
     rocksdb_writebatch_data(s->batch, &size);
+    size += change_list_size(&s->gathered);
     return size > s->batch_limit_bytes ? write_early(s, err) : ORIEL_OK;
 }
 
 static oriel_status put(state_store *self, slice key, slice bytes, oriel_error *err) {
     space *s = (space *)self;
     TRY(whole_key(s, key, &key, err));
-    rocksdb_writebatch_put(s->batch, key.data, key.size, bytes.data, bytes.size);
+    change_list_add(&s->gathered, key, &bytes);
     return note_change(s, key, false, err);
 }
 
 static oriel_status remove_key(state_store *self, slice key, oriel_error *err) {
     space *s = (space *)self;
     TRY(whole_key(s, key, &key, err));
-    rocksdb_writebatch_delete(s->batch, key.data, key.size);
+    change_list_add(&s->gathered, key, NULL);
     return note_change(s, key, false, err);
 }
 
 static oriel_status erase(space *s, slice prefix, oriel_error *err) {
     TRY(whole_key(s, prefix, &prefix, err));
+    TRY(change_list_move(&s->gathered, s->batch, err));
     TRY(rocks_add_erasure(s->batch, prefix, err));
     return note_change(s, prefix, true, err);
 }
@@ -111,6 +116,7 @@ static oriel_status space_open(space *s, const session *owner, char letter, orie
 
 static void space_release(space *s) {
     if (s->batch) rocksdb_writebatch_destroy(s->batch);
+    change_list_release(&s->gathered);
     buffer_release(&s->key);
 }
 
@@ -182,6 +188,7 @@ state_store *session_notes(session *s) {
 }
 
 oriel_status session_commit(session *s, bool sync, oriel_error *err) {
+    TRY(change_list_move(&s->store.gathered, s->store.batch, err));
     if (s->store.undo) TRY(undo_log_discard(&s->undo, s->store.batch, err));
     return rocks_write(s->db, s->store.batch, sync ? WRITE_SYNCED : WRITE_LOGGED, err);
 }
