@@ -94,13 +94,17 @@ def time_queries(
     oriel: dict[Query, list[Cost]] = {query: [] for query in inputs}
     durable: dict[Query, list[Cost]] = {query: [] for query in inputs}
     two_threads, yardstick = [], []
+
+    def tidied(cost: Cost) -> Cost:
+        output.unlink()  # Every run begins with the last one's output gone.
+        return cost
+
     for _ in range(repetitions):
-        yardstick.append(run_duckdb(TUMBLING, inputs[TUMBLING], output))
-        two_threads.append(run_oriel(TUMBLING, inputs[TUMBLING], output, threads=2))
+        yardstick.append(tidied(run_duckdb(TUMBLING, inputs[TUMBLING], output)))
+        two_threads.append(tidied(run_oriel(TUMBLING, inputs[TUMBLING], output, threads=2)))
         for query, costs in oriel.items():
-            costs.append(run_oriel(query, inputs[query], output))
+            costs.append(tidied(run_oriel(query, inputs[query], output)))
             durable[query].append(run_durably(query, inputs[query], output))
-        output.unlink()  # Or DuckDB's time would include getting rid of the last output.
     return report.Timings(
         records,
         {query: median_cost(costs) for query, costs in oriel.items()},

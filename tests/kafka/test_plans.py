@@ -80,8 +80,9 @@ def make_half(start):
             for due in range(start, start + 60_000, 100)
         ]
 
+    # These come first, since a stream that is repartitioned may meet a table's later rows.
     zones = [
-        {"zone": zone, "ts": start + 7000 * number + 3, "amount": draw.randrange(100)}
+        {"zone": zone, "ts": start - len(ZONES) + number, "amount": draw.randrange(100)}
         for number, zone in enumerate(ZONES)
     ]
     return {"events": lines(0), "others": lines(1), "people": lines(2), "zones": zones}
