@@ -1,8 +1,6 @@
 /* join.c - Merges a join's two sides by cause, and assembles its rows. */
 #include "exec/join.h"
 
-enum { LOOKAHEAD_ROWS = 4 };
-
 static oriel_status begin_batch(join *j, join_side side, const batch *in, arena *scratch,
                                 oriel_error *err) {
     const join_plan *plan_of_join = &j->base.node->join;
@@ -46,11 +44,7 @@ static oriel_status take_next(join *j, join_side side, oriel_error *err) {
     size_t place = input->rows.rows[input->taken_count++];
     row_gather(&input->shape, &input->rows, place, input->incoming);
     outbox_follow(&j->out, &input->rows, place);
-    size_t ahead = input->taken_count + LOOKAHEAD_ROWS;
-    const hashed_key *coming =
-        ahead < input->rows.row_count ? &input->keys[input->rows.rows[ahead]] : NULL;
-    join_row in = {side,  input->keys[place], input->rows.flags[place], input->incoming, place,
-                   coming};
+    join_row in = {side, input->keys[place], input->rows.flags[place], input->incoming, place};
     return j->take(j, &in, err);
 }
 

@@ -17,7 +17,6 @@ typedef struct join_row {
     unsigned flags;
     const kept_row *row; /* Borrowed from the batch. A deleted row has only its key. */
     size_t place;
-    const hashed_key *coming_key; /* Of a row further on in the batch, to prefetch for; or NULL. */
 } join_row;
 
 typedef oriel_status join_take_fn(join *j, const join_row *in, oriel_error *err);

@@ -9,14 +9,24 @@ typedef struct expiry {
     join_key *key;
 } expiry;
 
+static size_t entry_size(const join_rows *r, join_side side) {
+    return row_size(r->shapes[side]) + sizeof(row_extras);
+}
+
+static void *first_row_room(const join_rows *r, join_key *key, join_side side) {
+    return (char *)(key + 1) + (side == SIDE_RIGHT ? entry_size(r, SIDE_LEFT) : 0);
+}
+
 static ALWAYS_INLINE oriel_status keep_row(join_rows *r, join_key *key, join_side side,
                                            const kept_row *row, uint64_t ticket, oriel_error *err) {
-    const row_shape *shape = r->shapes[side];
-    kept_row *kept =
-        timeline_add(&key->rows[side], row->time_ms, row_size(shape) + sizeof(row_extras));
+    timeline *rows = &key->rows[side];
+    size_t size = entry_size(r, side);
+    kept_row *kept = timeline_is_empty(rows)
+                         ? timeline_start_in(rows, first_row_room(r, key, side), row->time_ms, size)
+                         : timeline_add(rows, row->time_ms, size);
     if (!kept) return fail_nomem(err);
     extras_of(r, side, kept)->ticket = ticket;
-    return row_keep_in(shape, row, kept, &extras_of(r, side, kept)->block, err);
+    return row_keep_in(r->shapes[side], row, kept, &extras_of(r, side, kept)->block, err);
 }
 
 static inline oriel_status book_expiry(join_rows *r, join_key *key, join_side side, int64_t time_ms,
@@ -38,14 +48,27 @@ oriel_status join_rows_add(join_rows *r, join_key *key, const join_row *in, uint
     return book_expiry(r, payload, in->side, MAX(in->row->time_ms, r->latest_ms[in->side]), err);
 }
 
+static void prefetch_key(const void *key) {
+    enum { LINES_OF_A_NARROW_KEY = 4 };
+    if (key) prefetch_span((const key_entry *)key - 1, LINES_OF_A_NARROW_KEY);
+}
+
+void join_rows_prefetch(const join_rows *r, const join_input *input) {
+    enum { SLOT_LOOKAHEAD = 12, KEY_LOOKAHEAD = 6 };
+    if (input->taken_count + SLOT_LOOKAHEAD >= input->rows.row_count) return;
+    const uint32_t *coming = &input->rows.rows[input->taken_count];
+    key_table_prefetch_slot(&r->keys.table, input->keys[coming[SLOT_LOOKAHEAD]].hash);
+    prefetch_key(key_table_guess(&r->keys.table, input->keys[coming[KEY_LOOKAHEAD]].hash));
+}
+
 /* What expires has not been touched for a long time, so it is fetched ahead, a pointer at a time.
  */
 static void prefetch_expiries(const join_rows *r, join_side side) {
-    enum { ENTRY_LOOKAHEAD = 16, KEY_LOOKAHEAD = 8, ROW_LOOKAHEAD = 4 };
+    enum { ENTRY_LOOKAHEAD = 24, KEY_LOOKAHEAD = 12, ROW_LOOKAHEAD = 6 };
     const timeline *expiries = &r->expiries[side];
     prefetch_span(timeline_near_start(expiries, ENTRY_LOOKAHEAD), 1);
     const expiry *soon = timeline_near_start(expiries, KEY_LOOKAHEAD);
-    if (soon) prefetch_span(entry_of(soon->key), 2);
+    if (soon) prefetch_key(soon->key);
     soon = timeline_near_start(expiries, ROW_LOOKAHEAD);
     if (!soon) return;
     prefetch_span(timeline_first(&soon->key->rows[side]), 2);
@@ -133,5 +156,6 @@ void join_rows_open(join_rows *r, join *j, int64_t retention_ms, const stream_cl
     *r = (join_rows){.shapes = {&j->inputs[SIDE_LEFT].shape, &j->inputs[SIDE_RIGHT].shape},
                      .retention_ms = retention_ms,
                      .clock = clock};
-    shelf_open(&r->keys, &j->base.keeper, 'k', &class, sizeof(join_key));
+    size_t key_size = sizeof(join_key) + entry_size(r, SIDE_LEFT) + entry_size(r, SIDE_RIGHT);
+    shelf_open(&r->keys, &j->base.keeper, 'k', &class, key_size);
 }

@@ -11,6 +11,7 @@ typedef struct row_extras {
     uint64_t ticket; /* In its side's waiting room, or 0. */
 } row_extras;
 
+/* Most keys have one row on each side, so room for those two follows in the same allocation. */
 typedef struct join_key {
     timeline rows[2]; /* Of kept_row and row_extras. It may still have some that are forgotten. */
 } join_key;
@@ -24,6 +25,7 @@ typedef struct join_rows {
     timeline expiries[2];
 } join_rows;
 
+/* `j` is open. */
 void join_rows_open(join_rows *r, join *j, int64_t retention_ms, const stream_clock *clock);
 
 static inline row_extras *extras_of(const join_rows *r, join_side side, const kept_row *row) {
@@ -33,6 +35,9 @@ static inline row_extras *extras_of(const join_rows *r, join_side side, const ke
 static inline int64_t forgotten_up_to_ms(const join_rows *r, join_side side) {
     return r->latest_ms[side] - r->retention_ms;
 }
+
+/* Fetches what the next rows of a side will look up. */
+void join_rows_prefetch(const join_rows *r, const join_input *input);
 
 /* Adds a row that is not forgotten already. `key` is NULL if it is new. */
 oriel_status join_rows_add(join_rows *r, join_key *key, const join_row *in, uint64_t ticket,

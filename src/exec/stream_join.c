@@ -92,7 +92,7 @@ static oriel_status take_unmatched(stream_join *s, const join_row *in, uint64_t 
 
 static oriel_status match_and_keep(stream_join *s, const join_row *in, oriel_error *err) {
     join_rows *rows = &s->rows;
-    if (in->coming_key) key_table_prefetch_slot(&rows->keys.table, in->coming_key->hash);
+    join_rows_prefetch(rows, &s->base.inputs[in->side]);
     void *key;
     bool matched = false;
     uint64_t ticket = 0;
@@ -125,10 +125,11 @@ static oriel_status stream_join_open(op *self, oriel_error *err) {
     s->clock = STREAM_CLOCK_START;
     s->reach_ms[first] = p->after_ms;
     s->reach_ms[other_side(first)] = p->before_ms;
+    TRY(join_open(self, take, err));
     join_rows_open(&s->rows, &s->base, p->before_ms + p->after_ms + p->grace_ms, &s->clock);
     waiting_room_open(&s->rooms[SIDE_LEFT], &self->keeper, 'l', s->rows.shapes[SIDE_LEFT]);
     waiting_room_open(&s->rooms[SIDE_RIGHT], &self->keeper, 'r', s->rows.shapes[SIDE_RIGHT]);
-    return join_open(self, take, err);
+    return ORIEL_OK;
 }
 
 static oriel_status stream_join_end_step(op *self, oriel_error *err) {

@@ -48,6 +48,10 @@ size_t timeline_count(const timeline *t) {
     return count;
 }
 
+static void free_entries(const timeline_block *block) {
+    if (!block->is_lent) held_free(block->entries);
+}
+
 static void free_block_list(timeline *t) {
     if (t->has_many) held_free(t->many.blocks - t->many.emptied_count);
 }
@@ -86,9 +90,12 @@ static void move_to_front(const timeline *t, timeline_block *block) {
 }
 
 static bool enlarge(const timeline *t, timeline_block *block) {
-    char *entries = held_resize(block->entries, (size_t)block->capacity * 2 * t->entry_size);
+    size_t size = (size_t)block->capacity * t->entry_size;
+    char *entries = held_resize(block->is_lent ? NULL : block->entries, size * 2);
     if (!entries) return false;
+    if (block->is_lent) memcpy(entries, block->entries, size);
     block->entries = entries;
+    block->is_lent = false;
     block->capacity *= 2;
     return true;
 }
@@ -139,7 +146,7 @@ void timeline_remove(timeline *t, timeline_cursor at) {
         memmove(first + t->entry_size, first, (size_t)at.index * t->entry_size);
     }
     if (++block->head < block->end) return;
-    held_free(block->entries);
+    free_entries(block);
     t->block_count--;
     if (!t->has_many) return;
     for (uint32_t i = at.block; i > 0; i--) blocks[i] = blocks[i - 1];
@@ -148,7 +155,7 @@ void timeline_remove(timeline *t, timeline_cursor at) {
 }
 
 void timeline_release(timeline *t) {
-    for (uint32_t i = 0; i < t->block_count; i++) held_free(timeline_blocks(t)[i].entries);
+    for (uint32_t i = 0; i < t->block_count; i++) free_entries(&timeline_blocks(t)[i]);
     free_block_list(t);
     *t = (timeline){0};
 }

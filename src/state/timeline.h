@@ -17,6 +17,7 @@
 typedef struct timeline_block {
     char *entries;
     uint16_t head, end, capacity; /* Never empty: head < end. */
+    bool is_lent;                 /* The entries are in the caller's memory. */
 } timeline_block;
 
 typedef struct timeline {
@@ -104,12 +105,27 @@ static inline void *timeline_near_start(const timeline *t, size_t places) {
 
 size_t timeline_count(const timeline *t);
 
+/* Frees the blocks, but not what the entries point to. */
+void timeline_release(timeline *t);
+
 /* The first entry whose time is `time` or later. */
 timeline_cursor timeline_seek(const timeline *t, int64_t time);
 
 /* Puts an entry before `at`, zeroed but for its time. NULL when out of memory. `entry_size` is a
  * multiple of 8, and the same each time. */
 void *timeline_insert(timeline *t, timeline_cursor at, int64_t time, size_t entry_size);
+
+/* Puts the first entry of an empty timeline in `room`, which spares a short one any allocation.
+ * The room must last as long as the timeline does. */
+static inline void *timeline_start_in(timeline *t, void *room, int64_t time, size_t entry_size) {
+    if (t->has_many) timeline_release(t);
+    *t = (timeline){.only = {.entries = room, .end = 1, .capacity = 1, .is_lent = true},
+                    .block_count = 1,
+                    .entry_size = (uint32_t)entry_size};
+    zero_words(room, entry_size);
+    *(int64_t *)room = time;
+    return room;
+}
 
 /* Puts an entry after all those of its time or earlier. */
 static inline void *timeline_add(timeline *t, int64_t time, size_t entry_size) {
@@ -143,6 +159,3 @@ static inline void timeline_remove_first(timeline *t) {
     else
         timeline_remove(t, TIMELINE_START);
 }
-
-/* Frees the blocks, but not what the entries point to. */
-void timeline_release(timeline *t);
