@@ -11,19 +11,19 @@ readonly VENV=build/venv
 
 failed_steps=()
 
+# in_turn LOCK COMMAND...: runs a command while no other script runs one under the same lock.
+in_turn() {
+    mkdir -p build
+    (flock 9 && "${@:2}") 9>"build/$1.lock"
+}
+
 is_installed() {
     local states # One line for each architecture.
     states=$(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) &&
         grep -qx installed <<<"$states"
 }
 
-# need_packages NAME...: installs the Debian packages that are missing. Elsewhere it lists them.
-need_packages() {
-    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
-        echo "This needs your system's equivalents of these Debian packages: $*" >&2
-        return
-    fi
-
+install_packages() {
     local package missing=()
     for package in "$@"; do
         is_installed "$package" || missing+=("$package")
@@ -44,12 +44,25 @@ need_packages() {
     "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# need_python NAME...: installs Python packages in $VENV, at their pinned versions.
-need_python() {
-    need_packages python3 python3-venv
+# need_packages NAME...: installs the Debian packages that are missing. Elsewhere it lists them.
+need_packages() {
+    if command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; then
+        in_turn packages install_packages "$@"
+    else
+        echo "This needs your system's equivalents of these Debian packages: $*" >&2
+    fi
+}
+
+install_python_packages() {
     "$VENV/bin/python" -m pip --version &>/dev/null || python3 -m venv --clear "$VENV"
     "$VENV/bin/python" -m pip install --quiet --disable-pip-version-check \
         --constraint scripts/python-versions.txt "$@"
+}
+
+# need_python NAME...: installs Python packages in $VENV, at their pinned versions.
+need_python() {
+    need_packages python3 python3-venv
+    in_turn python install_python_packages "$@"
 }
 
 # configure PRESET [CMAKE_OPTION]...: sets up build/PRESET, and speaks only of problems.

@@ -15,23 +15,25 @@ maven() {
     mvn --batch-mode --quiet --file "$JAVA_MODULE/pom.xml" "$@" >&2
 }
 
-# Fills $JAVA_BUILD/lib, unless it was filled from the same pom.xml. Callers may run side by side.
+fetch_kafka_jars() {
+    cmp --silent "$JAVA_MODULE/pom.xml" "$JAVA_BUILD/fetched-pom.xml" && return
+    echo "Fetching Apache Kafka with Maven" >&2
+    rm -rf "${JAVA_BUILD:?}"/{lib,classes,compiled}
+    maven dependency:copy-dependencies && cp "$JAVA_MODULE/pom.xml" "$JAVA_BUILD/fetched-pom.xml"
+}
+
+compile_streams_peer() {
+    local stamp=$JAVA_BUILD/compiled
+    [[ -e $stamp && -z $(find "$JAVA_MODULE" -newer "$stamp") ]] && return
+    maven compiler:compile && touch "$stamp"
+}
+
+# Fills $JAVA_BUILD/lib, unless it was filled from the same pom.xml.
 need_kafka_jars() {
-    mkdir -p "$JAVA_BUILD"
-    (
-        flock 9
-        cmp --silent "$JAVA_MODULE/pom.xml" "$JAVA_BUILD/fetched-pom.xml" && exit
-        echo "Fetching Apache Kafka with Maven" >&2
-        rm -rf "${JAVA_BUILD:?}"/{lib,classes,compiled}
-        maven dependency:copy-dependencies || exit
-        cp "$JAVA_MODULE/pom.xml" "$JAVA_BUILD/fetched-pom.xml"
-    ) 9>"$JAVA_BUILD/lock"
+    in_turn java fetch_kafka_jars
 }
 
 # Fills $JAVA_BUILD/classes, unless no source has changed since. A warning is an error.
 need_streams_peer() {
-    need_kafka_jars || return
-    local stamp=$JAVA_BUILD/compiled
-    [[ -e $stamp && -z $(find "$JAVA_MODULE" -newer "$stamp") ]] && return
-    maven compiler:compile && touch "$stamp"
+    need_kafka_jars && in_turn java compile_streams_peer
 }
