@@ -6,6 +6,7 @@ import select
 import signal
 import threading
 from collections import defaultdict
+from contextlib import contextmanager
 from pathlib import Path
 
 from application import NO_CACHE
@@ -43,6 +44,7 @@ class Feeder:
         self.events = []
         self.producer = app.broker.producer()
         self.stopping = threading.Event()
+        self.sending = threading.Lock()
         self.thread = threading.Thread(target=self._feed)
 
     def __enter__(self):
@@ -58,9 +60,18 @@ class Feeder:
     def _feed(self):
         while not self.stopping.wait(0.01):
             batch = random_events(10, start=1000 + 10 * len(self.events), step=10)
-            self.app.produce(self.producer, batch)
-            self.producer.poll(0)
+            with self.sending:
+                self.app.produce(self.producer, batch)
+                self.producer.poll(0)
             self.events += batch
+
+    @contextmanager
+    def nothing_in_flight(self):
+        """A restarted broker forgets a producer whose records' times are over a day old, unless it
+        is in a transaction. So it would take a repeated request for a new one."""
+        with self.sending:
+            assert self.producer.flush(DEADLINE_SECONDS) == 0
+            yield
 
 
 class Fleet:
@@ -105,8 +116,9 @@ class Fleet:
         assert len(self.feeder.events) > sent
 
 
-def restart(broker):
-    broker.stop(signal.SIGKILL)
+def restart(broker, feeder):
+    with feeder.nothing_in_flight():
+        broker.stop(signal.SIGKILL)
     broker.start()
 
 
@@ -137,7 +149,7 @@ def test_nothing_is_lost_or_doubled_through_every_fault(lone_app):
         fleet.strike(lambda: fleet.send_signal("b", signal.SIGCONT), then=3)  # The zombie wakes.
         fleet.strike(fleet.instances["c"].stop, then=2)
         fleet.strike(lambda: fleet.start("d"), then=3)  # On an empty disk.
-        fleet.strike(lambda: restart(app.broker), then=3)
+        fleet.strike(lambda: restart(app.broker, feeder), then=3)
 
     everything = feeder.events + closers(feeder.events)
     app.send(closers(feeder.events))
