@@ -21,6 +21,7 @@ BRISK_SETTINGS = {
     "session.timeout.ms": SESSION_TIMEOUT_MS,
 }
 NO_CACHE = {"cache.max.bytes.buffering": 0}
+RARE_COMMITS = {"commit.interval.ms": 600_000, "transaction.timeout.ms": 800_000}
 QUICK_JAVA = ["-XX:TieredStopAtLevel=1", "-Xmx512m"]
 
 
@@ -208,14 +209,24 @@ class Application:
         answer = self.broker.admin.list_consumer_group_offsets(request)[group].result()
         return answer.topic_partitions
 
-    def lag(self, group, topic, ends):
-        """How far the group's committed offsets fall short of `ends`."""
+    def offsets(self, group, topic):
+        """By partition, for those that the group has committed."""
         try:
             committed = self.committed(group)
         except KafkaException:  # Its coordinator is not ready.
             committed = []
-        offsets = {each.partition: max(each.offset, 0) for each in committed if each.topic == topic}
+        known = (each for each in committed if each.topic == topic and each.offset >= 0)
+        return {each.partition: each.offset for each in known}
+
+    def lag(self, group, topic, ends):
+        """How far the group's committed offsets fall short of `ends`."""
+        offsets = self.offsets(group, topic)
         return sum(max(end - offsets.get(number, 0), 0) for number, end in enumerate(ends))
+
+    def wait_for_first_commits(self, group):
+        """Each partition commits once as it starts, with whatever has been read by then."""
+        topic = self.topic("events")
+        self.wait_until(lambda: len(self.offsets(group, topic)) == PARTITIONS, f"{group} to start")
 
     def wait_for_commit(self, group, source="events"):
         """Until the group has committed everything that is now in the source."""

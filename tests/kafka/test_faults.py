@@ -9,7 +9,7 @@ from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
-from application import NO_CACHE
+from application import NO_CACHE, RARE_COMMITS
 from events import (
     COPY,
     EVENTS,
@@ -167,14 +167,14 @@ def test_nothing_is_lost_or_doubled_through_every_fault(lone_app):
 def test_a_zombie_cannot_commit_what_another_has_taken_over(app):
     """Its transaction is still open when it wakes, so only the group can fence it."""
     sql, group = EVENTS + COPY, app.group("COPY")
-    patient = {"commit.interval.ms": 600_000, "transaction.timeout.ms": 800_000}
 
     def rows_in_any_transaction():
         return len(app.broker.read_now(app.topic("COPY"), "read_uncommitted"))
 
-    app.create("COPY")
+    app.create("events", "COPY")
+    zombie = app.start(sql, settings=RARE_COMMITS)
+    app.wait_for_first_commits(group)
     app.send([Event("a", time, id=time) for time in (1, 2, 3)])
-    zombie = app.start(sql, settings=patient)
     app.wait_until(lambda: rows_in_any_transaction() == 3, "the zombie's rows")
     zombie.popen.send_signal(signal.SIGSTOP)
 

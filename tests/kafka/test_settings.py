@@ -3,14 +3,13 @@
 import signal
 
 import pytest
-from application import NO_CACHE
+from application import NO_CACHE, RARE_COMMITS
 from events import COPY, EVENTS, KEYS_IN, Event, random_events, totals
 
 COUNTS = "CREATE TABLE counts AS SELECT k, COUNT(*) AS n FROM events GROUP BY k;"
 NAMES = """CREATE TABLE names (k STRING PRIMARY KEY, zone STRING)
   WITH (kafka_topic='${app}-names', value_format='JSON');"""
 DEFAULT_RESET = {"auto.offset.reset": None}
-RARE_COMMITS = {"commit.interval.ms": 600_000, "transaction.timeout.ms": 800_000}
 
 
 def has_records(app, name, isolation="read_committed"):
@@ -79,6 +78,7 @@ def test_what_is_committed_beats_start(app):
 
 @pytest.mark.quick
 def test_the_cache_merges_updates_between_commits(app):
+    app.create("events", partitions=1)  # The start and the end of another would each be a commit.
     app.send([Event("a", time) for time in range(1, 1001)])
     app.run(EVENTS + COUNTS, settings=RARE_COMMITS)
     assert app.values("COUNTS") == [{"N": 1000}]
@@ -92,8 +92,10 @@ def test_without_the_cache_every_update_is_written(app):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM], ids=["SIGINT", "SIGTERM"])
 def test_rows_wait_for_the_commit_and_a_signal_commits_and_leaves(app, how):
-    app.send([Event("a", 1, id=1)])
+    app.create("events")
     run = app.start(EVENTS + COPY, settings=RARE_COMMITS | {"session.timeout.ms": 60_000})
+    app.wait_for_first_commits(app.group("COPY"))
+    app.send([Event("a", 1, id=1)])
     app.wait_until(lambda: has_records(app, "COPY", "read_uncommitted"), "an uncommitted row")
     assert not has_records(app, "COPY")
 
