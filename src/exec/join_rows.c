@@ -50,7 +50,7 @@ oriel_status join_rows_add(join_rows *r, join_key *key, const join_row *in, uint
 
 static void prefetch_key(const void *key) {
     enum { LINES_OF_A_NARROW_KEY = 4 };
-    if (key) prefetch_span((const key_entry *)key - 1, LINES_OF_A_NARROW_KEY);
+    key_table_prefetch_entry(key, LINES_OF_A_NARROW_KEY);
 }
 
 void join_rows_prefetch(const join_rows *r, const join_input *input) {

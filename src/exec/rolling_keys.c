@@ -7,7 +7,7 @@ enum { AGENDA_LOOKAHEAD = 16, STATE_LOOKAHEAD = 6, ENTRY_LOOKAHEAD = 3 };
 
 static inline void prefetch(const rolling_keys *k, const rolling_key *soon,
                             const rolling_key *later) {
-    if (later) prefetch_span((const key_entry *)later - 1, 3);
+    key_table_prefetch_entry(later, 3);
     if (soon) rolling_prefetch(&soon->range, &k->base.layout);
 }
 

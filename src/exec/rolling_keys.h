@@ -66,7 +66,7 @@ static inline void rolling_keys_prefetch(const aggregator *a, const hashed_key *
                                          const hashed_key *later) {
     const key_table *states = &((const rolling_keys *)a)->states.table;
     const rolling_key *state = key_table_guess(states, later->hash);
-    if (state) prefetch_span((const key_entry *)state - 1, 3);
+    key_table_prefetch_entry(state, 3);
     state = key_table_guess(states, soon->hash);
     if (state) prefetch_span(timeline_last(&state->range.pending), 2);
 }

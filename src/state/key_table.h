@@ -73,6 +73,11 @@ static inline void key_table_prefetch_slot(const key_table *t, uint64_t hash) {
     if (t->slots) prefetch_span(&t->slots[hash & t->mask], 1);
 }
 
+/* Fetches cache lines from the start of a payload's entry. `payload` may be NULL. */
+static inline void key_table_prefetch_entry(const void *payload, size_t line_count) {
+    if (payload) prefetch_span((const key_entry *)payload - 1, line_count);
+}
+
 /* The payload that a lookup will probably find, without touching it; or NULL. */
 static inline void *key_table_guess(const key_table *t, uint64_t hash) {
     if (t->count == 0) return NULL;
