@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "data/type.h"
+#include "data/window_calendar.h"
 
 typedef enum window_kind {
     WINDOW_NONE,
@@ -14,6 +15,11 @@ typedef enum window_kind {
     WINDOW_SLIDING,
     WINDOW_SESSION,
 } window_kind;
+
+/* Whether the windows are the same for every key, and do not depend on the records. */
+static inline bool window_has_grid(window_kind kind) {
+    return kind == WINDOW_TUMBLING || kind == WINDOW_HOPPING;
+}
 
 typedef enum column_role {
     COLUMN_VALUE,
@@ -41,8 +47,9 @@ typedef enum pseudocolumn {
 typedef struct schema {
     const column_def *columns; /* As declared: keys need not come first. */
     size_t column_count;
-    window_kind window;     /* Of the key. */
-    int64_t window_size_ms; /* 0 for sessions. */
+    window_kind window;              /* Of the key. */
+    int64_t window_size_ms;          /* 0 for sessions. */
+    const window_calendar *calendar; /* NULL unless the windows follow one. */
     bool is_table;
     bool may_delete;    /* Whether a row can be ROW_DELETED. */
     bool is_projection; /* A bare SELECT: shown as exactly these columns, in this order. */

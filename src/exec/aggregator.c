@@ -6,6 +6,8 @@ oriel_status aggregator_open(op *self, close_fn *close, oriel_error *err) {
     const aggregate_plan *aggregate = &self->node->aggregate;
     a->close = close;
     a->window = aggregate->window;
+    if (close && self->context->options.observer.see)
+        a->observer = &self->context->options.observer;
     a->clock = STREAM_CLOCK_START;
     a->next_close_ms = INT64_MIN; /* Whatever may be restored, the first record has a look. */
     TRY(ALLOCATE(self->lasting, a->key_values, aggregate->key.count, err));
@@ -59,6 +61,39 @@ oriel_status aggregator_prepare(aggregator *a, const batch *in, batch *usable, h
     return keys_encode(&aggregate->key, usable, self->keeper.seed, &self->scratch, keys, err);
 }
 
+static oriel_status observe(aggregator *a, observation o, oriel_error *err) {
+    o.node = a->base.node;
+    o.cause = a->out.cause;
+    o.stream_time_ms = a->clock.now_ms;
+    o.closing_ms = window_closing_ms(&a->window, o.bounds.end_ms);
+    return a->observer->see(a->observer->context, &o, err);
+}
+
+oriel_status aggregator_observe(aggregator *a, observation_kind kind, const keyed_row *event,
+                                oriel_error *err) {
+    int64_t time_ms = event->row.time_ms;
+    observation o = {.kind = kind,
+                     .key = event->key.bytes,
+                     .time_ms = time_ms,
+                     .bounds = window_last_chance(&a->window, time_ms)};
+    return observe(a, o, err);
+}
+
+static NEVER_INLINE oriel_status observe_row(aggregator *a, slice key, window_bounds bounds,
+                                             int64_t time_ms, unsigned flags, oriel_error *err) {
+    if (flags & ROW_OLD) return ORIEL_OK;
+    observation o = {.kind = flags & ROW_DELETED ? OBSERVED_MERGED : OBSERVED_WINDOW,
+                     .key = key,
+                     .time_ms = time_ms,
+                     .bounds = bounds};
+    return observe(a, o, err);
+}
+
+oriel_status aggregator_turn_away(aggregator *a, const keyed_row *event, oriel_error *err) {
+    a->base.context->options.counts->late_records++;
+    return a->observer ? aggregator_observe(a, OBSERVED_LATE, event, err) : ORIEL_OK;
+}
+
 static oriel_status close_without_record(aggregator *a, uint64_t cause, oriel_error *err) {
     outbox_follow_time(&a->out, cause);
     if (a->close) TRY(a->close(a, err));
@@ -92,6 +127,7 @@ oriel_status aggregator_close_sleepers(aggregator *a, shelf *s, close_fn *close_
 
 oriel_status aggregator_emit(aggregator *a, slice key, window_bounds bounds, const accumulator *acc,
                              unsigned flags, oriel_error *err) {
+    if (UNLIKELY(a->observer)) TRY(observe_row(a, key, bounds, acc->latest_ms, flags, err));
     const column_list *key_columns = &a->base.node->aggregate.key;
     value *const *columns = a->out.rows.columns;
     size_t place = outbox_place(&a->out);

@@ -17,7 +17,8 @@ typedef oriel_status close_fn(aggregator *a, oriel_error *err);
 
 struct aggregator {
     op base;
-    close_fn *close; /* NULL if there is no window. */
+    close_fn *close;          /* NULL if there is no window. */
+    const observer *observer; /* Or NULL. */
     window_plan window;
     accumulator_layout layout;
     outbox out;
@@ -31,11 +32,6 @@ typedef struct keyed_row {
     hashed_key key;
     accumulator_row row;
 } keyed_row;
-
-/* A span of time that is reported with a result. */
-typedef struct window_bounds {
-    int64_t start_ms, end_ms;
-} window_bounds;
 
 /* Adds a record to its open windows, or counts it as late. */
 typedef oriel_status accept_fn(aggregator *a, const keyed_row *event, oriel_error *err);
@@ -62,6 +58,10 @@ void aggregator_release(op *self);
 oriel_status aggregator_prepare(aggregator *a, const batch *in, batch *usable, hashed_key **keys,
                                 oriel_error *err);
 
+/* Tells the task's observer of a record. */
+oriel_status aggregator_observe(aggregator *a, observation_kind kind, const keyed_row *event,
+                                oriel_error *err);
+
 /* The whole of a windowed operator's push. Inlined, so that each kind gets a loop of its own. */
 static ALWAYS_INLINE oriel_status aggregator_push(op *self, const batch *in, accept_fn *accept,
                                                   prefetch_fn *prefetch, oriel_error *err) {
@@ -78,6 +78,7 @@ static ALWAYS_INLINE oriel_status aggregator_push(op *self, const batch *in, acc
         keyed_row event = {keys[row], {row, usable.times_ms[row], ++a->sequence}};
         outbox_follow(&a->out, &usable, row);
         stream_clock_see(&a->clock, event.row.time_ms, limit_ms);
+        if (UNLIKELY(a->observer)) TRY(aggregator_observe(a, OBSERVED_RECORD, &event, err));
         if (a->clock.now_ms >= a->next_close_ms) TRY(a->close(a, err));
         TRY(outbox_relieve(&a->out, err));
         TRY(accept(a, &event, err));
@@ -111,13 +112,5 @@ static inline oriel_status aggregator_emit_old(aggregator *a, slice key, window_
 oriel_status aggregator_update(aggregator *a, const keyed_row *event, window_bounds bounds,
                                accumulator *acc, bool is_new, oriel_error *err);
 
-static inline oriel_status aggregator_count_late(aggregator *a) {
-    a->base.context->options.counts->late_records++;
-    return ORIEL_OK;
-}
-
-/* The start of the oldest tumbling or hopping window that holds a time. None starts before 0. */
-static inline int64_t window_first_start_ms(const window_plan *window, int64_t time_ms) {
-    if (time_ms < window->size_ms) return 0;
-    return ((time_ms - window->size_ms) / window->advance_ms + 1) * window->advance_ms;
-}
+/* For a record that enters no window. */
+oriel_status aggregator_turn_away(aggregator *a, const keyed_row *event, oriel_error *err);

@@ -19,18 +19,17 @@ typedef struct hopping_final {
 } hopping_final;
 
 static int64_t closing_ms(const window_plan *window, int64_t start_ms) {
-    return start_ms + window->size_ms + window->grace_ms;
+    return window_end_ms(window, start_ms) + window->grace_ms;
 }
 
-/* Where the advance does not divide the size, windows end inside each step, and split it. */
+/* A calendar's pane may start before 0, where no rolling range reaches. */
 static pane pane_of(const window_plan *window, int64_t time_ms) {
-    int64_t step_ms = time_ms - time_ms % window->advance_ms;
-    int64_t cut_ms = step_ms + window->size_ms % window->advance_ms;
+    window_bounds bounds = window_pane(window, time_ms);
     return (pane){
-        .start_ms = time_ms < cut_ms ? step_ms : cut_ms,
-        .end_ms = time_ms < cut_ms ? cut_ms : step_ms + window->advance_ms,
+        .start_ms = MAX(bounds.start_ms, 0),
+        .end_ms = bounds.end_ms,
         .first_close_ms = closing_ms(window, window_first_start_ms(window, time_ms)),
-        .last_close_ms = closing_ms(window, step_ms),
+        .last_close_ms = closing_ms(window, window_last_start_ms(window, time_ms)),
     };
 }
 
@@ -46,7 +45,7 @@ static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_e
     int64_t time_ms = event->row.time_ms;
     if (time_ms < h->recent.start_ms || time_ms >= h->recent.end_ms)
         h->recent = pane_of(window, time_ms);
-    if (h->recent.last_close_ms <= a->clock.now_ms) return aggregator_count_late(a);
+    if (h->recent.last_close_ms <= a->clock.now_ms) return aggregator_turn_away(a, event, err);
 
     rolling_key *state;
     TRY(rolling_key_of(&h->base, event->key, &state, err));
@@ -61,17 +60,27 @@ static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_e
     return acc ? accumulator_add(&a->layout, acc, &event->row, err) : fail_nomem(err);
 }
 
+/* Gives the row of the window that starts then, and sets *start_ms to the next one's start. */
+static oriel_status emit_and_step(rolling_keys *k, rolling_key *state, int64_t *start_ms,
+                                  int64_t end_ms, oriel_error *err) {
+    TRY(rolling_key_emit(k, state, (window_bounds){*start_ms, end_ms}, err));
+    *start_ms = window_next_start_ms(&k->base.window, *start_ms);
+    return rolling_drop_before(&state->range, &k->base.layout, *start_ms, err);
+}
+
+/* Two windows end together where a time zone skips the whole step between their ends. */
 static oriel_status close_window(rolling_keys *k, rolling_key *state, int64_t due_ms,
                                  oriel_error *err) {
     const window_plan *window = &k->base.window;
-    const accumulator_layout *layout = &k->base.layout;
-    int64_t end_ms = due_ms - window->grace_ms, start_ms = end_ms - window->size_ms;
-    TRY(rolling_extend(&state->range, layout, end_ms, err));
-    TRY(rolling_key_emit(k, state, (window_bounds){start_ms, end_ms}, err));
+    int64_t end_ms = due_ms - window->grace_ms;
+    int64_t start_ms =
+        window->calendar ? window_first_start_ms(window, end_ms - 1) : end_ms - window->size_ms;
+    TRY(rolling_extend(&state->range, &k->base.layout, end_ms, err));
+    while (rolling_has_range(&state->range) && window_end_ms(window, start_ms) == end_ms)
+        TRY(emit_and_step(k, state, &start_ms, end_ms, err));
 
-    TRY(rolling_drop_before(&state->range, layout, start_ms + window->advance_ms, err));
     if (rolling_has_range(&state->range))
-        return book(k, NEXT_STEP_AGENDA, state, due_ms + window->advance_ms, err);
+        return book(k, NEXT_STEP_AGENDA, state, closing_ms(window, start_ms), err);
     if (rolling_is_empty(&state->range)) return ORIEL_OK;
     start_ms = window_first_start_ms(window, rolling_first_pending_ms(&state->range));
     return book(k, FIRST_WINDOW_AGENDA, state, closing_ms(window, start_ms), err);

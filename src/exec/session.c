@@ -84,7 +84,7 @@ static NEVER_INLINE oriel_status place_record(timed_keys *k, session_key *state,
     if (nearest && nearest->acc.latest_ms + gap_ms >= time_ms) {
         TRY(join_sessions(a, sessions, at, event, err));
     } else if (closing_ms(a, time_ms) <= a->clock.now_ms) {
-        aggregator_count_late(a);
+        TRY(aggregator_turn_away(a, event, err));
     } else {
         session *s =
             timeline_insert(sessions, after, time_ms, SIZE_WITH_STATES(session, &a->layout));

@@ -114,7 +114,7 @@ static oriel_status expire_with(timed_keys *k, sliding_key *state, int64_t time_
 static oriel_status accept(aggregator *a, const keyed_row *event, oriel_error *err) {
     timed_keys *k = (timed_keys *)a;
     int64_t time_ms = event->row.time_ms;
-    if (time_ms < first_open_start_ms(a)) return aggregator_count_late(a);
+    if (time_ms < first_open_start_ms(a)) return aggregator_turn_away(a, event, err);
 
     shelf_claim claim;
     TRY(shelf_change(&k->states.keys, NULL, event->key, &claim, err));

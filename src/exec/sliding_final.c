@@ -34,7 +34,7 @@ static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_e
     rolling_keys *k = (rolling_keys *)a;
     const window_plan *window = &a->window;
     int64_t time_ms = event->row.time_ms, first_open_end_ms = a->clock.now_ms - window->grace_ms;
-    if (time_ms + window->size_ms < first_open_end_ms) return aggregator_count_late(a);
+    if (time_ms + window->size_ms < first_open_end_ms) return aggregator_turn_away(a, event, err);
 
     rolling_key *state;
     TRY(rolling_key_of(k, event->key, &state, err));

@@ -23,6 +23,31 @@ static int64_t overdue_up_to_ms(const stream_join *s, join_side side) {
     return s->clock.now_ms - s->reach_ms[side] - plan_of(s)->grace_ms - 1;
 }
 
+static NEVER_INLINE oriel_status tell_observer(stream_join *s, observation_kind kind,
+                                               const join_row *in, int64_t time_ms,
+                                               oriel_error *err) {
+    const op *self = &s->base.base;
+    int64_t last_ms = in->row->time_ms + s->reach_ms[in->side];
+    observation o = {
+        .kind = kind,
+        .node = self->node,
+        .cause = s->base.out.cause,
+        .stream_time_ms = s->clock.now_ms,
+        .key = in->key.bytes,
+        .time_ms = time_ms,
+        .bounds = {in->row->time_ms - s->reach_ms[other_side(in->side)], last_ms},
+        .closing_ms = last_ms + plan_of(s)->grace_ms + 1,
+        .side = in->side,
+    };
+    return self->context->options.observer.see(self->context->options.observer.context, &o, err);
+}
+
+static inline oriel_status observe(stream_join *s, observation_kind kind, const join_row *in,
+                                   int64_t time_ms, oriel_error *err) {
+    if (LIKELY(!s->base.base.context->options.observer.see)) return ORIEL_OK;
+    return tell_observer(s, kind, in, time_ms, err);
+}
+
 static oriel_status first_overdue(stream_join *s, join_side side, const timer_entry **out,
                                   oriel_error *err) {
     return timer_shelf_first_due(&s->rooms[side].waiters, overdue_up_to_ms(s, side), out, err);
@@ -65,6 +90,7 @@ static oriel_status emit_matches(stream_join *s, join_key *key, const join_row *
     FOR_EACH_ENTRY_FROM (others, timeline_seek(others, from_ms), other) {
         if (other->time_ms > time_ms + s->reach_ms[in->side]) break;
         *matched = true;
+        TRY(observe(s, OBSERVED_MATCH, in, other->time_ms, err));
         row_extras *extras = extras_of(&s->rows, side, other);
         if (extras->ticket) {
             TRY(waiting_room_leave(&s->rooms[side], in->key.bytes, extras->ticket, err));
@@ -81,9 +107,9 @@ static oriel_status take_unmatched(stream_join *s, const join_row *in, uint64_t 
     int64_t time_ms = in->row->time_ms;
     if (!join_pads(plan_of(s)->kind, in->side)) {
         /* It is late if its window and grace are over, since its matches may be forgotten. */
-        s->base.base.context->options.counts->late_records +=
-            time_ms <= overdue_up_to_ms(s, in->side);
-        return ORIEL_OK;
+        if (time_ms > overdue_up_to_ms(s, in->side)) return ORIEL_OK;
+        s->base.base.context->options.counts->late_records++;
+        return observe(s, OBSERVED_LATE, in, time_ms, err);
     }
     if (plan_of(s)->pads_eagerly || time_ms + s->reach_ms[in->side] < s->clock.now_ms)
         return join_emit(&s->base, in->side, in->row, NULL, time_ms, 0, err);
@@ -110,6 +136,7 @@ static oriel_status match_and_keep(stream_join *s, const join_row *in, oriel_err
 static oriel_status take(join *j, const join_row *in, oriel_error *err) {
     stream_join *s = (stream_join *)j;
     stream_clock_see(&s->clock, in->row->time_ms, j->base.context->time_limit_ms);
+    TRY(observe(s, in->flags ? OBSERVED_TIME : OBSERVED_RECORD, in, in->row->time_ms, err));
     if (in->flags & ROW_DELETED) return ORIEL_OK;
     if (in->flags & ROW_NO_KEY) return join_take_keyless(j, in, err);
     if (in->row->time_ms >= s->clock.now_ms) TRY(pad_overdue(s, err));

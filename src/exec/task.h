@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "plan/plan.h"
+#include "exec/observer.h"
 #include "state/store.h"
 
 typedef struct task task;
@@ -24,6 +24,7 @@ typedef struct task_options {
     task_counts *counts;
     /* Told the first time that each expression fails on a row, with the sink's context. */
     void (*on_row_error)(void *context, const expr *where, const char *cause);
+    observer observer;
 } task_options;
 
 /* The plan must outlive the task. */

@@ -10,14 +10,11 @@ typedef struct window_tables {
     aggregator base;
     shelf groups;         /* Of timed_accumulator, whose time is the window's start. */
     shelf_window *recent; /* The last one used, or NULL. */
+    window_bounds recent_bounds;
 } window_tables;
 
-static window_bounds bounds_of(const aggregator *a, const shelf_window *window) {
-    return (window_bounds){window->start_ms, window->start_ms + a->window.size_ms};
-}
-
 static int64_t closing_ms(const aggregator *a, int64_t start_ms) {
-    return start_ms + a->window.size_ms + a->window.grace_ms;
+    return window_end_ms(&a->window, start_ms) + a->window.grace_ms;
 }
 
 static ALWAYS_INLINE oriel_status add_to_recent(window_tables *w, const keyed_row *event,
@@ -27,7 +24,7 @@ static ALWAYS_INLINE oriel_status add_to_recent(window_tables *w, const keyed_ro
     TRY(shelf_change(&w->groups, w->recent, event->key, &group, err));
     accumulator *acc = &((timed_accumulator *)group.payload)->acc;
     if (a->window.is_final) return accumulator_add(&a->layout, acc, &event->row, err);
-    return aggregator_update(a, event, bounds_of(a, w->recent), acc, group.is_new, err);
+    return aggregator_update(a, event, w->recent_bounds, acc, group.is_new, err);
 }
 
 static NEVER_INLINE oriel_status add_to_open_windows(window_tables *w, const keyed_row *event,
@@ -36,11 +33,12 @@ static NEVER_INLINE oriel_status add_to_open_windows(window_tables *w, const key
     int64_t time_ms = event->row.time_ms;
     int64_t start_ms =
         window_first_start_ms(&a->window, MAX(time_ms, a->clock.now_ms - a->window.grace_ms));
-    if (start_ms > time_ms) return aggregator_count_late(a);
+    if (start_ms > time_ms) return aggregator_turn_away(a, event, err);
     a->next_close_ms = MIN(a->next_close_ms, closing_ms(a, start_ms));
-    for (; start_ms <= time_ms; start_ms += a->window.advance_ms) {
+    for (; start_ms <= time_ms; start_ms = window_next_start_ms(&a->window, start_ms)) {
         w->recent = shelf_window_at(&w->groups, start_ms);
         if (!w->recent) return fail_nomem(err);
+        w->recent_bounds = (window_bounds){start_ms, window_end_ms(&a->window, start_ms)};
         TRY(add_to_recent(w, event, err));
     }
     return ORIEL_OK;
@@ -49,8 +47,9 @@ static NEVER_INLINE oriel_status add_to_open_windows(window_tables *w, const key
 static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_error *err) {
     window_tables *w = (window_tables *)a;
     bool tumbles = a->window.advance_ms == a->window.size_ms;
-    if (tumbles && w->recent &&
-        (uint64_t)(event->row.time_ms - w->recent->start_ms) < (uint64_t)a->window.size_ms)
+    int64_t time_ms = event->row.time_ms;
+    if (tumbles && w->recent && time_ms >= w->recent_bounds.start_ms &&
+        time_ms < w->recent_bounds.end_ms)
         return add_to_recent(w, event, err);
     return add_to_open_windows(w, event, err);
 }
@@ -60,13 +59,14 @@ static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_e
 static oriel_status emit_sorted(window_tables *w, shelf_window *window, const key_slot *sorted,
                                 oriel_error *err) {
     aggregator *a = &w->base;
-    deadline due = {closing_ms(a, window->start_ms), 0};
+    window_bounds bounds = {window->start_ms, window_end_ms(&a->window, window->start_ms)};
+    deadline due = {bounds.end_ms + a->window.grace_ms, 0};
     bool stays = shelf_has_due(&w->groups, due.due_ms);
     for (const key_slot *end = sorted + window->table.count; sorted < end; sorted++) {
         timed_accumulator *group = sorted->payload;
         if (shelf_sleeps_before(&w->groups, due, group)) break;
         if (a->window.is_final)
-            TRY(aggregator_emit(a, key_of(group).bytes, bounds_of(a, window), &group->acc, 0, err));
+            TRY(aggregator_emit(a, key_of(group).bytes, bounds, &group->acc, 0, err));
         if (stays) TRY(shelf_remove(&w->groups, window, group, err));
     }
     return ORIEL_OK;

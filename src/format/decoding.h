@@ -34,8 +34,10 @@ oriel_status decoded_init(decoded *out, const schema *s, const bool *wanted, siz
 /* Takes the rows that have a problem out of the batch. */
 void decoded_drop_problems(decoded *out);
 
-/* The end of a window of fixed size. Like Kafka's, it stops at the greatest time. */
+/* The end of a window that is no session. Like Kafka's, it stops at the greatest time. */
 static inline int64_t window_end_of(const schema *s, int64_t start_ms) {
+    if (s->calendar && start_ms >= -CALENDAR_MAX_MS && start_ms <= CALENDAR_MAX_MS)
+        return calendar_end_ms(s->calendar, start_ms);
     int64_t end_ms;
     return __builtin_add_overflow(start_ms, s->window_size_ms, &end_ms) ? INT64_MAX : end_ms;
 }

@@ -142,6 +142,12 @@ static bool same_time(const source_def *a, const source_def *b) {
     return !a->time.pattern || strcmp(a->time.pattern_text, b->time.pattern_text) == 0;
 }
 
+static bool same_window(const schema *a, const schema *b) {
+    if (a->window != b->window || a->window_size_ms != b->window_size_ms) return false;
+    if (!a->calendar || !b->calendar) return a->calendar == b->calendar;
+    return strcmp(a->calendar->text, b->calendar->text) == 0;
+}
+
 static const char *what_differs(const source_def *old, const source_def *new) {
     const schema *was = &old->format.schema, *now = &new->format.schema;
     if (was->is_table != now->is_table) return "a stream into a table, or back";
@@ -149,8 +155,7 @@ static const char *what_differs(const source_def *old, const source_def *new) {
     if (strcmp(old->topic, new->topic) != 0) return "the topic";
     if (!same_payload(&old->format.key, &new->format.key)) return "the key's format";
     if (!same_payload(&old->format.value, &new->format.value)) return "the value's format";
-    if (was->window != now->window || was->window_size_ms != now->window_size_ms)
-        return "the window";
+    if (!same_window(was, now)) return "the window";
     if (!same_columns(was, now, COLUMN_KEY)) return "the key";
     for (column_role role = COLUMN_VALUE; role <= COLUMN_HEADER; role++)
         if (!begins_with(now, was, role)) return "or drop a column";

@@ -131,7 +131,7 @@ static void explain_explode(explainer *x, const explode_plan *explode) {
     write_sentence(x, STEP_INDENT);
 }
 
-static void explain_window_shape(explainer *x, const window_plan *w) {
+static void say_window_shape(explainer *x, const window_plan *w) {
     const char *size = span(x, w->size_ms);
     switch (w->kind) {
     case WINDOW_TUMBLING: SAY(x, "Windows: tumbling, of %s", size); break;
@@ -141,6 +141,13 @@ static void explain_window_shape(explainer *x, const window_plan *w) {
     case WINDOW_SLIDING: SAY(x, "Windows: sliding, of %s", size); break;
     default: SAY(x, "Windows: sessions, ended by a gap of over %s", size); break;
     }
+}
+
+static void explain_window_shape(explainer *x, const window_plan *w) {
+    if (w->calendar)
+        SAY(x, "Windows: %s (%s)", window_kind_name(w->kind), w->calendar->text);
+    else
+        say_window_shape(x, w);
     write_sentence(x, DETAIL_INDENT);
     DETAIL(x, "Grace: %s", w->grace_ms ? span(x, w->grace_ms) : "none");
 }
@@ -157,10 +164,10 @@ static void explain_window_state(explainer *x, const window_plan *w) {
     } else if (w->is_final && w->advance_ms < w->size_ms) {
         DETAIL(x, "State: for each key, partial aggregates of each pane, which is the time between "
                   "two window bounds");
-        DETAIL(x, "Kept: until stream time is %s past the start of the pane's last window", reach);
+        DETAIL(x, "Kept: until the pane's last window closes");
     } else {
         DETAIL(x, "State: the aggregates of each key in each open window");
-        DETAIL(x, "Kept: until stream time is %s past the window's start", reach);
+        DETAIL(x, "Kept: until the window closes, at its end plus the grace");
     }
 }
 

@@ -6,6 +6,7 @@
 
 #include "plan/catalog.h"
 #include "plan/expr.h"
+#include "plan/window.h"
 
 enum {
     MAX_COLUMNS = 10000, /* Of a stream, a table or a SELECT list. */
@@ -66,13 +67,6 @@ typedef struct explode_plan {
     const expr **calls;
     size_t call_count;
 } explode_plan;
-
-typedef struct window_plan {
-    window_kind kind;
-    int64_t size_ms; /* For sessions, the gap. */
-    int64_t advance_ms, grace_ms, retention_ms;
-    bool is_final;
-} window_plan;
 
 typedef struct aggregate_plan {
     column_list key;

@@ -128,6 +128,7 @@ static oriel_status add_aggregate_node(planner *p, const aggregate_plan *aggrega
     rows->is_table = true;
     rows->window = aggregate->window.kind;
     rows->window_size_ms = rows->window == WINDOW_SESSION ? 0 : aggregate->window.size_ms;
+    rows->calendar = aggregate->window.calendar;
     rows->bounds_column = rows->key_count;
     rows->may_delete = rows->window == WINDOW_SESSION && !aggregate->window.is_final;
     return ORIEL_OK;

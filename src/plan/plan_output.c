@@ -59,6 +59,7 @@ oriel_status plan_output(planner *p) {
                   .column_count = p->item_count,
                   .window = p->rows.window,
                   .window_size_ms = p->rows.window_size_ms,
+                  .calendar = p->rows.calendar,
                   .is_table = p->rows.is_table,
                   .may_delete = p->rows.may_delete,
                   .is_projection = !p->is_persistent};

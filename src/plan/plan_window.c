@@ -41,6 +41,7 @@ oriel_status plan_window(planner *p, window_plan *out) {
     if (out->kind == WINDOW_NONE) return ORIEL_OK;
     if (p->rows.is_table)
         return fail_sql(p->binder.err, syntax->pos, "only a stream can be windowed, not a table");
+    TRY(plan_calendar(p, &out->calendar));
     if (out->kind == WINDOW_HOPPING && out->size_ms / out->advance_ms > MAX_WINDOWS_PER_RECORD)
         return fail_sql(p->binder.err, syntax->advance.pos,
                         "this would put each record in over %d windows; use a longer ADVANCE BY",

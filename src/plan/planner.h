@@ -20,6 +20,7 @@ typedef struct relation {
     size_t key_count;
     window_kind window;
     int64_t window_size_ms;
+    const window_calendar *calendar;
     size_t bounds_column; /* WINDOWSTART; WINDOWEND follows it. */
 } relation;
 
@@ -76,6 +77,9 @@ oriel_status select_list_find_key(planner *p);
 
 /* plan_window.c */
 oriel_status plan_window(planner *p, window_plan *out);
+
+/* plan_calendar.c: sets *out to NULL if the WINDOW clause needs none. */
+oriel_status plan_calendar(planner *p, const window_calendar **out);
 
 /* plan_aggregate.c and plan_explode.c: each adds its node if the items call for it, and rewrites
  * them to read that node's columns. */

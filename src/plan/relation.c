@@ -22,6 +22,7 @@ oriel_status relation_of_source(planner *p, const source_def *def, relation *out
                       .may_delete = s->may_delete,
                       .window = s->window,
                       .window_size_ms = s->window_size_ms,
+                      .calendar = s->calendar,
                       .bounds_column = schema_pseudo(s, PSEUDO_WINDOWSTART)};
     TRY(relation_add_node(p, out, NODE_SOURCE, schema_width(s)));
     out->node->source = (source_plan){def, b->plan->source_count};

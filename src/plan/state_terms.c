@@ -120,13 +120,9 @@ static void end_line(writer *w) {
 #define SAY(w, ...) buffer_printf(&(w)->line, __VA_ARGS__)
 #define TERM(w, ...) (SAY(w, __VA_ARGS__), end_line(w))
 
-/* In the longest unit that is exact. */
 static const char *span(writer *w, int64_t ms) {
-    const time_unit *unit = &time_units[ms ? TIME_UNIT_COUNT - 1 : 1];
-    while (ms % unit->ms) unit--;
     buffer text = buffer_in(w->arena);
-    buffer_printf(&text, "%" PRId64 " %s", ms / unit->ms,
-                  ms == unit->ms ? unit->singular : unit->plural);
+    append_sql_span(&text, ms);
     return buffer_text(&text);
 }
 
@@ -159,7 +155,8 @@ static void write_source(writer *w, const plan_node *node) {
     SAY(w, "source %zu: %s %s on topic %s", node->source.number + 1, source_kind_name(source),
         source->name, source->topic);
     if (s->window != WINDOW_NONE) SAY(w, ", with %s windows", window_kind_name(s->window));
-    if (s->window_size_ms) SAY(w, " of %s", span(w, s->window_size_ms));
+    if (s->window_size_ms)
+        SAY(w, " of %s", s->calendar ? s->calendar->text : span(w, s->window_size_ms));
     end_line(w);
 
     SAY(w, "time in source %zu: ", node->source.number + 1);
@@ -176,9 +173,13 @@ static void write_window(writer *w, const window_plan *window) {
         TERM(w, "window: none");
         return;
     }
-    SAY(w, "window: %s (%s%s", window_kind_name(window->kind),
-        window->kind == WINDOW_SESSION ? "" : "SIZE ", span(w, window->size_ms));
-    if (window->kind == WINDOW_HOPPING) SAY(w, ", ADVANCE BY %s", span(w, window->advance_ms));
+    SAY(w, "window: %s (", window_kind_name(window->kind));
+    if (window->calendar) {
+        SAY(w, "%s", window->calendar->text);
+    } else {
+        SAY(w, "%s%s", window->kind == WINDOW_SESSION ? "" : "SIZE ", span(w, window->size_ms));
+        if (window->kind == WINDOW_HOPPING) SAY(w, ", ADVANCE BY %s", span(w, window->advance_ms));
+    }
     TERM(w, ")");
     TERM(w, "output: EMIT %s", window->is_final ? "FINAL" : "CHANGES");
     TERM(w, "grace period: %s", span(w, window->grace_ms));

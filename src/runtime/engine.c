@@ -98,3 +98,8 @@ oriel_status engine_watch_source(engine *e, const source_def *source, row_sink s
 oriel_status engine_watch_query(engine *e, query *q, row_sink sink, oriel_error *err) {
     return APPEND(&e->arena, q->watchers.sinks, q->watchers.count, sink, err);
 }
+
+oriel_status engine_observe_query(query *q, observer watcher, oriel_error *err) {
+    q->observer = watcher;
+    return query_renew_task(q, err);
+}

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/cpu.h"
+#include "exec/observer.h"
 #include "format/record.h"
 #include "plan/catalog.h"
 #include "sql/parser.h"
@@ -119,6 +120,12 @@ oriel_status engine_watch_source(engine *e, const source_def *source, row_sink s
                                  oriel_error *err);
 oriel_status engine_watch_query(engine *e, query *q, row_sink sink, oriel_error *err);
 
+/* From now on `watcher` hears what the query's windows do. No record may have been taken yet. */
+oriel_status engine_observe_query(query *q, observer watcher, oriel_error *err);
+
+/* During a round, appends where the input record of that cause came from: "orders.csv:17". */
+void engine_describe_cause(const engine *e, uint64_t cause, buffer *out);
+
 typedef struct query_info {
     const char *id; /* Such as CTAS_TOTALS_1. */
     /* The same from run to run, and unique among running queries in any letter case: its sink's
@@ -127,8 +134,9 @@ typedef struct query_info {
     const char *sql;
     const source_def *sink;      /* NULL for a bare SELECT. */
     const record_format *format; /* Of its rows. */
-    bool is_running;             /* Not once it is terminated or has reached its LIMIT. */
-    int64_t default_grace_ms;    /* The grace period it was given for want of one, or -1. */
+    const plan *plan;
+    bool is_running;          /* Not once it is terminated or has reached its LIMIT. */
+    int64_t default_grace_ms; /* The grace period it was given for want of one, or -1. */
     uint64_t rows_out;
     uint64_t late_records;    /* Those that entered no window. */
     uint64_t keyless_records; /* Dropped because a grouping or join key was NULL. */

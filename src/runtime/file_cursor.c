@@ -93,11 +93,15 @@ static oriel_status end_file(file_cursor *cursor, oriel_error *err) {
                 cursor->chunk->file->path, cursor->source->readers[0]->source->name, unreadable);
 }
 
+static uint64_t first_line_of_chunk(const file_cursor *cursor) {
+    return cursor->place->line_count + cursor->chunk->skipped_lines + 1;
+}
+
 static oriel_status skip_line(file_cursor *cursor, size_t line, const char *problem,
                               oriel_error *err) {
     char where[LONGEST_PLACE];
     snprintf(where, sizeof where, "%s:%" PRIu64, cursor->chunk->file->path,
-             cursor->place->line_count + cursor->chunk->skipped_lines + line + 1);
+             first_line_of_chunk(cursor) + line);
     cursor->place->unreadable_count++;
     return engine_skip_record(cursor->engine, where, problem, err);
 }
@@ -213,6 +217,7 @@ oriel_status file_cursor_publish(file_cursor *cursor, oriel_error *err) {
         cursor->place->readable_count += source->readers[i]->rows.row_count;
     }
     cursor->engine->counts.records_read += source->readers[0]->rows.row_count;
+    source->topic->origin = (round_origin){cursor->chunk->file->path, first_line_of_chunk(cursor)};
     size_t first = cursor->first;
     cursor->first = cursor->next;
     return topic_publish(source->topic, first, cursor->next, err);

@@ -109,7 +109,8 @@ oriel_status query_renew_task(query *q, oriel_error *err) {
                             .seed = random_next(&seed),
                             .sink = {write_rows, q},
                             .counts = &q->counts,
-                            .on_row_error = announce_row_error};
+                            .on_row_error = announce_row_error,
+                            .observer = q->observer};
     task_free(q->task);
     q->entry = NULL;
     return task_new(q->plan, &options, &q->task, err);
@@ -123,6 +124,7 @@ oriel_status query_start(engine *e, const statement *s, const plan *p, const sou
     q->info = (query_info){.id = id ? id : make_id(e, s, p),
                            .sql = s->sql,
                            .sink = sink,
+                           .plan = p,
                            .default_grace_ms = p->default_grace_ms};
     if (!q->info.id) return fail_nomem(err);
     TRY(query_choose_name(q, s, id, err));

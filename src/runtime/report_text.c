@@ -52,7 +52,9 @@ static void append_window(buffer *out, const schema *s) {
     if (s->window == WINDOW_NONE) return;
     append_label(out, "Window:");
     buffer_append_text(out, window_kind_name(s->window));
-    if (s->window != WINDOW_SESSION) {
+    if (s->calendar) {
+        buffer_printf(out, " (%s)", s->calendar->text);
+    } else if (s->window != WINDOW_SESSION) {
         buffer_append_text(out, ", of ");
         append_span(out, s->window_size_ms);
     }

@@ -108,21 +108,50 @@ static oriel_status decode_for(engine *e, reader *r, const record *records, cons
     return arena_check(&waiting->arena, err);
 }
 
-static const char *describe_place(topic *t, size_t index) {
-    const queued_record *entry = &t->waiting.records[index];
-    if (t->is_on_broker)
-        return arena_printf(&t->waiting.arena, BROKER_PLACE_FORMAT, t->name, entry->partition,
-                            entry->offset);
-    return arena_printf(&t->waiting.arena, "topic %s, offset %" PRId64, t->name,
-                        t->next_offset + (int64_t)index);
+static void append_place(buffer *out, const topic *t, size_t place) {
+    uint64_t number = t->origin.first + place;
+    if (t->origin.path)
+        buffer_printf(out, "%s:%" PRIu64, t->origin.path, number);
+    else if (t->is_on_broker)
+        buffer_printf(out, BROKER_PLACE_FORMAT, t->name, t->waiting.records[place].partition,
+                      t->waiting.records[place].offset);
+    else
+        buffer_printf(out, "topic %s, offset %" PRIu64, t->name, number);
+}
+
+/* The causes of a reader's rows never fall. */
+static bool find_cause(const batch *rows, uint64_t cause, size_t *place) {
+    size_t low = 0, high = rows->row_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (rows->causes[rows->rows[middle]] < cause)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == rows->row_count) return false;
+    *place = rows->rows[low];
+    return rows->causes[*place] == cause;
+}
+
+void engine_describe_cause(const engine *e, uint64_t cause, buffer *out) {
+    for (size_t i = 0; i < e->topic_count; i++) {
+        const topic *t = e->topics[i];
+        for (size_t n = 0, place; t->has_input && n < t->reader_count; n++) {
+            if (!find_cause(&t->readers[n]->rows, cause, &place)) continue;
+            append_place(out, t, place);
+            return;
+        }
+    }
 }
 
 static oriel_status skip_unreadable(engine *e, topic *t, const char *const *problems,
                                     oriel_error *err) {
     for (size_t i = 0; i < t->waiting.count; i++) {
         if (!problems[i]) continue;
-        const char *where = describe_place(t, i);
-        TRY(where ? engine_skip_record(e, where, problems[i], err) : fail_nomem(err));
+        buffer where = buffer_in(&t->waiting.arena);
+        append_place(&where, t, i);
+        TRY(engine_skip_record(e, buffer_text(&where), problems[i], err));
     }
     return ORIEL_OK;
 }
@@ -145,6 +174,7 @@ oriel_status topic_deliver(engine *e, topic *t, oriel_error *err) {
     if (!topic_has_one_origin(t))
         qsort(waiting->records, count, sizeof *waiting->records, compare_queued);
     TRY(announce_written(e, waiting, err));
+    t->origin = (round_origin){.first = (uint64_t)t->next_offset};
     record *records = ARENA_ARRAY(&waiting->arena, record, count);
     const char **problems;
     TRY(ALLOCATE(&waiting->arena, problems, count, err));

@@ -51,6 +51,12 @@ typedef struct record_queue {
     arena arena; /* Holds all of it. */
 } record_queue;
 
+/* Where the records that a topic has published in this round came from. */
+typedef struct round_origin {
+    const char *path; /* NULL if they are no lines of a file. */
+    uint64_t first;   /* The line or the offset of place 0. */
+} round_origin;
+
 struct topic {
     const char *name;
     reader **readers;
@@ -61,6 +67,7 @@ struct topic {
     size_t writer_count; /* Running queries, like the next. */
     bool feeds_join;
     bool is_on_broker;
+    round_origin origin;
 
     bool goes_on;    /* From an earlier run. The next two are stored with the offset. */
     buffer inserts;  /* A word for each INSERT VALUES that it has taken. */
@@ -79,6 +86,7 @@ struct query {
     reader *output; /* Of its sink; NULL for a bare SELECT. */
     record_encoder *encoder;
     watchers watchers;
+    observer observer;
     arena scratch;
     ledger_entry *entry; /* NULL until its task is restored. */
     bool is_closed;      /* As in that entry. */

@@ -60,10 +60,12 @@ typedef struct ast_name {
     sql_pos pos;
 } ast_name;
 
-/* A length of time, not negative. */
+/* A length of time. Only a window's OFFSET can be negative. */
 typedef struct ast_span {
     bool is_given;
-    int64_t ms;
+    bool is_in_weeks;
+    int64_t months; /* If it is in MONTHS or YEARS. */
+    int64_t ms;     /* Of months, as if each had 31 days. */
     sql_pos pos;
 } ast_span;
 
@@ -99,7 +101,8 @@ typedef struct ast_window {
     window_kind kind;
     sql_pos pos;
     ast_span size; /* For sessions, the gap. */
-    ast_span advance, retention, grace;
+    ast_span advance, offset, retention, grace;
+    ast_name zone;
 } ast_window;
 
 /* The expressions of GROUP BY or PARTITION BY. The parser refuses an empty list. */

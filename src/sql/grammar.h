@@ -26,6 +26,8 @@ oriel_status parse_literal(parser *p, ast_expr **out);
 oriel_status parse_bounded_integer(parser *p, const char *subject, int64_t least, int64_t most,
                                    int64_t *out);
 oriel_status parse_span(parser *p, ast_span *out);
+/* The same, but also in WEEKS, MONTHS or YEARS. */
+oriel_status parse_calendar_span(parser *p, ast_span *out);
 /* Fails with advice if the cursor is on a unit of no fixed length, such as MONTHS. */
 oriel_status refuse_calendar_unit(parser *p);
 

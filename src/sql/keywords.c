@@ -3,6 +3,7 @@
  * and PRINT are names here, unless DESCRIBE could take them either way. */
 #include "sql/keywords.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -45,4 +46,11 @@ const time_unit *time_unit_named(slice word) {
     for (const time_unit *unit = time_units; unit < time_units + TIME_UNIT_COUNT; unit++)
         if (text_is(word, unit->singular) || text_is(word, unit->plural)) return unit;
     return NULL;
+}
+
+void append_sql_span(buffer *out, int64_t ms) {
+    const time_unit *unit = &time_units[ms ? TIME_UNIT_COUNT - 1 : 1];
+    while (ms % unit->ms) unit--;
+    buffer_printf(out, "%" PRId64 " %s", ms / unit->ms,
+                  ms == unit->ms ? unit->singular : unit->plural);
 }

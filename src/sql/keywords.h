@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "base/slice.h"
+#include "base/buffer.h"
 
 /* Whether a word, in any letter case, must be quoted to be a name. */
 bool is_reserved_word(slice word);
@@ -20,3 +20,6 @@ extern const time_unit time_units[TIME_UNIT_COUNT];
 
 /* The unit of that name, singular or plural, or NULL. */
 const time_unit *time_unit_named(slice word);
+
+/* A span as SQL, in the longest unit that is exact: 90 MINUTES. */
+void append_sql_span(buffer *out, int64_t ms);

@@ -5,13 +5,23 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/calendar.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "data/decimal.h"
 #include "sql/grammar.h"
 #include "sql/keywords.h"
 
-static const char *const calendar_units[] = {"WEEK", "WEEKS", "MONTH", "MONTHS", "YEAR", "YEARS"};
+typedef struct calendar_unit {
+    time_unit unit;
+    int months;
+} calendar_unit;
+
+static const calendar_unit calendar_units[] = {
+    {{"WEEK", "WEEKS", 7 * MS_PER_DAY}, 0},
+    {{"MONTH", "MONTHS", 31 * MS_PER_DAY}, 1},
+    {{"YEAR", "YEARS", 12 * (31 * MS_PER_DAY)}, 12},
+};
 
 static oriel_status set_integer(parser *p, slice text, ast_expr *node) {
     int64_t integer;
@@ -100,24 +110,37 @@ oriel_status parse_bounded_integer(parser *p, const char *subject, int64_t least
 }
 
 oriel_status refuse_calendar_unit(parser *p) {
-    for (size_t i = 0; i < LENGTH(calendar_units); i++)
-        if (parser_at(p, calendar_units[i]))
-            return fail_sql(p->err, p->token.pos, "%s is not a supported unit: the longest is DAYS",
-                            calendar_units[i]);
+    for (size_t i = 0; i < LENGTH(calendar_units); i++) {
+        const time_unit *unit = &calendar_units[i].unit;
+        if (parser_at(p, unit->singular) || parser_at(p, unit->plural))
+            return fail_sql(p->err, p->token.pos,
+                            "%s is not a supported unit here: the longest is DAYS, except in the "
+                            "SIZE, ADVANCE BY and OFFSET of a TUMBLING or HOPPING window",
+                            parser_at(p, unit->plural) ? unit->plural : unit->singular);
+    }
     return ORIEL_OK;
 }
 
-static oriel_status parse_unit(parser *p, int64_t *unit_ms) {
-    TRY(refuse_calendar_unit(p));
+static bool accept_unit(parser *p, const time_unit *unit) {
+    return parser_accept(p, unit->plural) || parser_accept_unlisted(p, unit->singular);
+}
+
+/* Sets `out` to one of the unit. */
+static oriel_status parse_unit(parser *p, bool takes_calendar, ast_span *out) {
+    if (!takes_calendar) TRY(refuse_calendar_unit(p));
     for (const time_unit *unit = time_units; unit < time_units + TIME_UNIT_COUNT; unit++) {
-        *unit_ms = unit->ms;
-        if (parser_accept(p, unit->plural) || parser_accept_unlisted(p, unit->singular))
-            return ORIEL_OK;
+        *out = (ast_span){.ms = unit->ms};
+        if (accept_unit(p, unit)) return ORIEL_OK;
+    }
+    for (size_t i = 0; takes_calendar && i < LENGTH(calendar_units); i++) {
+        const calendar_unit *c = &calendar_units[i];
+        *out = (ast_span){.ms = c->unit.ms, .months = c->months, .is_in_weeks = c->months == 0};
+        if (accept_unit(p, &c->unit)) return ORIEL_OK;
     }
     return parser_unexpected(p);
 }
 
-oriel_status parse_span(parser *p, ast_span *out) {
+static oriel_status parse_any_span(parser *p, bool takes_calendar, ast_span *out) {
     token amount = p->token;
     if (!at_number(p)) return parser_missing(p, EXPECT_OTHER, "a length of time such as 5 SECONDS");
     if (slice_starts_with(amount.text, "-"))
@@ -126,11 +149,22 @@ oriel_status parse_span(parser *p, ast_span *out) {
         return fail_sql(p->err, amount.pos,
                         "a length of time is a whole number; use a smaller unit");
     parser_advance(p);
-    int64_t count, unit_ms;
-    TRY(parse_unit(p, &unit_ms));
-    if (!parse_int64(amount.text, &count) || count > SQL_MAX_SPAN_MS / unit_ms)
+    int64_t count;
+    TRY(parse_unit(p, takes_calendar, out));
+    if (!parse_int64(amount.text, &count) || count > SQL_MAX_SPAN_MS / out->ms)
         return fail_sql(p->err, amount.pos,
                         "a length of time cannot exceed 2^56 ms, about two million years");
-    *out = (ast_span){.is_given = true, .ms = count * unit_ms, .pos = amount.pos};
+    out->is_given = true;
+    out->ms *= count;
+    out->months *= count;
+    out->pos = amount.pos;
     return ORIEL_OK;
+}
+
+oriel_status parse_span(parser *p, ast_span *out) {
+    return parse_any_span(p, false, out);
+}
+
+oriel_status parse_calendar_span(parser *p, ast_span *out) {
+    return parse_any_span(p, true, out);
 }

@@ -167,7 +167,7 @@ Stage 2
       Grace: 5 seconds
       Emits: a window's row once, when it closes
       State: the aggregates of each key in each open window
-      Kept: until stream time is 1 minute 5 seconds past the window's start
+      Kept: until the window closes, at its end plus the grace
   Select GATE, COUNT(*) AS N
   Write to topic BUSY
 

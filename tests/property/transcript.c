@@ -61,10 +61,10 @@ static oriel_status execute_script(engine *e, const char *text, oriel_error *err
     }
 }
 
-static oriel_status run(engine *e, const run_plan *plan, oriel_error *err) {
-    TRY(execute_script(e, plan->script, err));
-    TRY(plan->feed(e, plan->input, err));
-    return plan->finishes ? engine_finish(e, err) : engine_drain(e, err);
+static oriel_status run(engine *e, const run_plan *wanted, oriel_error *err) {
+    TRY(execute_script(e, wanted->script, err));
+    TRY(wanted->feed(e, wanted->input, err));
+    return wanted->finishes ? engine_finish(e, err) : engine_drain(e, err);
 }
 
 void transcript_append_counts(buffer *out, uint64_t late_records, uint64_t keyless_records) {
@@ -81,17 +81,17 @@ static void append_engine_counts(const engine *e, buffer *out) {
     if (unreadable) buffer_printf(out, "%" PRIu64 " unreadable\n", unreadable);
 }
 
-oriel_status transcript_of_run(const run_plan *plan, buffer *out) {
+oriel_status transcript_of_run(const run_plan *wanted, buffer *out) {
     recorder rec = {0};
-    engine_options options = {.batch_rows = plan->batch_rows,
-                              .cpu = plan->cpu,
-                              .seed = plan->hash_seed,
+    engine_options options = {.batch_rows = wanted->batch_rows,
+                              .cpu = wanted->cpu,
+                              .seed = wanted->hash_seed,
                               .context = &rec,
                               .on_record = on_record};
     oriel_error err = {0};
     engine *e = NULL;
     oriel_status status = engine_new(&options, &e, &err);
-    if (status == ORIEL_OK) status = run(e, plan, &err);
+    if (status == ORIEL_OK) status = run(e, wanted, &err);
 
     move_records(&rec, out);
     if (status == ORIEL_OK)

@@ -21,7 +21,7 @@ typedef struct run_plan {
 } run_plan;
 
 /* Runs the plan on a new engine. If that fails, the transcript's last line says why. */
-oriel_status transcript_of_run(const run_plan *plan, buffer *out);
+oriel_status transcript_of_run(const run_plan *wanted, buffer *out);
 
 /* The line that a query's counts have. */
 void transcript_append_counts(buffer *out, uint64_t late_records, uint64_t keyless_records);

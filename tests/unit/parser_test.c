@@ -177,7 +177,7 @@ static void windows_are_checked(UNUSED void **state) {
         {"HOPPING (SIZE 1 SECOND, ADVANCE BY 1001 MILLISECONDS)", "from 1 ms to SIZE"},
         {"HOPPING (SIZE 1 SECOND, ADVANCE BY 0 SECONDS)", "from 1 ms to SIZE"},
         {"TUMBLING (SIZE 2 SECONDS, ADVANCE BY 1 SECOND)", "only a HOPPING window"},
-        {"TUMBLING (SIZE 1 DAY, RETENTION 1 DAY, RETENTION 2 DAYS)", "expected GRACE, but"},
+        {"TUMBLING (SIZE 1 DAY, RETENTION 1 DAY, RETENTION 2 DAYS)", "has this option already"},
         {"TUMBLING (SIZE 72057594037927937 MILLISECONDS)", "cannot exceed 2^56 ms"},
         {"TUMBLING (SIZE 9223372036854775807 DAYS)", "cannot exceed 2^56 ms"},
         {"TUMBLING (SIZE -1 DAY)", "cannot be negative"},
