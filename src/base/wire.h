@@ -15,6 +15,9 @@
 
 enum { WIRE_MAX_NUMBER_BYTES = 10 };
 
+/* A stored count of rows above this is damage: no query sees so many, and sums could overflow. */
+#define WIRE_MAX_ROW_COUNT (UINT64_C(1) << 53)
+
 static inline void wire_put_unsigned(buffer *out, uint64_t number) {
     char *start = buffer_reserve(out, WIRE_MAX_NUMBER_BYTES), *end = start;
     if (!start) return;
