@@ -18,6 +18,7 @@ const fn_family fn_families[] = {
     {"JSON", json_functions},
     {"Table functions", table_functions},
     {"Counting and summing", numeric_aggregate_functions},
+    {"Percentiles", percentile_aggregate_functions},
     {"Choosing and collecting", value_aggregate_functions},
     {0},
 };

@@ -17,4 +17,5 @@ extern const fn_def lambda_functions[];
 extern const fn_def json_functions[];
 extern const fn_def table_functions[];
 extern const fn_def numeric_aggregate_functions[];
+extern const fn_def percentile_aggregate_functions[];
 extern const fn_def value_aggregate_functions[];
