@@ -325,3 +325,35 @@ const agg_class attribute_class = {
     .undo = set_undo,
     .release = kept_set_release,
 };
+
+static oriel_status set_size_add(UNUSED const fn_binding *call, void *state, agg_input input,
+                                 oriel_error *err) {
+    if (value_is_null(input.args[0])) return ORIEL_OK;
+    return kept_set_add(state, input.args[0], input.sequence, SIZE_MAX, err);
+}
+
+static value set_size_result(UNUSED const fn_binding *call, const void *state,
+                             UNUSED arena *scratch) {
+    const kept_set *set = state;
+    return value_bigint(set->count);
+}
+
+static void set_size_save(UNUSED const fn_binding *call, const void *state, buffer *out) {
+    kept_set_save_counts(state, out);
+}
+
+static oriel_status set_size_load(const fn_binding *call, void *state, wire_reader *in,
+                                  arena *scratch, oriel_error *err) {
+    return kept_set_load_counts(state, call->args[0].type, in, scratch, err);
+}
+
+const agg_class set_size_class = {
+    .state_size = sizeof(kept_set),
+    .add = set_size_add,
+    .merge = set_merge,
+    .result = set_size_result,
+    .save = set_size_save,
+    .load = set_size_load,
+    .undo = set_undo,
+    .release = kept_set_release,
+};

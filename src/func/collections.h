@@ -11,3 +11,4 @@ extern const agg_class top_distinct_class;
 extern const agg_class set_class;
 extern const agg_class histogram_class;
 extern const agg_class attribute_class;
+extern const agg_class set_size_class;

@@ -15,7 +15,7 @@
  * binds nothing. DECIMAL fits any precision and scale. Brackets may be left out from the right,
  * each pair as a whole; `...` takes none or more, and `const` takes only a literal. A UNIT is a
  * bare SECONDS or the like, and arrives as a BIGINT of milliseconds. The result is a type, or `?`
- * when the row's `result_type` works it out. */
+ * when the row's `result_type` works it out. DISTINCT before a name must be in the call too. */
 #pragma once
 
 #include "data/value.h"
@@ -28,6 +28,7 @@ typedef struct fn_argument {
     const sql_type *type;   /* As the body gets it; of a lambda, its result. */
     const value *literal;   /* NULL unless the argument is a literal. Before any cast. */
     bool is_unit;           /* A bare unit, which fits only UNIT. */
+    bool is_distinct;       /* It follows the word DISTINCT. */
     size_t parameter_count; /* More than 0 for a lambda. */
 } fn_argument;
 

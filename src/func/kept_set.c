@@ -35,7 +35,8 @@ static oriel_status grow(kept_set *set, oriel_error *err) {
     if (set->count >= VALUE_MAX_ITEMS)
         return fail(err, ORIEL_FAILED,
                     "an aggregate would keep over %d distinct values for one key; give it a limit, "
-                    "such as ksql.functions.collect_set.limit, or a shorter window",
+                    "such as ksql.functions.collect_set.limit, or a shorter window, or estimate "
+                    "their number with COUNT_DISTINCT",
                     VALUE_MAX_ITEMS);
     uint32_t capacity = set->capacity ? set->capacity * 2 : 1;
     kept_member *members =
@@ -130,6 +131,30 @@ oriel_status kept_set_load(kept_set *set, const sql_type *type, wire_reader *in,
         member.count = (int64_t)wire_take_unsigned(in);
         member.kept.value = wire_take_typed(in, type, scratch);
         member.hash = (uint32_t)value_hash(member.kept.value);
+        TRY(absorb(set, &member, SIZE_MAX, err));
+    }
+    return ORIEL_OK;
+}
+
+void kept_set_save_counts(const kept_set *set, buffer *out) {
+    wire_put_unsigned(out, set->count);
+    for (size_t i = 0; i < set->count; i++) {
+        wire_put_unsigned(out, (uint64_t)set->members[i].count);
+        wire_put_value(out, set->members[i].kept.value);
+    }
+}
+
+oriel_status kept_set_load_counts(kept_set *set, const sql_type *type, wire_reader *in,
+                                  arena *scratch, oriel_error *err) {
+    for (size_t left = wire_take_count(in); left > 0; left--) {
+        uint64_t count = wire_take_unsigned(in);
+        value v = wire_take_typed(in, type, scratch);
+        TRY(arena_check(scratch, err));
+        kept_member member = {
+            .kept.value = v, .count = (int64_t)count, .hash = (uint32_t)value_hash(v)};
+        bool is_possible = count > 0 && count <= WIRE_MAX_ROW_COUNT && !value_is_null(v);
+        if (!is_possible || find(set, v, member.hash)) wire_reject(in);
+        if (in->is_damaged) break;
         TRY(absorb(set, &member, SIZE_MAX, err));
     }
     return ORIEL_OK;

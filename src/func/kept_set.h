@@ -37,5 +37,9 @@ const kept_member *kept_set_in_order(const kept_set *set, arena *a);
 void kept_set_save(const kept_set *set, buffer *out);
 oriel_status kept_set_load(kept_set *set, const sql_type *type, wire_reader *in, arena *scratch,
                            oriel_error *err);
+/* For a set with no NULL, whose order does not matter: a list of each member's count and value. */
+void kept_set_save_counts(const kept_set *set, buffer *out);
+oriel_status kept_set_load_counts(kept_set *set, const sql_type *type, wire_reader *in,
+                                  arena *scratch, oriel_error *err);
 /* Takes a void pointer, to serve as an aggregate's `release`. */
 void kept_set_release(void *state);

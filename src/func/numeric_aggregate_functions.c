@@ -1,4 +1,5 @@
 /* numeric_aggregate_functions.c - The aggregates that count and sum. */
+#include "func/collections.h"
 #include "func/distinct_counter.h"
 #include "func/families.h"
 #include "func/statistics.h"
@@ -44,6 +45,11 @@ const fn_def numeric_aggregate_functions[] = {
      .aggregate = &row_count_class},
     {"COUNT(value ANY) -> BIGINT", "The number of values that are not NULL.",
      .aggregate = &value_count_class},
+    {"COUNT(DISTINCT value ANY) -> BIGINT",
+     "The exact number of distinct values that are not NULL: 'a', 'b', NULL and 'a' give 2. All "
+     "NaNs are one value, and -0.0 and 0.0 are two. It keeps every distinct value, and the query "
+     "fails past 4,194,304 in one group; COUNT_DISTINCT estimates any number in 17 KB.",
+     .aggregate = &set_size_class},
     {"COUNT_DISTINCT(value ANY) -> BIGINT",
      "The number of distinct values that are not NULL: exact up to 1,536, and beyond that an "
      "estimate with a standard error of 0.8%.",

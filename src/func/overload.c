@@ -46,9 +46,10 @@ static bool row_fits(const call_site *call, candidate *c, bool allows_casts) {
     if (!signature_takes(&c->signature, call->arg_count)) return false;
     c->match = type_match_start(&c->signature, allows_casts, call->arena);
     for (size_t i = 0; i < call->arg_count; i++) {
-        const type_pattern *pattern = &parameter_of(call, c, i)->type;
-        if (!argument_fits(&c->match, pattern, &call->args[i])) return false;
-        c->generic_count += is_generic(&c->signature, pattern);
+        const fn_parameter *parameter = parameter_of(call, c, i);
+        if (parameter->is_distinct != call->args[i].is_distinct) return false;
+        if (!argument_fits(&c->match, &parameter->type, &call->args[i])) return false;
+        c->generic_count += is_generic(&c->signature, &parameter->type);
     }
     c->is_tied = type_match_is_tied(&c->match);
     return true;
@@ -90,7 +91,8 @@ static const char *describe_argument(arena *a, const fn_argument *arg) {
 static oriel_status refuse(const call_site *call, const char *problem, const char *advice) {
     error_set(call->err, NO_POS, "%s %s (", call->name, problem);
     for (size_t i = 0; i < call->arg_count; i++)
-        error_append(call->err, "%s%s", i ? ", " : "",
+        error_append(call->err, "%s%s%s", i ? ", " : "",
+                     call->args[i].is_distinct ? "DISTINCT " : "",
                      describe_argument(call->arena, &call->args[i]));
     error_append(call->err, ")%s; it takes", advice);
 

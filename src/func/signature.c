@@ -134,6 +134,7 @@ static oriel_status parse_type(signature_parser *p, type_pattern *out) {
 static oriel_status parse_parameter(signature_parser *p, bool opens_bracket) {
     fn_signature *s = p->signature;
     fn_parameter parameter = {.opens_bracket = opens_bracket};
+    parameter.is_distinct = accept(p, "DISTINCT");
     TRY(parse_name(p, &parameter.name));
     parameter.is_const = accept(p, "const");
     TRY(parse_type(p, &parameter.type));

@@ -34,6 +34,7 @@ typedef struct type_pattern {
 typedef struct fn_parameter {
     slice name;
     type_pattern type;
+    bool is_distinct;
     bool is_const;
     bool is_variadic;
     bool opens_bracket; /* A call may end just before this one. */

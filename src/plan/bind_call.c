@@ -57,6 +57,7 @@ static oriel_status bind_argument(binder *b, expr *call, size_t index, fn_argume
     expr *operand = call->operands[index];
     if (operand->kind == AST_CALL || operand->kind == AST_FIELD) bind_catch(b, operand);
     out->type = operand->type;
+    out->is_distinct = index == 0 && call->syntax->is_distinct;
     out->is_unit = operand->kind == AST_UNIT;
     if (operand->kind == AST_LITERAL || out->is_unit) out->literal = &operand->literal;
     return ORIEL_OK;

@@ -100,6 +100,7 @@ static ast_expr *tree_of_expr(arena *a, const plan_node *input, const expr *e) {
         a, (ast_expr){.kind = e->kind, .type = e->type, .operand_count = e->operand_count});
     if (!tree) return NULL;
     give_names(a, e, tree);
+    tree->is_distinct = e->kind == AST_CALL && e->operand_count > 0 && e->call->args[0].is_distinct;
     for (size_t i = 0; i < e->operand_count; i++)
         tree->operands[i] = tree_of_expr(a, input, e->operands[i]);
     return tree;

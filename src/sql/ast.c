@@ -190,7 +190,8 @@ void ast_append(buffer *out, const ast_expr *expr) {
     case AST_STRUCT: append_list(out, "STRUCT(", expr, 0, ")"); break;
     case AST_CALL:
         append_name(out, expr->name);
-        append_list(out, "(", expr, 0, counts_rows(expr) ? "*)" : ")");
+        append_list(out, expr->is_distinct ? "(DISTINCT " : "(", expr, 0,
+                    counts_rows(expr) ? "*)" : ")");
         break;
     case AST_LAMBDA: append_lambda(out, expr); break;
     default: append_infix(out, expr, operator_of(expr->kind)); break;

@@ -51,6 +51,7 @@ typedef struct ast_expr {
     const sql_type *type;
     value literal;
     bool is_double_quoted; /* Of a column, which may then have been meant as a string. */
+    bool is_distinct;      /* Of a call: COUNT(DISTINCT x). */
     int height;            /* The longest path down to a leaf; below SQL_MAX_DEPTH. */
 } ast_expr;
 

@@ -135,6 +135,7 @@ static oriel_status parse_call(parser *p, ast_expr **out) {
     call->name = name.text;
     TRY(parser_expect(p, "("));
     if (parser_accept(p, ")") || parser_accept_pair(p, "*", ")")) return ORIEL_OK;
+    call->is_distinct = strcmp(call->name, "COUNT") == 0 && parser_accept_unlisted(p, "DISTINCT");
     TRY(parse_first_argument(p, call));
     bool has_lambda = false;
     while (parser_accept(p, ",")) {

@@ -27,7 +27,8 @@ static const struct known_mistake {
     {"SELECT", "DISTINCT",
      "SELECT DISTINCT is not supported: GROUP BY the columns, with an aggregate such as COUNT(*)"},
     {"(", "DISTINCT",
-     "DISTINCT is not supported in a call: use COUNT_DISTINCT, COLLECT_SET or TOPKDISTINCT"},
+     "only COUNT takes DISTINCT, as in COUNT(DISTINCT x); for the distinct values themselves, use "
+     "COLLECT_SET or TOPKDISTINCT"},
     {"(", "SELECT",
      "subqueries are not supported: name the inner query with CREATE STREAM ... AS SELECT, without "
      "parentheses, and read from that"},

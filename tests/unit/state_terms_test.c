@@ -187,6 +187,12 @@ static void different_keys_and_aggregates_are_refused(UNUSED void **state) {
                  "its grouping key was S.K INTEGER, and is now S.K INTEGER, UCASE(S.B) STRING");
     check_change(sum, "SELECT SUM(a), COUNT(*) FROM s GROUP BY k",
                  "it has a new aggregate: COUNT(*)");
+    check_change(
+        "SELECT COUNT(a) FROM s", "SELECT COUNT(DISTINCT a) FROM s",
+        "its aggregate was COUNT(S.A) of INTEGER, and is now COUNT(DISTINCT S.A) of INTEGER");
+    check_change("SELECT PERCENTILE(a, 0.9) FROM s", "SELECT PERCENTILE(a, 0.99) FROM s",
+                 "its aggregate was PERCENTILE(S.A, 0.9) of INTEGER, and is now "
+                 "PERCENTILE(S.A, 0.99) of INTEGER");
     check_change("SELECT SUM(a) FROM s GROUP BY k HAVING MIN(b) > ''", sum,
                  "it has lost its aggregate: MIN(S.B) of STRING");
     check_change(sum, STREAM_S("k INT KEY, a DOUBLE") "SELECT SUM(a) FROM s GROUP BY k",
