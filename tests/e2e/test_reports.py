@@ -197,6 +197,7 @@ def test_explain_windows(explain, window, emit, phrase):
         ("SELECT fare FROM taps LIMIT 2", 1, "Select FARE Stop at LIMIT 2"),
         ("SELECT fare / ts FROM taps", 1, "Notes FARE / TS divides integers"),
         ("SELECT SUM(fare) FROM taps GROUP BY gate", 2, "for as long as the query runs"),
+        ("SELECT COUNT(DISTINCT fare) FROM taps", 2, "COUNT(DISTINCT FARE)"),
         ("SELECT SUM(zone) FROM gates", 2, "Gather all rows in one group"),
         ("SELECT EXPLODE(ARRAY[fare]) FROM taps PARTITION BY NULL", 2, "each item of EXPLODE"),
         ("SELECT * FROM gates WHERE zone = 1", 1, "State: the latest row of each key"),
@@ -253,11 +254,11 @@ def test_refusals(oriel, sql, message):
     assert result.stdout == ""
 
 
-def test_there_are_149_functions(ask):
+def test_there_are_152_functions(ask):
     functions = ask("SHOW FUNCTIONS")
-    assert len(set(column(functions, "NAME"))) == 149
+    assert len(set(column(functions, "NAME"))) == 152
     kinds = column(functions, "KIND")
-    assert [kinds.count(kind) for kind in ("scalar", "aggregate", "table")] == [129, 18, 2]
+    assert [kinds.count(kind) for kind in ("scalar", "aggregate", "table")] == [129, 21, 2]
 
 
 def test_the_function_page_is_current(program):

@@ -25,6 +25,7 @@ typedef struct trial {
 static const trial trials[] = {
     {"COUNT", "", 0},
     {"COUNT", "s", 0},
+    {"COUNT", "S", 0},
     {"COUNT_DISTINCT", "s", 0},
     {"COUNT_DISTINCT", "n", 0},
     {"COUNT_DISTINCT", "A", 0},
@@ -41,6 +42,11 @@ static const trial trials[] = {
     {"STDDEV_SAMP", "d", 0},
     {"STDDEV_SAMPLE", "d", 0},
     {"CORRELATION", "dd", 0},
+    {"MEDIAN", "l", 0},
+    {"MEDIAN", "n", 0},
+    {"PERCENTILE", "dp", 0},
+    {"APPROX_PERCENTILE", "ip", 0},
+    {"APPROX_PERCENTILE", "dp", 0},
     {"MIN", "l", 0},
     {"MIN", "d", 0},
     {"MIN", "s", 0},
@@ -91,8 +97,10 @@ static fn_argument argument_for(arena *a, char letter) {
     case 'd': return (fn_argument){.type = type_of(TYPE_DOUBLE)};
     case 'n': return (fn_argument){.type = type_decimal(a, 30, 2)};
     case 's': return (fn_argument){.type = type_of(TYPE_STRING)};
+    case 'S': return (fn_argument){.type = type_of(TYPE_STRING), .is_distinct = true};
     case 'A': return (fn_argument){.type = type_array(a, type_of(TYPE_INT))};
     case 'D': return (fn_argument){.type = type_array(a, type_of(TYPE_DOUBLE))};
+    case 'p': return literal_of(a, value_double(0.9));
     case 'T':
     case 'F': return literal_of(a, value_boolean(letter == 'T'));
     default: return literal_of(a, value_int(letter - '0'));
@@ -458,6 +466,7 @@ static void check_format(trial t, const char *expected_hex) {
 /* Data directories and changelogs hold these bytes. */
 static void the_stored_format_never_changes(UNUSED void **state) {
     check_format((trial){"COUNT", "", 0}, "06");
+    check_format((trial){"COUNT", "S", 0}, "03010901310109022d310109062d3620202020");
     check_format((trial){"COUNT_DISTINCT", "s", 0},
                  "000331121c8fd52bb00065cd25028f98f158bc25a7b612cba21f");
     check_format((trial){"COUNT_DISTINCT", "n", 0},
