@@ -6,14 +6,17 @@
 #include "cli/signals.h"
 #include "io/clock.h"
 
-enum { UNREADABLE_SHOWN = 5, INTERIM_SUMMARY_MS = 60 * 1000 };
+enum { SKIPPED_SHOWN = 5, INTERIM_SUMMARY_MS = 60 * 1000 };
 
 void run_notice(void *context, const notice *n) {
     run *r = context;
     const char *message = n->message;
-    if (n->kind == NOTICE_UNREADABLE && ++r->unreadable_count > UNREADABLE_SHOWN) {
-        if (r->unreadable_count > UNREADABLE_SHOWN + 1) return;
-        message = "more records are unreadable; from here on they are only counted";
+    bool is_ahead = n->kind == NOTICE_TOO_FAR_AHEAD;
+    uint64_t *count = is_ahead ? &r->ahead_count : &r->unreadable_count;
+    if ((is_ahead || n->kind == NOTICE_UNREADABLE) && ++*count > SKIPPED_SHOWN) {
+        if (*count > SKIPPED_SHOWN + 1) return;
+        message = is_ahead ? "more records are too far ahead; from here on they are only counted"
+                           : "more records are unreadable; from here on they are only counted";
     }
     progress_clear(&r->bar);
     script_diagnose(&r->script, SEVERITY_WARNING, n->pos, message);

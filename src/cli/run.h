@@ -16,8 +16,8 @@ typedef struct run {
 
     run_state state;
     progress bar;
-    uint64_t unreadable_count;
-    uint64_t resumed_count; /* Of the records that earlier runs read. */
+    uint64_t unreadable_count, ahead_count; /* Of the notices so far. */
+    uint64_t resumed_count;                 /* Of the records that earlier runs read. */
     int64_t started_ms, next_interim_ms;
     run_counts interim_counts; /* As last reported. */
 } run;

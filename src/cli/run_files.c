@@ -130,6 +130,7 @@ static oriel_status process(file_run *f, oriel_error *err) {
     /* Ctrl-C also ends whatever feeds a pipe, and that end of input must not close windows. */
     run_notice_reasons_to_stop(r);
     if (r->state == RUN_GOING && !r->options.keep_open) TRY(engine_finish(r->engine, err));
+    TRY(engine_let_go(r->engine, err));
     return f->commits ? close_and_commit(f, err) : run_close_outputs(r, err);
 }
 

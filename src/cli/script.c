@@ -28,7 +28,8 @@ bool script_inserts_into(const script *s, const char *topic) {
 bool script_has_query_into(const script *s, const char *topic) {
     for (size_t i = 0; i < s->query_count; i++) {
         const source_def *sink = query_describe(s->queries[i].query).sink;
-        if (sink && strcmp(sink->topic, topic) == 0) return true;
+        for (; sink; sink = sink->late)
+            if (strcmp(sink->topic, topic) == 0) return true;
     }
     return false;
 }

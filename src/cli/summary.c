@@ -3,12 +3,16 @@
 
 #include <unistd.h>
 
+#include "base/calendar.h"
 #include "base/wording.h"
+
+enum { FEWEST_LATE_TO_BLAME = 3 };
 
 run_counts summary_count(const summary *s) {
     engine_counts read = engine_count(s->script->engine);
     run_counts counts = {.records_read = read.records_read,
                          .records_unreadable = read.records_unreadable,
+                         .records_too_far_ahead = read.records_too_far_ahead,
                          .rows_written = read.records_loaded};
     for (size_t i = 0; i < s->output_count; i++) counts.rows_written += s->outputs[i].row_count;
     for (size_t i = 0; i < s->script->query_count; i++) {
@@ -19,6 +23,12 @@ run_counts summary_count(const summary *s) {
         counts.row_errors += info.row_errors;
     }
     return counts;
+}
+
+bool summary_blames_jump(const query_info *info) {
+    uint64_t count = info->jump.late_records;
+    return info->late_records > 0 && count >= FEWEST_LATE_TO_BLAME &&
+           2 * count >= info->late_records;
 }
 
 static bool has_windows(const ast_query *syntax) {
@@ -62,6 +72,8 @@ static void append_headline(buffer *out, bool colour, const summary *s) {
     buffer_append_text(out, " written");
     append_losses(out, colour, counts.records_late, "late");
     append_losses(out, colour, counts.records_unreadable, "unreadable");
+    if (counts.records_too_far_ahead)
+        append_losses(out, colour, counts.records_too_far_ahead, "too far ahead");
     if (counts.records_keyless) append_losses(out, colour, counts.records_keyless, "without a key");
     if (counts.row_errors)
         append_losses(out, colour, counts.row_errors,
@@ -86,6 +98,41 @@ static void begin_note(buffer *out, const script *sql, const script_query *q) {
     buffer_append_text(out, ": ");
 }
 
+static void append_time(buffer *out, int64_t time_ms) {
+    char text[TIME_TEXT_BYTES];
+    buffer_append(out, slice_between(text, write_iso_timestamp(text, time_ms)));
+    buffer_append_char(out, 'Z');
+}
+
+static void append_jump(buffer *out, const time_jump *jump) {
+    buffer_append_text(out, jump->place[0] ? "The record at " : "One record");
+    append_printable(out, slice_of(jump->place));
+    buffer_append_text(out, " moved stream time ");
+    if (jump->from_ms >= 0) {
+        buffer_append_text(out, "from ");
+        append_time(out, jump->from_ms);
+        buffer_append_char(out, ' ');
+    }
+    buffer_append_text(out, "to ");
+    append_time(out, jump->to_ms);
+    buffer_append_text(out, ", which made ");
+    append_counted(out, jump->late_records, "record");
+    buffer_append_text(out,
+                       " late. If its clock was wrong, give the stream a TIMESTAMP_MAX_AHEAD.\n");
+}
+
+static void append_lateness(buffer *out, const query_info *info) {
+    append_counted(out, info->late_records, "record");
+    buffer_append_text(out, " came too late for any window");
+    if (info->plan->late) {
+        buffer_append_text(out, ", and went to topic ");
+        append_printable(out, slice_of(info->sink->late->topic));
+    }
+    buffer_append_text(out, summary_blames_jump(info)
+                                ? ".\n"
+                                : ". Lengthen the GRACE PERIOD, or sort the input by time.\n");
+}
+
 static void append_query_notes(buffer *out, const script *sql, const script_query *q) {
     query_info info = query_describe(q->query);
     if (info.default_grace_ms >= 0) {
@@ -96,9 +143,11 @@ static void append_query_notes(buffer *out, const script *sql, const script_quer
     }
     if (info.late_records) {
         begin_note(out, sql, q);
-        append_counted(out, info.late_records, "record");
-        buffer_append_text(out, " came too late for any window. "
-                                "Lengthen the GRACE PERIOD, or sort the input by time.\n");
+        append_lateness(out, &info);
+    }
+    if (summary_blames_jump(&info)) {
+        begin_note(out, sql, q);
+        append_jump(out, &info.jump);
     }
     if (info.keyless_records) {
         begin_note(out, sql, q);

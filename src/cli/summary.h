@@ -13,7 +13,7 @@ typedef enum run_state {
 } run_state;
 
 typedef struct run_counts {
-    uint64_t records_read, records_unreadable, records_late, records_keyless;
+    uint64_t records_read, records_unreadable, records_too_far_ahead, records_late, records_keyless;
     uint64_t rows_written, row_errors;
 } run_counts;
 
@@ -27,6 +27,8 @@ typedef struct summary {
 } summary;
 
 run_counts summary_count(const summary *s);
+/* Whether one record is to blame for most of those that were late in a query. */
+bool summary_blames_jump(const query_info *info);
 /* Whether a query with windows is running, and the end of the input has not closed them. */
 bool summary_has_open_windows(const summary *s);
 

@@ -46,6 +46,16 @@ static void append_defaulted_graces(buffer *out, const script *sql) {
     buffer_append_char(out, ']');
 }
 
+static void append_jump(buffer *out, const time_jump *jump) {
+    append_name(out, "time_jump");
+    buffer_append_text(out, "{\"record\":");
+    append_text(out, jump->place[0] ? jump->place : NULL);
+    if (jump->from_ms >= 0) append_count(out, "from_ms", (uint64_t)jump->from_ms);
+    append_count(out, "to_ms", (uint64_t)jump->to_ms);
+    append_count(out, "records_late", jump->late_records);
+    buffer_append_char(out, '}');
+}
+
 static void append_queries(buffer *out, const script *sql) {
     buffer_append_char(out, '[');
     for (size_t i = 0; i < sql->query_count; i++) {
@@ -59,6 +69,7 @@ static void append_queries(buffer *out, const script *sql) {
         append_count(out, "records_late", info.late_records);
         append_count(out, "records_keyless", info.keyless_records);
         append_count(out, "row_errors", info.row_errors);
+        if (summary_blames_jump(&info)) append_jump(out, &info.jump);
         if (info.is_on_broker)
             append_count(out, "changelog_records_replayed", info.changelog_records_replayed);
         buffer_append_char(out, '}');
@@ -89,6 +100,7 @@ static void append_summary(buffer *out, const summary *s) {
     append_count(out, "rows_written", counts.rows_written);
     append_count(out, "records_late", counts.records_late);
     append_count(out, "records_unreadable", counts.records_unreadable);
+    append_count(out, "records_too_far_ahead", counts.records_too_far_ahead);
     append_count(out, "records_keyless", counts.records_keyless);
     append_count(out, "row_errors", counts.row_errors);
     append_count(out, "elapsed_ms", (uint64_t)s->elapsed_ms);

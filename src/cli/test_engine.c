@@ -8,6 +8,7 @@ oriel_status test_engine_new(engine_options options, engine_storage *storage, en
     storage->store = memory_store_new();
     if (!storage->store) return fail_nomem(err);
     options.storage = storage;
+    options.has_manual_clock = true;
     if (storage->restores_often) options.batch_rows = 1; /* A round is then one record. */
     return engine_new(&options, out, err);
 }

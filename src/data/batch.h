@@ -14,6 +14,9 @@ typedef enum row_flag {
     ROW_NO_KEY = 1 << 1,
     /* What the very next row replaces. Such rows exist only between a query's operators. */
     ROW_OLD = 1 << 2,
+    /* No row at all: it only says that stream time has reached its time. It is ROW_DELETED too, its
+     * columns mean nothing, and it never leaves its task. See exec/time_marks.h. */
+    ROW_TIME_MARK = 1 << 4,
 } row_flag;
 
 typedef struct batch {
@@ -39,6 +42,9 @@ typedef struct batch {
  * all if it is NULL. The flags are zero and the rest is uninitialised. */
 oriel_status batch_init(batch *b, arena *a, size_t size, size_t column_count, const bool *wanted,
                         oriel_error *err);
+
+/* Finds the first row of that cause. The causes must never fall from one row to the next. */
+bool batch_find_cause(const batch *b, uint64_t cause, size_t *place);
 
 /* Takes rows for whatever comes next: another operator, a topic, a file or a caller. */
 typedef struct row_sink {

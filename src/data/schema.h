@@ -74,5 +74,11 @@ size_t schema_count_role(const schema *s, column_role role);
  * bounds if `with_bounds` and there are any, then the rest. Returns how many. */
 size_t schema_star(const schema *s, bool with_bounds, size_t *indexes);
 
+/* Whether it is a table with one row for each window, whose records' keys are just that window. */
+static inline bool schema_is_keyed_by_window(const schema *s) {
+    return s->is_table && !s->is_projection && s->window != WINDOW_NONE &&
+           schema_count_role(s, COLUMN_KEY) == 0;
+}
+
 bool is_pseudocolumn_name(const char *name);
 const char *window_kind_name(window_kind kind);

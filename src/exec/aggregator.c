@@ -9,9 +9,13 @@ oriel_status aggregator_open(op *self, close_fn *close, oriel_error *err) {
     if (close && self->context->options.observer.see)
         a->observer = &self->context->options.observer;
     a->clock = STREAM_CLOCK_START;
+    if (close) self->clock = &a->clock;
+    if (close) self->jumps = &a->jumps;
+    a->unusable = ROW_DELETED | ROW_NO_KEY;
     a->next_close_ms = INT64_MIN; /* Whatever may be restored, the first record has a look. */
     TRY(ALLOCATE(self->lasting, a->key_values, aggregate->key.count, err));
     TRY(accumulator_layout_init(&a->layout, self->node, self->lasting, err));
+    TRY(late_records_open(&a->late, self, err));
     return outbox_open(&a->out, self, err);
 }
 
@@ -52,12 +56,15 @@ oriel_status aggregator_prepare(aggregator *a, const batch *in, batch *usable, h
                                 oriel_error *err) {
     op *self = &a->base;
     const aggregate_plan *aggregate = &self->node->aggregate;
-    TRY(op_view_without(self, in, ROW_DELETED | ROW_NO_KEY, usable, err));
+    a->input = in;
+    TRY(op_view_without(self, in, a->unusable, usable, err));
     if (usable->row_count < in->row_count)
         FOR_EACH_ROW (in, row)
             self->context->options.counts->keyless_records += in->flags[row] == ROW_NO_KEY;
+    batch live = *usable;
+    if (!(a->unusable & ROW_DELETED)) TRY(op_view_without(self, usable, ROW_DELETED, &live, err));
     for (size_t i = 0; i < aggregate->call_count; i++)
-        TRY(evaluate_inputs(a, aggregate->calls[i], usable, &a->layout.parts[i], err));
+        TRY(evaluate_inputs(a, aggregate->calls[i], &live, &a->layout.parts[i], err));
     return keys_encode(&aggregate->key, usable, self->keeper.seed, &self->scratch, keys, err);
 }
 
@@ -72,6 +79,7 @@ static oriel_status observe(aggregator *a, observation o, oriel_error *err) {
 oriel_status aggregator_observe(aggregator *a, observation_kind kind, const keyed_row *event,
                                 oriel_error *err) {
     int64_t time_ms = event->row.time_ms;
+    if (a->input->flags[event->row.place] & (ROW_OLD | ROW_DELETED)) kind = OBSERVED_TIME;
     observation o = {.kind = kind,
                      .key = event->key.bytes,
                      .time_ms = time_ms,
@@ -90,26 +98,59 @@ static NEVER_INLINE oriel_status observe_row(aggregator *a, slice key, window_bo
 }
 
 oriel_status aggregator_turn_away(aggregator *a, const keyed_row *event, oriel_error *err) {
+    window_bounds last = window_last_chance(&a->window, event->row.time_ms);
+    int64_t closed_ms = window_closing_ms(&a->window, last.end_ms);
     a->base.context->options.counts->late_records++;
-    return a->observer ? aggregator_observe(a, OBSERVED_LATE, event, err) : ORIEL_OK;
+    jump_watch_blame(&a->jumps, closed_ms);
+    if (a->observer) TRY(aggregator_observe(a, OBSERVED_LATE, event, err));
+    return late_records_add(&a->late, a->input, event->row.place, a->clock.now_ms, closed_ms, err);
 }
 
-static oriel_status close_without_record(aggregator *a, uint64_t cause, oriel_error *err) {
-    outbox_follow_time(&a->out, cause);
-    if (a->close) TRY(a->close(a, err));
-    return outbox_flush(&a->out, err);
+/* What follows may have to act whenever a window on the grid closes, even an empty one. */
+static oriel_status mark_closed_windows(aggregator *a, oriel_error *err) {
+    const window_plan *w = &a->window;
+    int64_t now_ms = a->clock.now_ms;
+    if (!a->base.context->has_marks || now_ms < 0 || now_ms == INT64_MAX) return ORIEL_OK;
+    if (window_has_grid(w->kind)) {
+        int64_t end_ms = window_end_ms(w, window_first_start_ms(w, now_ms - w->grace_ms));
+        a->next_close_ms = MIN(a->next_close_ms, window_closing_ms(w, end_ms));
+    }
+    return outbox_add_mark(&a->out, window_promise_ms(w, now_ms), err);
+}
+
+oriel_status aggregator_close(aggregator *a, oriel_error *err) {
+    TRY(a->close(a, err));
+    if (UNLIKELY(a->base.context->has_marks && a->clock.now_ms < 0)) a->next_close_ms = 0;
+    return mark_closed_windows(a, err);
+}
+
+oriel_status aggregator_pass_time(aggregator *a, size_t row, oriel_error *err) {
+    if (!a->base.context->keeps_time && !(a->input->flags[row] & ROW_TIME_MARK)) return ORIEL_OK;
+    aggregator_see_time(a, a->input->times_ms[row]);
+    if (a->observer) TRY(observe(a, (observation){.kind = OBSERVED_TIME}, err));
+    return a->clock.now_ms >= a->next_close_ms ? aggregator_close(a, err) : ORIEL_OK;
 }
 
 oriel_status aggregator_end_step(op *self, oriel_error *err) {
     aggregator *a = (aggregator *)self;
-    if (!stream_clock_catch_up(&a->clock, self->context->time_limit_ms)) return ORIEL_OK;
-    return close_without_record(a, a->out.cause, err);
+    if (!a->close) return ORIEL_OK;
+    outbox_follow_time(&a->out, a->out.cause);
+    bool has_moved = stream_clock_catch_up(&a->clock, self->context->time_limit_ms);
+    TRY(has_moved ? aggregator_close(a, err) : mark_closed_windows(a, err));
+    return outbox_flush(&a->out, err);
 }
 
+/* The last mark covers the windows that have begun. Those after the input's end are not empty,
+ * but unknown. */
 oriel_status aggregator_finish(op *self, uint64_t cause, oriel_error *err) {
     aggregator *a = (aggregator *)self;
+    int64_t latest_ms = a->clock.latest_ms;
     a->clock = STREAM_CLOCK_END;
-    return close_without_record(a, cause, err);
+    if (!a->close || latest_ms == INT64_MAX) return ORIEL_OK;
+    outbox_follow_time(&a->out, cause);
+    TRY(a->close(a, err));
+    if (self->context->has_marks) TRY(outbox_add_mark(&a->out, latest_ms + 1, err));
+    return outbox_flush(&a->out, err);
 }
 
 /* Each wave fills memory with the keys that are due first, and closes as far as they reach. */

@@ -18,6 +18,9 @@ typedef struct task_context {
     size_t site_count;
     int64_t now_ms;
     int64_t time_limit_ms;                 /* That stream time may not pass. */
+    bool has_marks;                        /* Batches may hold time marks. */
+    bool keeps_time;                       /* A record that is removed leaves one. */
+    bool is_advancing;                     /* The runtime is moving time, and no record. */
     value parameters[EXPR_MAX_PARAMETERS]; /* Of the lambdas that are being applied. */
 } task_context;
 

@@ -3,7 +3,9 @@
 
 #include <inttypes.h>
 
+#include "base/calendar.h"
 #include "base/text.h"
+#include "base/wording.h"
 
 static const char *or_no_memory(const char *problem) {
     return problem ? problem : "out of memory";
@@ -23,13 +25,22 @@ static const char *read_time(const source_def *source, value v, int64_t *time_ms
     return NULL;
 }
 
-static const char *check_range(int64_t time_ms, arena *a) {
-    if (LIKELY(time_ms >= 0 && time_ms <= EVENT_TIME_MAX_MS)) return NULL;
-    return or_no_memory(arena_printf(a, "the timestamp %" PRId64 " is %s", time_ms,
-                                     time_ms < 0 ? "before 1970" : "too large"));
+static const char *describe_out_of_range(int64_t time_ms, int64_t now_ms, arena *a) {
+    if (time_ms < 0 || time_ms > EVENT_TIME_MAX_MS)
+        return or_no_memory(arena_printf(a, "the timestamp %" PRId64 " is %s", time_ms,
+                                         time_ms < 0 ? "before 1970" : "too large"));
+    char stamp[TIME_TEXT_BYTES];
+    buffer text = buffer_in(a);
+    buffer_append_text(&text, "the time ");
+    buffer_append(&text, slice_between(stamp, write_iso_timestamp(stamp, time_ms)));
+    buffer_append_text(&text, "Z is ahead of the clock by ");
+    append_span(&text, (time_ms - now_ms + MS_PER_SECOND - 1) / MS_PER_SECOND * MS_PER_SECOND);
+    buffer_append_text(&text, AHEAD_PROBLEM_END);
+    return buffer_text(&text);
 }
 
-void event_time_assign(const source_def *source, decoded *in, arena *a) {
+void event_time_assign(const source_def *source, int64_t now_ms, decoded *in, arena *a) {
+    int64_t greatest_ms = source->max_ahead_ms ? now_ms + source->max_ahead_ms : EVENT_TIME_MAX_MS;
     batch *rows = &in->rows;
     const value *column = source->time.index < 0 ? NULL : rows->columns[source->time.index];
     size_t kept = 0;
@@ -39,7 +50,8 @@ void event_time_assign(const source_def *source, decoded *in, arena *a) {
             rows->times_ms[row] = column[row].integer;
         else if (column && !(value_is_null(column[row]) && (rows->flags[row] & ROW_DELETED)))
             problem = read_time(source, column[row], &rows->times_ms[row], a);
-        if (!problem) problem = check_range(rows->times_ms[row], a);
+        if (!problem && UNLIKELY(rows->times_ms[row] < 0 || rows->times_ms[row] > greatest_ms))
+            problem = describe_out_of_range(rows->times_ms[row], now_ms, a);
         if (problem)
             in->problems[row] = problem;
         else
@@ -59,6 +71,6 @@ oriel_status event_time_reassign(const source_def *sink, const batch *in, arena 
         out->rows.times_ms[row] = in->times_ms[row];
         out->problems[row] = NULL;
     }
-    event_time_assign(sink, out, a);
+    event_time_assign(sink, 0, out, a); /* Only a declared source has a TIMESTAMP_MAX_AHEAD. */
     return ORIEL_OK;
 }

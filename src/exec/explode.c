@@ -18,7 +18,6 @@ static oriel_status explode_row(explode *x, const batch *in, size_t row, value *
     size_t width = node->input->width, longest = 0;
     for (size_t i = 0; i < node->explode.call_count; i++)
         longest = MAX(longest, lists[i][row].size);
-    outbox_follow(&x->out, in, row);
     for (size_t item = 0; item < longest; item++) {
         size_t place = outbox_place(&x->out);
         for (size_t i = 0; i < node->width; i++) {
@@ -41,7 +40,12 @@ static oriel_status explode_push(op *self, const batch *in, oriel_error *err) {
     TRY(ALLOCATE(&self->scratch, lists, calls->call_count, err));
     for (size_t i = 0; i < calls->call_count; i++)
         TRY(evaluate(self->context, calls->calls[i], &live, &self->scratch, &lists[i], err));
-    FOR_EACH_ROW (&live, row) TRY(explode_row(x, &live, row, lists, err));
+    FOR_EACH_ROW (in, row) {
+        outbox_follow(&x->out, in, row);
+        if (!(in->flags[row] & ROW_DELETED)) TRY(explode_row(x, in, row, lists, err));
+        if ((in->flags[row] & ROW_TIME_MARK) || self->context->keeps_time)
+            TRY(outbox_add_mark(&x->out, in->times_ms[row], err));
+    }
     return outbox_flush(&x->out, err);
 }
 

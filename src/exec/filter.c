@@ -2,7 +2,7 @@
  *
  * On a table it needs no state, because each change comes with the row that it replaces: if that
  * one matched and the new one does not, the row is deleted. */
-#include "exec/op.h"
+#include "exec/time_marks.h"
 
 static bool is_true(value v) {
     return (v.kind == TYPE_BOOLEAN) & (v.integer != 0);
@@ -42,6 +42,8 @@ static oriel_status filter_push(op *self, const batch *in, oriel_error *err) {
         select_table_rows(filter, in, matches, &kept);
     else
         select_stream_rows(&live, matches, &kept);
+    if (self->context->has_marks)
+        TRY(time_marks_weave(self, in, filter->keeps_time, filter->start_column, &kept, err));
     return op_push(self->next, &kept, err);
 }
 

@@ -96,8 +96,8 @@ static oriel_status foreign_join_open(op *self, oriel_error *err) {
     foreign_join *f = (foreign_join *)self;
     const join_input *inputs = f->base.inputs;
     TRY(join_open(self, take, err));
-    row_table_open(&f->tables[SIDE_LEFT], &self->keeper, 'l', &inputs[SIDE_LEFT].shape);
-    row_table_open(&f->tables[SIDE_RIGHT], &self->keeper, 'r', &inputs[SIDE_RIGHT].shape);
+    row_table_open(&f->tables[SIDE_LEFT], &self->keeper, 'l', &inputs[SIDE_LEFT].shape, false);
+    row_table_open(&f->tables[SIDE_RIGHT], &self->keeper, 'r', &inputs[SIDE_RIGHT].shape, false);
     key_sets_open(&f->referrers, &self->keeper, 'f');
     f->foreign_place =
         row_shape_find(&inputs[SIDE_LEFT].shape, self->node->join.keys[SIDE_LEFT].indexes[0]);

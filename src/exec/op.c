@@ -1,4 +1,5 @@
-/* op.c - Views of a batch, for operators that select rows without copying them. */
+/* op.c - Views of a batch, for operators that select rows without copying them; and the
+ * place of a record that makes time jump. */
 #include "exec/op.h"
 
 oriel_status op_view(op *self, const batch *in, bool own_flags, batch *view, oriel_error *err) {
@@ -23,4 +24,15 @@ oriel_status op_view_without(op *self, const batch *in, unsigned flags, batch *v
     FOR_EACH_ROW (in, row)
         if (!(in->flags[row] & flags)) view->rows[view->row_count++] = (uint32_t)row;
     return ORIEL_OK;
+}
+
+void op_note_jump(op *self, uint64_t cause, int64_t time_ms) {
+    if (self->context->is_advancing) return;
+    const task_options *options = &self->context->options;
+    uint64_t room[JUMP_PLACE_BYTES / sizeof(uint64_t) * 2];
+    arena scratch = arena_over(room, LENGTH(room));
+    buffer place = buffer_in(&scratch);
+    if (options->describe_cause) options->describe_cause(options->sink.context, cause, &place);
+    jump_watch_note(self->jumps, self->clock->latest_ms, time_ms, buffer_slice(&place));
+    arena_release(&scratch);
 }

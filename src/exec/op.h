@@ -2,8 +2,8 @@
  * own to the next. A batch is valid only during the push, so an operator copies what it keeps. */
 #pragma once
 
-#include "base/wire.h"
 #include "exec/evaluate.h"
+#include "exec/stream_clock.h"
 #include "state/keeper.h"
 
 typedef struct op op;
@@ -15,6 +15,7 @@ typedef struct op_class {
     oriel_status (*open)(op *self, oriel_error *err);
     oriel_status (*end_step)(op *self, oriel_error *err); /* All of this step's rows are in. */
     oriel_status (*finish)(op *self, uint64_t cause, oriel_error *err);
+    oriel_status (*let_go)(op *self, uint64_t cause, oriel_error *err); /* Of what it holds back. */
     /* What it knows besides the state on its shelves. */
     void (*save)(const op *self, buffer *out);
     void (*load)(op *self, wire_reader *in);
@@ -29,6 +30,9 @@ struct op {
     arena *lasting; /* The task's. */
     arena scratch;  /* Reset before each push. */
     keeper keeper;
+    /* One whose records can be late points these to its own. */
+    const stream_clock *clock;
+    jump_watch *jumps;
 };
 
 static inline oriel_status op_push(op *self, const batch *in, oriel_error *err) {
@@ -48,7 +52,11 @@ oriel_status op_view(op *self, const batch *in, bool own_flags, batch *view, ori
 oriel_status op_view_without(op *self, const batch *in, unsigned flags, batch *view,
                              oriel_error *err);
 
+/* Tells the operator's jump_watch that the record of that cause is about to move its clock. */
+void op_note_jump(op *self, uint64_t cause, int64_t time_ms);
+
 extern const op_class source_class, filter_class, project_class, remember_class, explode_class;
 extern const op_class grouping_class, window_tables_class, hopping_final_class;
-extern const op_class sliding_changes_class, sliding_final_class, session_class;
+extern const op_class sliding_changes_class, sliding_final_class, session_class, roll_up_class;
+extern const op_class deduplicate_class, fill_class, top_rows_class, throttle_class;
 extern const op_class stream_join_class, lookup_join_class, table_join_class, foreign_join_class;

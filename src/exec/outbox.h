@@ -12,6 +12,7 @@ typedef struct outbox {
     keeper *keeper; /* The owner's. */
     uint64_t cause; /* With `headers`, of the rows that are added from now on. */
     value headers;
+    int64_t mark_ms; /* Of the last time mark. */
 } outbox;
 
 /* Makes the columns of the owner's node that are needed. */
@@ -38,6 +39,9 @@ oriel_status outbox_evict(outbox *box, oriel_error *err);
 static inline oriel_status outbox_relieve(outbox *box, oriel_error *err) {
     return keeper_is_full(box->keeper) ? outbox_evict(box, err) : ORIEL_OK;
 }
+
+/* Adds a time mark, unless it says nothing new. */
+oriel_status outbox_add_mark(outbox *box, int64_t time_ms, oriel_error *err);
 
 /* Where the next row's columns are to be written. */
 static inline size_t outbox_place(const outbox *box) {

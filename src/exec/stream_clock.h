@@ -2,7 +2,7 @@
  * Records that are ahead of the limit are kept like any others, and move time once it rises. */
 #pragma once
 
-#include "base/wire.h"
+#include "exec/time_jump.h"
 
 typedef struct stream_clock {
     int64_t now_ms;

@@ -10,6 +10,8 @@
 typedef struct stream_join {
     join base;
     stream_clock clock;
+    jump_watch jumps;
+    bool gives_marks;
     int64_t reach_ms[2]; /* How far after a row its matches can be. */
     join_rows rows;
     waiting_room rooms[2];
@@ -109,6 +111,7 @@ static oriel_status take_unmatched(stream_join *s, const join_row *in, uint64_t 
         /* It is late if its window and grace are over, since its matches may be forgotten. */
         if (time_ms > overdue_up_to_ms(s, in->side)) return ORIEL_OK;
         s->base.base.context->options.counts->late_records++;
+        jump_watch_blame(&s->jumps, time_ms + s->reach_ms[in->side] + plan_of(s)->grace_ms + 1);
         return observe(s, OBSERVED_LATE, in, time_ms, err);
     }
     if (plan_of(s)->pads_eagerly || time_ms + s->reach_ms[in->side] < s->clock.now_ms)
@@ -133,15 +136,35 @@ static oriel_status match_and_keep(stream_join *s, const join_row *in, oriel_err
     return join_rows_expire(rows, in->side, err);
 }
 
-static oriel_status take(join *j, const join_row *in, oriel_error *err) {
-    stream_join *s = (stream_join *)j;
-    stream_clock_see(&s->clock, in->row->time_ms, j->base.context->time_limit_ms);
-    TRY(observe(s, in->flags ? OBSERVED_TIME : OBSERVED_RECORD, in, in->row->time_ms, err));
+/* Rows that wait to be padded keep their times, and must not be late for what follows. */
+static oriel_status mark_time(stream_join *s, oriel_error *err) {
+    if (LIKELY(!s->gives_marks)) return ORIEL_OK;
+    int64_t time_ms = s->clock.now_ms;
+    for (join_side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
+        if (join_pads(plan_of(s)->kind, side) && !plan_of(s)->pads_eagerly)
+            time_ms = MIN(time_ms, overdue_up_to_ms(s, side) + 1);
+    return outbox_add_mark(&s->base.out, time_ms, err);
+}
+
+static oriel_status take_record(stream_join *s, const join_row *in, oriel_error *err) {
     if (in->flags & ROW_DELETED) return ORIEL_OK;
-    if (in->flags & ROW_NO_KEY) return join_take_keyless(j, in, err);
+    if (in->flags & ROW_NO_KEY) return join_take_keyless(&s->base, in, err);
     if (in->row->time_ms >= s->clock.now_ms) TRY(pad_overdue(s, err));
     TRY(expire_sleepers(s, err));
     return match_and_keep(s, in, err);
+}
+
+static oriel_status take(join *j, const join_row *in, oriel_error *err) {
+    stream_join *s = (stream_join *)j;
+    int64_t time_ms = in->row->time_ms;
+    if (UNLIKELY(time_ms - s->clock.latest_ms > s->rows.retention_ms))
+        op_note_jump(&j->base, j->out.cause, time_ms);
+    stream_clock_see(&s->clock, time_ms, j->base.context->time_limit_ms);
+    TRY(observe(s, in->flags ? OBSERVED_TIME : OBSERVED_RECORD, in, time_ms, err));
+    TRY(take_record(s, in, err));
+    s->gives_marks |= in->flags & ROW_TIME_MARK;
+    if (UNLIKELY(s->gives_marks && in->flags)) TRY(pad_overdue(s, err));
+    return mark_time(s, err);
 }
 
 /* A RIGHT join is a LEFT one with the streams exchanged, and ksqlDB leaves the bounds in place. */
@@ -150,6 +173,9 @@ static oriel_status stream_join_open(op *self, oriel_error *err) {
     const join_plan *p = plan_of(s);
     join_side first = p->kind == JOIN_RIGHT ? SIDE_RIGHT : SIDE_LEFT;
     s->clock = STREAM_CLOCK_START;
+    s->gives_marks = self->context->keeps_time;
+    self->clock = &s->clock;
+    self->jumps = &s->jumps;
     s->reach_ms[first] = p->after_ms;
     s->reach_ms[other_side(first)] = p->before_ms;
     TRY(join_open(self, take, err));
@@ -165,6 +191,7 @@ static oriel_status stream_join_end_step(op *self, oriel_error *err) {
     if (!stream_clock_catch_up(&s->clock, self->context->time_limit_ms)) return ORIEL_OK;
     outbox_follow_time(&s->base.out, s->base.out.cause);
     TRY(pad_overdue(s, err));
+    TRY(mark_time(s, err));
     return outbox_flush(&s->base.out, err);
 }
 

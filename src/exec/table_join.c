@@ -1,11 +1,12 @@
 /* table_join.c - Joins two tables, key to key. A change on either side gives the key's new row, or
  * deletes it, with the later of the two sides' timestamps. */
 #include "exec/join.h"
-#include "state/row_table.h"
+#include "exec/table_expiry.h"
 
 typedef struct table_join {
     join base;
     row_table tables[2];
+    stream_clock clocks[2]; /* Only if the rows expire. */
 } table_join;
 
 static oriel_status emit_change(table_join *t, const join_row *in, oriel_error *err) {
@@ -26,17 +27,53 @@ static oriel_status emit_change(table_join *t, const join_row *in, oriel_error *
                      MAX(time_ms, other->time_ms), remains ? 0 : ROW_DELETED, err);
 }
 
+/* A row is needed until neither side can change. A mark speaks for both. */
+static oriel_status expire(table_join *t, const join_row *in, oriel_error *err) {
+    const op *self = &t->base.base;
+    int64_t time_ms =
+        table_time_ms(&self->node->join.keys[in->side], &t->base.inputs[in->side].rows, in->place);
+    for (join_side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
+        if (side == in->side || (in->flags & ROW_TIME_MARK))
+            stream_clock_see(&t->clocks[side], time_ms, self->context->time_limit_ms);
+    time_ms = MIN(t->clocks[SIDE_LEFT].now_ms, t->clocks[SIDE_RIGHT].now_ms);
+    TRY(row_table_expire(&t->tables[SIDE_LEFT], time_ms, err));
+    return row_table_expire(&t->tables[SIDE_RIGHT], time_ms, err);
+}
+
+static oriel_status apply_change(table_join *t, const join_row *in, oriel_error *err) {
+    const join_plan *own = &t->base.base.node->join;
+    int64_t expiry_ms = table_expiry_ms(&own->keys[in->side], own->settle_ms,
+                                        &t->base.inputs[in->side].rows, in->place);
+    TRY(emit_change(t, in, err));
+    return row_table_put_until(&t->tables[in->side], in->key, join_row_contents(in), expiry_ms,
+                               err);
+}
+
 static oriel_status take(join *j, const join_row *in, oriel_error *err) {
     table_join *t = (table_join *)j;
-    TRY(emit_change(t, in, err));
-    return row_table_put(&t->tables[in->side], in->key, join_row_contents(in), err);
+    TRY(in->flags & ROW_TIME_MARK ? outbox_add_mark(&j->out, in->row->time_ms, err)
+                                  : apply_change(t, in, err));
+    return t->tables->expires ? expire(t, in, err) : ORIEL_OK;
 }
 
 static oriel_status table_join_open(op *self, oriel_error *err) {
     table_join *t = (table_join *)self;
-    row_table_open(&t->tables[SIDE_LEFT], &self->keeper, 'l', &t->base.inputs[SIDE_LEFT].shape);
-    row_table_open(&t->tables[SIDE_RIGHT], &self->keeper, 'r', &t->base.inputs[SIDE_RIGHT].shape);
+    for (join_side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        row_table_open(&t->tables[side], &self->keeper, side == SIDE_LEFT ? 'l' : 'r',
+                       &t->base.inputs[side].shape, self->node->join.settle_ms >= 0);
+        t->clocks[side] = STREAM_CLOCK_START;
+    }
     return join_open(self, take, err);
+}
+
+static void table_join_save(const op *self, buffer *out) {
+    for (join_side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
+        stream_clock_save(&((const table_join *)self)->clocks[side], out);
+}
+
+static void table_join_load(op *self, wire_reader *in) {
+    for (join_side side = SIDE_LEFT; side <= SIDE_RIGHT; side++)
+        stream_clock_load(&((table_join *)self)->clocks[side], in);
 }
 
 const op_class table_join_class = {
@@ -44,5 +81,7 @@ const op_class table_join_class = {
     .push = join_push,
     .open = table_join_open,
     .end_step = join_end_step,
+    .save = table_join_save,
+    .load = table_join_load,
     .release = join_release,
 };

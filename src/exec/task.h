@@ -6,6 +6,7 @@
 #pragma once
 
 #include "exec/observer.h"
+#include "exec/time_jump.h"
 #include "state/store.h"
 
 typedef struct task task;
@@ -20,10 +21,15 @@ typedef struct task_options {
     const plan_stage *stage; /* NULL for the whole plan. */
     size_t batch_rows; /* The most rows that a stateful operator gathers before passing them on. */
     uint64_t seed;
-    row_sink sink; /* Gets the plan's rows during a step, in as many batches as it takes. */
+    row_sink sink;      /* Gets the plan's rows during a step, in as many batches as it takes. */
+    row_sink late_sink; /* The same for the late records of a plan that gives them. */
     task_counts *counts;
+    /* Whether task_advance_time and task_given_ms are wanted, even if the plan does not ask. */
+    bool tracks_time;
     /* Told the first time that each expression fails on a row, with the sink's context. */
     void (*on_row_error)(void *context, const expr *where, const char *cause);
+    /* Optional, with the same context: appends where the record of that cause came from. */
+    void (*describe_cause)(void *context, uint64_t cause, buffer *out);
     observer observer;
 } task_options;
 
@@ -38,6 +44,22 @@ oriel_status task_step(task *t, const batch *const *inputs, int64_t now_ms, orie
 /* Holds stream time back from the next step on: it will not pass `limit_ms`, whatever the rows say.
  * When the limit rises, time catches up in the next step, which needs no rows for that. */
 void task_limit_time(task *t, int64_t limit_ms);
+
+/* Between steps: moves stream time as a record of that time would. The rows get `cause`. */
+oriel_status task_advance_time(task *t, int64_t time_ms, uint64_t cause, oriel_error *err);
+
+/* The latest time that its windows have seen, or -1. */
+int64_t task_latest_ms(const task *t);
+
+/* How far the time of its output has got since it was made, or -1. It needs a plan with an idle
+ * timeout, or `tracks_time`. For a windowed table, this is a window_promise_ms. */
+int64_t task_given_ms(const task *t);
+
+/* The jump that has made most of its records late. */
+const time_jump *task_worst_jump(const task *t);
+
+/* Gives the changes that EMIT CHANGES EVERY holds. */
+oriel_status task_let_go(task *t, uint64_t cause, oriel_error *err);
 
 /* Closes every window, as if stream time had gone to infinity. The rows get `cause`. */
 oriel_status task_finish(task *t, uint64_t cause, oriel_error *err);

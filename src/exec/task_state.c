@@ -16,6 +16,10 @@ static char letter_of(node_kind kind) {
     switch (kind) {
     case NODE_REMEMBER: return 'R';
     case NODE_AGGREGATE: return 'A';
+    case NODE_DEDUPLICATE: return 'D';
+    case NODE_FILL: return 'E';
+    case NODE_TOP: return 'N';
+    case NODE_THROTTLE: return 'H';
     case NODE_STREAM_JOIN: return 'S';
     case NODE_LOOKUP_JOIN: return 'L';
     case NODE_TABLE_JOIN: return 'T';
@@ -94,6 +98,7 @@ static oriel_status restore_op(op *self, task_storage storage, oriel_error *err)
     wire_reader in;
     TRY(read_own(&storage, self->lasting, &in, err));
     if (in.rest.data && self->class->load) self->class->load(self, &in);
+    if (in.rest.size && self->jumps) jump_watch_load(self->jumps, &in);
     TRY(wire_check_end(&in, err));
 
     meter *previous = meter_switch(storage.memory_limit ? &self->keeper.meter : NULL);
@@ -110,6 +115,7 @@ static oriel_status save_op(op *self, oriel_error *err) {
     arena_reset(&self->scratch);
     own_record r = own_record_of(&self->keeper.storage, &self->scratch);
     self->class->save(self, &r.bytes);
+    if (self->jumps) jump_watch_save(self->jumps, &r.bytes);
     return write_own(&self->keeper.storage, &r, err);
 }
 

@@ -139,7 +139,7 @@ oriel_status line_decode(line_decoder *decoder, const slice *lines, size_t count
     size_t mark = deleted_mark_index(s);
     TRY(decoded_init(out, s, decoder->wanted, mark + 1, count, scratch, err));
     b->column_count = schema_width(s);
-    memset(b->flags, ROW_NO_KEY, count);
+    memset(b->flags, schema_is_keyed_by_window(s) ? 0 : ROW_NO_KEY, count);
     select_lines(lines, b);
     if (payload_decode(&decoder->payload, lines, ROW_DELETED, scratch, out))
         decoded_drop_problems(out);

@@ -139,7 +139,11 @@ oriel_status record_decode(record_decoder *decoder, const record *records, size_
         bool has_window = key.data && s->window != WINDOW_NONE;
         payloads[row] = has_window ? take_window(s, key, row, scratch, out) : key;
     }
-    decode_part(&decoder->key, payloads, ROW_NO_KEY, scratch, out);
+    if (schema_is_keyed_by_window(s))
+        for (size_t row = 0; row < count; row++)
+            out->rows.flags[row] = payloads[row].data ? 0 : ROW_NO_KEY;
+    else
+        decode_part(&decoder->key, payloads, ROW_NO_KEY, scratch, out);
     for (size_t row = 0; row < count; row++) payloads[row] = records[row].value;
     decode_part(&decoder->value, payloads, ROW_DELETED, scratch, out);
 

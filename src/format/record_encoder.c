@@ -17,6 +17,7 @@ typedef struct payload_encoder {
 struct record_encoder {
     arena arena;
     const schema *schema;
+    bool is_keyed_by_window;
     payload_encoder key, value;
     buffer bytes; /* The payload that is being written. */
 };
@@ -48,6 +49,7 @@ oriel_status record_encoder_new(const record_format *format, record_encoder **ou
     record_encoder *e = calloc(1, sizeof *e);
     if (!e) return fail_nomem(err);
     e->schema = &format->schema;
+    e->is_keyed_by_window = schema_is_keyed_by_window(e->schema);
     oriel_status status = payload_encoder_init(&e->key, format, COLUMN_KEY, &e->arena, err);
     if (status == ORIEL_OK)
         status = payload_encoder_init(&e->value, format, COLUMN_VALUE, &e->arena, err);
@@ -104,7 +106,9 @@ oriel_status record_encode(record_encoder *encoder, const batch *rows, size_t ro
                            record *out, oriel_error *err) {
     buffer *bytes = &encoder->bytes;
     *out = (record){.time_ms = rows->times_ms[row]};
-    if (!(rows->flags[row] & ROW_NO_KEY) && write_payload(&encoder->key, rows, row, bytes)) {
+    bytes->size = 0;
+    if (!(rows->flags[row] & ROW_NO_KEY) &&
+        (encoder->is_keyed_by_window || write_payload(&encoder->key, rows, row, bytes))) {
         if (encoder->schema->window != WINDOW_NONE)
             append_window(encoder->schema, rows, row, bytes);
         TRY(payload_copy(bytes, a, &out->key, err));

@@ -198,9 +198,10 @@ static oriel_status read_key_or_value(const json *object, const record_format *f
                                       column_role role, arena *a, slice *out, oriel_error *err) {
     const json *member = given(object, role == COLUMN_KEY ? "key" : "value");
     type_kind kind = payload_kind(format, role);
-    if (!member || (kind == TYPE_NULL && role == COLUMN_KEY)) return ORIEL_OK;
+    bool is_only_window = role == COLUMN_KEY && schema_is_keyed_by_window(&format->schema);
+    if (!is_only_window && (!member || (kind == TYPE_NULL && role == COLUMN_KEY))) return ORIEL_OK;
     buffer bytes = buffer_in(a);
-    if (kind != TYPE_NULL) TRY(read_payload(member, kind, &bytes, err));
+    if (!is_only_window && kind != TYPE_NULL) TRY(read_payload(member, kind, &bytes, err));
     if (role == COLUMN_KEY && format->schema.window != WINDOW_NONE)
         TRY(read_window(given(object, "window"), format->schema.window, &bytes, err));
     return payload_copy(&bytes, a, out, err);

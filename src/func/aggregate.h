@@ -36,6 +36,8 @@ struct agg_class {
     oriel_status (*merge_sessions)(const fn_binding *call, void *state, const void *later,
                                    oriel_error *err);
     void (*release)(void *state);
+    /* With no rows at all it has no value, whatever ksqlDB's gives for rows that are all NULL. */
+    bool needs_rows;
 };
 
 /* Whether `v` is a NULL to be skipped, as it is unless a constant FALSE ends the call. */

@@ -136,6 +136,7 @@ const agg_class variance_class = {
     .save = spread_save,
     .load = spread_load,
     .undo = spread_undo,
+    .needs_rows = true,
 };
 
 const agg_class standard_deviation_class = {
@@ -146,6 +147,7 @@ const agg_class standard_deviation_class = {
     .save = spread_save,
     .load = spread_load,
     .undo = spread_undo,
+    .needs_rows = true,
 };
 
 typedef struct pair_sums {
@@ -223,4 +225,5 @@ const agg_class correlation_class = {
     .save = correlation_save,
     .load = correlation_load,
     .undo = correlation_undo,
+    .needs_rows = true,
 };

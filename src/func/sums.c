@@ -271,6 +271,7 @@ const agg_class integer_average_class = {
     .save = integer_average_save,
     .load = integer_average_load,
     .undo = integer_average_undo,
+    .needs_rows = true,
 };
 
 static oriel_status double_average_add(UNUSED const fn_binding *call, void *state, agg_input input,
@@ -326,6 +327,7 @@ const agg_class double_average_class = {
     .save = double_average_save,
     .load = double_average_load,
     .undo = double_average_undo,
+    .needs_rows = true,
 };
 
 typedef value decimal_operation(arena *a, value left, value right, const sql_type *type);

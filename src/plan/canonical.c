@@ -6,7 +6,7 @@
 
 plan_column canonical_origin(plan_column column) {
     const plan_node *node = column.node;
-    if (node->kind == NODE_SOURCE) return column;
+    if (node->kind == NODE_SOURCE || node->kind == NODE_AGGREGATE) return column;
     if (column.index < node->input->width)
         return canonical_origin((plan_column){node->input, column.index});
     size_t in_right = column.index - node->input->width;
@@ -20,13 +20,27 @@ static size_t key_part_of(plan_column origin) {
     return origin.index - origin.node->input->width - origin.node->right->width;
 }
 
+static const sql_type *aggregated_type(const aggregate_plan *aggregate, size_t index) {
+    if (index < aggregate->key.count) return aggregate->key.types[index];
+    index -= aggregate->key.count;
+    return index < 2 ? type_of(TYPE_BIGINT) : aggregate->calls[index - 2]->type;
+}
+
+/* A key's item may be a copy of a column, which does not know its type. */
+static const sql_type *projected_type(const project_plan *project, size_t index) {
+    for (size_t i = 0; i < project->key.count; i++)
+        if (project->key.indexes[i] == index) return project->key.types[i];
+    return project->items[index].expr->type;
+}
+
 const sql_type *canonical_type(plan_column column) {
     plan_column origin = canonical_origin(column);
     const plan_node *node = origin.node;
     if (node->kind == NODE_SOURCE)
         return schema_column(&node->source.def->format.schema, origin.index)->type;
     if (node_is_join(node)) return join_output_key(node)->types[key_part_of(origin)];
-    return node->project.key.types[origin.index - node->input->width];
+    if (node->kind == NODE_AGGREGATE) return aggregated_type(&node->aggregate, origin.index);
+    return projected_type(&node->project, origin.index);
 }
 
 /* The functions below return NULL when out of memory. */
@@ -53,9 +67,19 @@ static ast_expr *tree_of_join_key(arena *a, const plan_node *join, size_t part) 
     return tree;
 }
 
+static ast_expr *tree_of_aggregated(arena *a, const plan_node *node, size_t index) {
+    const aggregate_plan *aggregate = &node->aggregate;
+    if (index < aggregate->key.count)
+        return tree_of_column(a, (plan_column){node->input, aggregate->key.indexes[index]});
+    index -= aggregate->key.count;
+    if (index >= 2) return tree_of_expr(a, node->input, aggregate->calls[index - 2]);
+    return new_tree(a, (ast_expr){.kind = AST_COLUMN, .name = index ? "WINDOWEND" : "WINDOWSTART"});
+}
+
 static ast_expr *tree_of_column(arena *a, plan_column column) {
     plan_column origin = canonical_origin(column);
     const plan_node *node = origin.node;
+    if (node->kind == NODE_AGGREGATE) return tree_of_aggregated(a, node, origin.index);
     if (node_is_join(node)) return tree_of_join_key(a, node, key_part_of(origin));
     if (node->kind == NODE_PROJECT)
         return tree_of_expr(a, node->input, node->project.items[origin.index].expr);

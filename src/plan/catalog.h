@@ -21,6 +21,15 @@ typedef struct topic_request {
     int64_t retention_ms; /* -1 is for ever. */
 } topic_request;
 
+/* When the rows of a windowed table come. It is known only of the result of a query. */
+typedef struct window_timing {
+    bool is_known;
+    bool is_final; /* Each key and window has one row, which never changes. */
+    int64_t
+        disorder_ms; /* No row's WINDOWSTART is further behind an earlier row's. Not of sessions. */
+    int64_t settle_ms; /* A row no longer changes once a WINDOWSTART is that far past its end. */
+} window_timing;
+
 /* A stream or a table. */
 typedef struct source_def {
     const char *name;
@@ -30,8 +39,14 @@ typedef struct source_def {
     time_column time;
     topic_request stated;
     int64_t window_retention_ms; /* Of the windows of a query's result, or 0. */
-    bool is_read_only;           /* CREATE SOURCE */
-    bool is_derived;             /* CREATE ... AS SELECT */
+    window_timing timing;
+    int64_t max_ahead_ms;    /* TIMESTAMP_MAX_AHEAD, or 0. */
+    int64_t idle_timeout_ms; /* IDLE_TIMEOUT, stated or inherited from a query's sources; or 0. */
+    bool follows_writer;     /* Its time is that of the query that writes it, never the clock's. */
+    const struct source_def *late; /* The stream on its LATE_TOPIC, or NULL. */
+    const char *late_of;           /* If it is such a stream: the name of that table. */
+    bool is_read_only;             /* CREATE SOURCE */
+    bool is_derived;               /* CREATE ... AS SELECT */
 } source_def;
 
 typedef struct topic_def {
@@ -90,6 +105,11 @@ oriel_status catalog_put_type(catalog *c, const char *name, const sql_type *type
 oriel_status catalog_put_variable(catalog *c, const char *name, const char *text, oriel_error *err);
 /* `list` is one of the catalog's three. */
 oriel_status catalog_put_setting(catalog *c, settings *list, named_text entry, oriel_error *err);
+
+/* Whether its rows move stream time. Those of a table with no window are only looked up. */
+static inline bool source_has_time(const source_def *source) {
+    return !source->format.schema.is_table || source->format.schema.window != WINDOW_NONE;
+}
 
 static inline const char *source_kind_name(const source_def *source) {
     return source->format.schema.is_table ? "table" : "stream";

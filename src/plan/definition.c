@@ -192,13 +192,30 @@ static oriel_status read_time_column(definer *d) {
         d->err, pattern->pos);
 }
 
+static oriel_status read_idle_timeout(definer *d) {
+    const property *timeout = &d->with[PROPERTY_IDLE_TIMEOUT];
+    if (!timeout->text) return ORIEL_OK;
+    if (d->parent && d->source->format.schema.is_table)
+        return fail_sql(d->err, timeout->pos,
+                        "IDLE_TIMEOUT goes on the stream that this query reads, not on its result");
+    if (!source_has_time(d->source))
+        return fail_sql(d->err, timeout->pos,
+                        "a table with no window takes no IDLE_TIMEOUT, as it moves no stream time");
+    d->source->idle_timeout_ms = timeout->number;
+    d->source->follows_writer = false;
+    return ORIEL_OK;
+}
+
+static oriel_status check_topic_name(const char *topic, sql_pos at, oriel_error *err) {
+    size_t size = strlen(topic);
+    if (size > 0 && size <= MAX_TOPIC_NAME_BYTES) return ORIEL_OK;
+    return fail_sql(err, at, "a topic's name must have 1 to %d characters", MAX_TOPIC_NAME_BYTES);
+}
+
 static oriel_status read_topic(definer *d, int fallback_partitions, topic_def *out) {
     const property *name = &d->with[PROPERTY_KAFKA_TOPIC], *count = &d->with[PROPERTY_PARTITIONS];
     if (name->text) d->source->topic = name->text;
-    size_t size = strlen(d->source->topic);
-    if (size == 0 || size > MAX_TOPIC_NAME_BYTES)
-        return fail_sql(d->err, name->pos, "a topic's name must have 1 to %d characters",
-                        MAX_TOPIC_NAME_BYTES);
+    TRY(check_topic_name(d->source->topic, name->pos, d->err));
     const topic_def *existing = catalog_find_topic(d->catalog, d->source->topic);
     int known = existing ? existing->partitions : 0;
     bool is_in_use = catalog_source_of_topic(d->catalog, d->source->topic) != NULL;
@@ -228,6 +245,8 @@ static oriel_status end(definer *d, int fallback_partitions, definition *out) {
     out->source = d->source;
     TRY(check_format(&d->source->format, d->statement->name.pos, d->err));
     TRY(read_time_column(d));
+    TRY(read_idle_timeout(d));
+    d->source->max_ahead_ms = d->with[PROPERTY_TIMESTAMP_MAX_AHEAD].number;
     return read_topic(d, fallback_partitions, &out->topic);
 }
 
@@ -244,7 +263,8 @@ oriel_status define_source(const catalog *c, const statement *s, definition *out
     if (columns->column_count == 0)
         return fail_sql(err, s->name.pos,
                         "%s needs a list of columns, such as (id INT, name STRING)", s->name.text);
-    if (s->is_table && schema_count_role(columns, COLUMN_KEY) == 0)
+    if (s->is_table && columns->window == WINDOW_NONE &&
+        schema_count_role(columns, COLUMN_KEY) == 0)
         return fail_sql(err, s->name.pos, "a table needs a column marked PRIMARY KEY");
     if (!d.with[PROPERTY_KAFKA_TOPIC].text)
         return fail_sql(err, s->name.pos,
@@ -273,7 +293,49 @@ static int64_t window_retention_ms(const plan *query) {
                                         : node->source.def->window_retention_ms;
 }
 
-oriel_status define_sink(const catalog *c, const statement *s, const plan *query, definition *out,
+/* A time column of its own gives a stream other times than its query has. */
+static void inherit_time(definer *d, const plan *query) {
+    source_def *sink = d->source;
+    bool is_retimed = !sink->format.schema.is_table && d->with[PROPERTY_TIMESTAMP].text;
+    if (is_retimed || !source_has_time(sink)) return;
+    sink->timing = query->timing;
+    sink->idle_timeout_ms = query->idle_timeout_ms;
+    sink->follows_writer = sink->timing.is_known || sink->idle_timeout_ms > 0;
+}
+
+/* Its records keep the formats of the query's source, or take the result's if there are several. */
+static oriel_status define_late(definer *d, plan *query, definition *out) {
+    const property *topic = &d->with[PROPERTY_LATE_TOPIC];
+    const catalog *c = d->catalog;
+    TRY(check_topic_name(topic->text, topic->pos, d->err));
+    if (strcmp(topic->text, d->source->topic) == 0)
+        return fail_sql(d->err, topic->pos, "LATE_TOPIC cannot be the topic of the result");
+    TRY(error_locate(plan_late_records(c->arena, query, d->err), d->err, topic->pos));
+
+    const record_format *like = query->source_count == 1 ? &d->parent->format : &d->source->format;
+    source_def *late;
+    TRY(ALLOCATE(c->arena, late, 1, d->err));
+    d->source->late = late;
+    *late = (source_def){
+        .name = arena_printf(c->arena, "%s_LATE", d->source->name),
+        .topic = topic->text,
+        .sql = d->source->sql,
+        .format = {query->late->schema,
+                   like->key,
+                   {like->value.format, like->value.delimiter, WRAP_DEFAULT}},
+        .time.index = -1,
+        .late_of = d->source->name,
+        .stated.replicas = d->source->stated.replicas,
+        .is_derived = true,
+    };
+    const topic_def *existing = catalog_find_topic(c, topic->text);
+    out->late_topic =
+        (topic_def){topic->text, existing ? existing->partitions : out->topic.partitions};
+    TRY(arena_check(c->arena, d->err));
+    return check_format(&late->format, topic->pos, d->err);
+}
+
+oriel_status define_sink(const catalog *c, const statement *s, plan *query, definition *out,
                          oriel_error *err) {
     if (query->schema.is_table != s->is_table)
         return fail_sql(err, s->pos, "this query gives a %s, so write CREATE %s",
@@ -284,6 +346,7 @@ oriel_status define_sink(const catalog *c, const statement *s, const plan *query
     d.source->is_derived = true;
     d.source->window_retention_ms = window_retention_ms(query);
     d.source->format.schema = query->schema;
+    inherit_time(&d, query);
     d.source->topic = arena_printf(c->arena, "%s%s",
                                    settings_text(&c->settings, SETTING_TOPIC_PREFIX), s->name.text);
     if (!d.source->topic) return fail_nomem(err);
@@ -292,7 +355,8 @@ oriel_status define_sink(const catalog *c, const statement *s, const plan *query
     if (query->drops_key && !is_none(&d.source->format.key))
         return fail_sql(err, s->name.pos, "PARTITION BY NULL leaves no key to give a format to");
     const topic_def *inherited = catalog_find_topic(c, d.parent->topic);
-    return end(&d, inherited ? inherited->partitions : c->default_partitions, out);
+    TRY(end(&d, inherited ? inherited->partitions : c->default_partitions, out));
+    return d.with[PROPERTY_LATE_TOPIC].text ? define_late(&d, query, out) : ORIEL_OK;
 }
 
 oriel_status define_altered(const catalog *c, const statement *s, const source_def *old,

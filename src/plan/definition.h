@@ -7,12 +7,13 @@
 typedef struct definition {
     source_def *source;
     topic_def topic;
+    topic_def late_topic; /* If the source has a stream of late records. */
 } definition;
 
 /* CREATE STREAM or TABLE with a list of columns. */
 oriel_status define_source(const catalog *c, const statement *s, definition *out, oriel_error *err);
-/* CREATE ... AS SELECT, whose query has the plan `query`. */
-oriel_status define_sink(const catalog *c, const statement *s, const plan *query, definition *out,
+/* CREATE ... AS SELECT, whose query has the plan `query`. A LATE_TOPIC adds to that plan. */
+oriel_status define_sink(const catalog *c, const statement *s, plan *query, definition *out,
                          oriel_error *err);
 /* ALTER: `old` with the statement's columns added. */
 oriel_status define_altered(const catalog *c, const statement *s, const source_def *old,

@@ -41,12 +41,18 @@ static const char *origin_of(explainer *x, const plan_node *node, size_t column)
     if (node->kind == NODE_SOURCE) {
         const source_def *source = node->source.def;
         buffer text = buffer_in(x->arena);
-        buffer_printf(&text, "%s.%s", source->name, source->format.schema.columns[column].name);
+        buffer_printf(&text, "%s.%s", source->name,
+                      schema_column(&source->format.schema, column)->name);
         return buffer_text(&text);
     }
     if (node->kind == NODE_PROJECT) {
         const expr *e = node->project.items[column].expr;
         return e->syntax ? ast_text(x->arena, e->syntax) : origin_of(x, node->input, e->index);
+    }
+    if (node->kind == NODE_AGGREGATE) {
+        const column_list *key = &node->aggregate.key;
+        return column < key->count ? origin_of(x, node->input, key->indexes[column])
+                                   : "WINDOWSTART";
     }
     if (column < node->input->width) return origin_of(x, node->input, column);
     column -= node->input->width;
@@ -85,11 +91,18 @@ static void explain_source(explainer *x, const plan_node *node) {
         DETAIL(x, "Time: each record's own timestamp");
     else
         DETAIL(x, "Time: column %s", source->format.schema.columns[source->time.index].name);
+    if (source->max_ahead_ms)
+        DETAIL(x, "Sets aside: a record over %s ahead of the clock", span(x, source->max_ahead_ms));
+    if (source->idle_timeout_ms)
+        DETAIL(x, "Idle: after %s with no record, time moves on with %s",
+               span(x, source->idle_timeout_ms),
+               source->follows_writer ? "the query that writes it" : "the clock");
 }
 
 static void explain_filter(explainer *x, const filter_plan *filter) {
     STEP(x, "Keep the rows %s %s", filter->clause, ast_text(x->arena, filter->predicate->syntax));
     if (filter->is_table) DETAIL(x, "A row that stops matching is deleted");
+    if (filter->keeps_time) DETAIL(x, "A row that is removed still moves stream time");
 }
 
 static void explain_selection(explainer *x, const project_plan *project) {
@@ -119,10 +132,44 @@ static void explain_project(explainer *x, const plan_node *node) {
     }
 }
 
-static void explain_remember(explainer *x) {
+static void explain_lifetime(explainer *x, int64_t settle_ms) {
+    DETAIL(x, "Kept: until the key is deleted%s",
+           settle_ms < 0 ? "" : ", or its window has closed");
+}
+
+static void explain_remember(explainer *x, const remember_plan *remember) {
     STEP(x, "Pair each change with the row that it replaces");
     DETAIL(x, "State: the latest row of each key");
-    DETAIL(x, "Kept: until the key is deleted");
+    explain_lifetime(x, remember->settle_ms);
+}
+
+static void explain_deduplicate(explainer *x, const plan_node *node) {
+    const char *within = span(x, node->deduplicate.within_ms);
+    SAY(x, "Drop a record that is within %s of an earlier one with the same ", within);
+    say_key(x, node, &node->deduplicate.key);
+    write_sentence(x, STEP_INDENT);
+    DETAIL(x, "State: the times of the records that were passed on");
+    DETAIL(x, "Kept: until stream time has moved on by over %s", within);
+}
+
+static void explain_fill(explainer *x, const fill_plan *fill) {
+    STEP(x, "Give rows for the empty windows of the %s after a key's last", span(x, fill->for_ms));
+    DETAIL(x, "State: the next empty window of each key");
+}
+
+static void explain_top(explainer *x, const plan_node *node) {
+    const top_plan *top = &node->top;
+    SAY(x, "Keep the first %zu of each window's rows, by ", top->count);
+    for (size_t i = 0; i < top->order.count; i++)
+        SAY(x, "%s%s%s", i ? ", " : "", origin_of(x, node, top->order.indexes[i]),
+            top->descends[i] ? " DESC" : "");
+    write_sentence(x, STEP_INDENT);
+    DETAIL(x, "State: those rows, until every partition has closed their window");
+}
+
+static void explain_throttle(explainer *x) {
+    STEP(x, "Give the latest of each row's changes every %s", span(x, x->plan->every_ms));
+    DETAIL(x, "State: the rows that have changed since the last time");
 }
 
 static void explain_explode(explainer *x, const explode_plan *explode) {
@@ -187,7 +234,14 @@ static void explain_aggregate(explainer *x, const plan_node *node) {
     explain_window_shape(x, w);
     DETAIL(x, w->is_final ? "Emits: a window's row once, when it closes"
                           : "Emits: a window's row each time it changes");
-    explain_window_state(x, w);
+    if (node->input->project.retimes) DETAIL(x, "Time: each row's WINDOWSTART");
+    if (aggregate->late) DETAIL(x, "Late records: go to the LATE_TOPIC");
+    if (aggregate->member_key.count == 0) {
+        explain_window_state(x, w);
+        return;
+    }
+    DETAIL(x, "State: the aggregates of each inner row in each open window");
+    DETAIL(x, "Kept: until the window closes, at its end plus the grace");
 }
 
 /* What a join calls one of its inputs. */
@@ -223,14 +277,15 @@ static void explain_join(explainer *x, const plan_node *node) {
         return;
     }
     if (node->kind == NODE_LOOKUP_JOIN) {
-        DETAIL(x, "Emits: for each row of the stream; a change to %s gives nothing", right);
+        DETAIL(x, "Emits: for each row of %s; a change to %s gives nothing",
+               join->keeps_left_key ? left : "the stream", right);
         DETAIL(x, "State: the latest row of each key of %s", right);
     } else {
         DETAIL(x, "Emits: for each change to either table");
         DETAIL(x, "State: the latest row of each key of both tables%s",
                node->kind == NODE_FOREIGN_JOIN ? ", and an index of the foreign key" : "");
     }
-    DETAIL(x, "Kept: until the key is deleted");
+    explain_lifetime(x, node->kind == NODE_TABLE_JOIN ? join->settle_ms : -1);
 }
 
 static bool ends_stage(const plan_node *node) {
@@ -253,17 +308,20 @@ static void explain_steps(explainer *x, const plan_node *node) {
     case NODE_SOURCE: explain_source(x, node); break;
     case NODE_FILTER: explain_filter(x, &node->filter); break;
     case NODE_PROJECT: explain_project(x, node); break;
-    case NODE_REMEMBER: explain_remember(x); break;
+    case NODE_REMEMBER: explain_remember(x, &node->remember); break;
     case NODE_EXPLODE: explain_explode(x, &node->explode); break;
     case NODE_AGGREGATE: explain_aggregate(x, node); break;
+    case NODE_DEDUPLICATE: explain_deduplicate(x, node); break;
+    case NODE_FILL: explain_fill(x, &node->fill); break;
+    case NODE_TOP: explain_top(x, node); break;
+    case NODE_THROTTLE: explain_throttle(x); break;
     default: explain_join(x, node); break;
     }
 }
 
 static bool stage_keeps_state(const plan_node *node) {
     if (node->kind == NODE_SOURCE) return false;
-    if (node->kind == NODE_REMEMBER || node->kind == NODE_AGGREGATE || node_is_join(node))
-        return true;
+    if (node_keeps_state(node)) return true;
     return !ends_stage(node->input) && stage_keeps_state(node->input);
 }
 

@@ -13,6 +13,8 @@ enum {
     MAX_JOINS = 100,     /* In one query, so that walks over a plan may recurse. */
 };
 
+#define NO_COLUMN SIZE_MAX
+
 /* The places of some columns in a batch. */
 typedef struct column_list {
     size_t *indexes;
@@ -27,8 +29,12 @@ typedef enum node_kind {
     NODE_REMEMBER,     /* The input's. Puts before each change to a table the row it replaces. */
     NODE_EXPLODE,      /* The input's, then one for each table function. */
     NODE_AGGREGATE,    /* The key, the two bounds, then one for each aggregate. */
+    NODE_DEDUPLICATE,  /* The input's, like the next three. */
+    NODE_FILL,         /* Adds rows for empty windows to those of the aggregate below it. */
+    NODE_TOP,          /* Keeps the first rows of each window. */
+    NODE_THROTTLE,     /* Holds each key's latest change until it is told to let go. */
     NODE_STREAM_JOIN,  /* Every join: the left's, the right's, then the key's. */
-    NODE_LOOKUP_JOIN,  /* Of a stream with a table. */
+    NODE_LOOKUP_JOIN,  /* Of a stream, or of a windowed table, with a table. */
     NODE_TABLE_JOIN,   /* Of two tables, key to key. */
     NODE_FOREIGN_JOIN, /* Of two tables, by a foreign key. Its key is the left table's. */
 } node_kind;
@@ -41,8 +47,10 @@ typedef struct source_plan {
 typedef struct filter_plan {
     const expr *predicate;
     const char *clause;
-    bool is_table;  /* A row that stops matching is then deleted. */
-    bool gives_old; /* Passes ROW_OLD rows on. */
+    bool is_table;       /* A row that stops matching is then deleted. */
+    bool gives_old;      /* Passes ROW_OLD rows on. */
+    bool keeps_time;     /* A row that it removes still moves stream time. */
+    size_t start_column; /* Which has that time, or NO_COLUMN for the row's own. */
 } filter_plan;
 
 typedef struct project_item {
@@ -61,20 +69,61 @@ typedef struct project_plan {
     rekey_rule rekey;
     column_list key;
     bool repartitions; /* Rows may now belong to another partition, so a stage ends here. */
+    bool retimes;      /* Rows get the time in `start_column`. */
+    size_t start_column;
 } project_plan;
+
+typedef struct remember_plan {
+    column_list key;   /* With the bounds, if there are any. */
+    int64_t settle_ms; /* As in a window_timing, or -1 if rows are kept for ever. */
+} remember_plan;
 
 typedef struct explode_plan {
     const expr **calls;
     size_t call_count;
 } explode_plan;
 
+/* The columns that a late record gains, in this order. */
+enum { LATE_STREAM_TIME, LATE_BY, LATE_CLOSED_AT, LATE_ADDED_COUNT };
+
+/* The records that enter no window, as a stream. The added columns are its last. */
+typedef struct late_plan {
+    schema schema;
+    size_t *origins; /* For each column of a batch, one of the aggregate's input or NO_COLUMN. */
+} late_plan;
+
 typedef struct aggregate_plan {
     column_list key;
+    /* If it windows a table whose rows change: what tells those rows apart. Else it is empty. */
+    column_list member_key;
     window_plan window;
     const expr **calls;
     size_t call_count;
-    bool gives_old; /* For HAVING. */
+    bool gives_old;        /* For HAVING. */
+    const late_plan *late; /* Or NULL. */
 } aggregate_plan;
+
+typedef struct deduplicate_plan {
+    column_list key;
+    int64_t within_ms;
+} deduplicate_plan;
+
+typedef struct fill_plan {
+    int64_t for_ms;
+} fill_plan;
+
+typedef struct top_plan {
+    size_t start_column;
+    column_list order; /* Those of ORDER BY, and then the key's. */
+    bool *descends;    /* For each of those. */
+    size_t count;
+} top_plan;
+
+typedef struct throttle_plan {
+    column_list key;     /* With the bounds, if there are any. */
+    size_t start_column; /* Or NO_COLUMN. */
+    bool gets_old;       /* A change to a row that exists comes after its ROW_OLD. */
+} throttle_plan;
 
 typedef enum join_side { SIDE_LEFT, SIDE_RIGHT } join_side;
 
@@ -83,7 +132,9 @@ typedef struct join_plan {
     /* Each side's join key, followed by the window's bounds if the sources are windowed. */
     column_list keys[2];
     size_t compared_count; /* How many of those must be equal: a time window's end need not. */
-    column_list left_primary_key; /* Of a foreign-key join. */
+    bool keeps_left_key;   /* A foreign-key join does, and a lookup by a windowed table. */
+    column_list left_primary_key; /* That key, with the bounds if there are any. */
+    int64_t settle_ms;            /* Of a join of tables, as in a remember_plan. */
     int64_t before_ms, after_ms, grace_ms;
     bool pads_eagerly; /* There was no GRACE PERIOD. */
 } join_plan;
@@ -97,9 +148,13 @@ typedef struct plan_node {
         source_plan source;
         filter_plan filter;
         project_plan project;
-        column_list remembered_key;
+        remember_plan remember;
         explode_plan explode;
         aggregate_plan aggregate;
+        deduplicate_plan deduplicate;
+        fill_plan fill;
+        top_plan top;
+        throttle_plan throttle;
         join_plan join;
     };
 } plan_node;
@@ -118,6 +173,14 @@ typedef struct plan {
     int64_t limit;            /* Of a bare SELECT, or -1. */
     int64_t default_grace_ms; /* -1 unless a window or join was given one for want of its own. */
     bool drops_key;           /* PARTITION BY NULL */
+    window_timing timing;     /* Of its rows, if they are those of a windowed table. */
+    const late_plan *late;    /* Or NULL. */
+    int64_t every_ms;         /* EMIT CHANGES EVERY, or 0. */
+    /* The longest of its sources', or 0. With one, every record moves stream time, even one that a
+     * WHERE or a join removes. */
+    int64_t idle_timeout_ms;
+    bool follows_writers; /* Every source that has time follows its writer. */
+    bool needs_closings;  /* A step after its aggregate acts when windows close. */
     plan_warning *warnings;
     size_t warning_count;
     settings settings; /* As they were when it was planned. */
@@ -134,6 +197,9 @@ typedef struct plan_stage {
 oriel_status plan_query(const catalog *c, const ast_query *query, bool is_persistent, plan **out,
                         oriel_error *err);
 
+/* Has a planned query give its late records too. */
+oriel_status plan_late_records(arena *a, plan *p, oriel_error *err);
+
 /* Plans an expression that reads no column, to be stored in a column of `type`. */
 oriel_status plan_constant(const catalog *c, const ast_expr *syntax, const sql_type *type,
                            plan *owner, const expr **out, oriel_error *err);
@@ -142,10 +208,19 @@ static inline bool node_is_join(const plan_node *node) {
     return node->kind >= NODE_STREAM_JOIN;
 }
 
+static inline bool node_keeps_state(const plan_node *node) {
+    return node->kind == NODE_REMEMBER || node->kind >= NODE_AGGREGATE;
+}
+
+/* The nearest node of that kind from `node` down the left side, or NULL. */
+static inline plan_node *node_find(const plan_node *node, node_kind kind) {
+    while (node && node->kind != kind) node = node->input;
+    return (plan_node *)node;
+}
+
 /* The columns that a join adds after those of its two sides. */
 static inline const column_list *join_output_key(const plan_node *node) {
-    return node->kind == NODE_FOREIGN_JOIN ? &node->join.left_primary_key
-                                           : &node->join.keys[SIDE_LEFT];
+    return node->join.keeps_left_key ? &node->join.left_primary_key : &node->join.keys[SIDE_LEFT];
 }
 
 /* Whether an unmatched row of that side is still given, padded with NULLs. */

@@ -25,11 +25,6 @@ static oriel_status add_to_scope(planner *p, const ast_source *from, size_t offs
         if (strcmp(s->sources[i].alias, added.alias) == 0)
             return fail_sql(b->err, from->name.pos, "two sources are called %s", added.alias);
     }
-    const schema *columns = scope_schema(&added);
-    if (p->is_persistent && columns->is_table && columns->window != WINDOW_NONE)
-        return fail_sql(b->err, from->name.pos,
-                        "%s is a windowed table, which only a bare SELECT can read",
-                        added.def->name);
     bool keeps_state = p->query->join_count > 0 || p->query->group_by.count > 0;
     if (keeps_state && strcmp(format_name(added.def->format.value.format), "KAFKA") == 0)
         return fail_sql(b->err, from->name.pos,
@@ -110,6 +105,17 @@ static oriel_status choose_table_join(planner *p, const joining *j, node_kind *k
     return ORIEL_OK;
 }
 
+/* A tombstone has only its key, and must find the partition that the row went to. */
+static oriel_status check_lookup_by_table(planner *p, const joining *j) {
+    bool *key_marks;
+    TRY(relation_mark_key(p, &p->rows, &key_marks));
+    if (!relation_changes(&p->rows) || expr_reads_only(j->on[SIDE_LEFT], key_marks))
+        return ORIEL_OK;
+    return fail_sql(p->binder.err, expr_pos(j->on[SIDE_LEFT]),
+                    "a windowed table whose rows change can look up a table only by its key "
+                    "columns; group by this, or make it with EMIT FINAL");
+}
+
 static oriel_status choose_kind(planner *p, const joining *j, expr *right_key, node_kind *kind) {
     oriel_error *err = p->binder.err;
     const ast_join *syntax = j->syntax;
@@ -129,10 +135,18 @@ static oriel_status choose_kind(planner *p, const joining *j, expr *right_key, n
         return fail_sql(err, expr_pos(right_key),
                         "table %s can be joined only on its PRIMARY KEY, which must be one column",
                         j->source->def->name);
-    if (p->rows.is_table) return choose_table_join(p, j, kind);
+    bool looks_up =
+        !p->rows.is_table || (p->rows.window != WINDOW_NONE && j->right.window == WINDOW_NONE);
+    if (!looks_up) return choose_table_join(p, j, kind);
     *kind = NODE_LOOKUP_JOIN;
+    if (p->rows.is_table) TRY(check_lookup_by_table(p, j));
     if (!join_pads(syntax->kind, SIDE_RIGHT)) return ORIEL_OK;
-    return fail_sql(err, syntax->pos, "a join of a stream with a table must be INNER or LEFT");
+    return fail_sql(err, syntax->pos, "a join of a %s with a table must be INNER or LEFT",
+                    p->rows.is_table ? "windowed table" : "stream");
+}
+
+static bool keeps_left_key(const relation *left, node_kind kind) {
+    return kind == NODE_FOREIGN_JOIN || (kind == NODE_LOOKUP_JOIN && left->is_table);
 }
 
 static int partitions_of(const planner *p, const scope_source *source) {
@@ -143,8 +157,9 @@ static int partitions_of(const planner *p, const scope_source *source) {
 static oriel_status check_compatible(planner *p, const joining *j, node_kind kind) {
     const scope_source *first = p->binder.scope.sources;
     window_kind left = p->rows.window, right = j->right.window;
-    if ((left == WINDOW_NONE) != (right == WINDOW_NONE) ||
-        (left == WINDOW_SESSION) != (right == WINDOW_SESSION))
+    bool windows_differ = (left == WINDOW_NONE) != (right == WINDOW_NONE) ||
+                          (left == WINDOW_SESSION) != (right == WINDOW_SESSION);
+    if (windows_differ && !(kind == NODE_LOOKUP_JOIN && p->rows.is_table))
         return fail_sql(p->binder.err, j->syntax->pos,
                         "the keys of %s and %s cannot match: their windows are %s and %s",
                         first->alias, j->source->alias, window_kind_name(left),
@@ -187,47 +202,86 @@ static oriel_status set_joined_key(planner *p, const joining *j, const relation 
     relation *rows = &p->rows;
     const plan_node *node = rows->node;
     size_t first = node->input->width + node->right->width;
-    bool is_foreign = node->kind == NODE_FOREIGN_JOIN;
-    rows->key_count = is_foreign ? left->key_count : 1;
+    bool is_kept = node->join.keeps_left_key;
+    rows->key_count = is_kept ? left->key_count : 1;
     rows->bounds_column = first + rows->key_count;
     TRY(ALLOCATE(p->binder.arena, rows->key, rows->key_count, p->binder.err));
     for (size_t i = 0; i < rows->key_count; i++) {
-        rows->key[i] = is_foreign ? left->key[i] : (key_part){.type = j->on[SIDE_LEFT]->type};
+        rows->key[i] = is_kept ? left->key[i] : (key_part){.type = j->on[SIDE_LEFT]->type};
         rows->key[i].column = first + i;
     }
-    return is_foreign ? ORIEL_OK : name_join_key(p, j, left, rows->key);
+    return is_kept ? ORIEL_OK : name_join_key(p, j, left, rows->key);
 }
 
 /* A side that has the join's key already keeps it as it is: the expression in ON may read a column
  * that a padded or deleted row lacks. */
 static oriel_status rekey_side(planner *p, relation *side, expr *key, column_list *out) {
     const key_part *old = side->key;
+    bool has_key = relation_is_keyed_by(side, &key, 1);
     TRY(relation_rekey(p, side, &key, 1, REKEY_UNLESS_NULL));
-    project_plan *project = &side->node->project;
-    if (project->repartitions && side->window != WINDOW_NONE)
-        return fail_sql(p->binder.err, expr_pos(key),
-                        "a windowed source can be joined only on its key");
-    if (!project->repartitions) project->items[side->key->column] = project->items[old->column];
+    project_item *items = side->node->project.items;
+    if (has_key) items[side->key->column] = items[old->column];
     return relation_key_columns(p, side, true, out);
 }
 
+static oriel_status check_windowed_side(planner *p, const relation *side, expr *key) {
+    if (side->window == WINDOW_NONE || relation_is_keyed_by(side, &key, 1)) return ORIEL_OK;
+    return fail_sql(p->binder.err, expr_pos(key),
+                    "a windowed source can be joined only on its key");
+}
+
+/* An inner join of final rows gives each as its second side comes, and so in order. Otherwise a row
+ * may change for as long as the slower side's can. */
+static window_timing timing_of_join(const relation *left, const relation *right, join_kind kind) {
+    const window_timing *l = &left->timing, *r = &right->timing;
+    if (!l->is_known || !r->is_known) return (window_timing){0};
+    window_timing both = {.is_known = true,
+                          .is_final = l->is_final && r->is_final && kind == JOIN_INNER,
+                          .settle_ms = MAX(l->settle_ms, r->settle_ms)};
+    if (!both.is_final && left->window != WINDOW_SESSION)
+        both.disorder_ms = MAX(left->window_size_ms, right->window_size_ms) + both.settle_ms;
+    return both;
+}
+
+static oriel_status plan_join_keys(planner *p, joining *j, expr *right_key, join_plan *join) {
+    const relation left = p->rows;
+    if (!join->keeps_left_key) TRY(check_windowed_side(p, &left, j->on[SIDE_LEFT]));
+    TRY(check_windowed_side(p, &j->right, right_key));
+    TRY(rekey_side(p, &p->rows, j->on[SIDE_LEFT], &join->keys[SIDE_LEFT]));
+    TRY(rekey_side(p, &j->right, right_key, &join->keys[SIDE_RIGHT]));
+    window_kind window = j->right.window;
+    join->compared_count = window == WINDOW_SESSION ? 3 : window == WINDOW_NONE ? 1 : 2;
+    return join->keeps_left_key ? relation_key_columns(p, &left, true, &join->left_primary_key)
+                                : ORIEL_OK;
+}
+
+/* WINDOWSTART and WINDOWEND are then the join's own, which a padded row has too. */
+static void name_joined_bounds(planner *p) {
+    static const char *const names[] = {"WINDOWSTART", "WINDOWEND"};
+    for (size_t i = 0; p->rows.window != WINDOW_NONE && i < LENGTH(names); i++)
+        p->binder.scope.joined_bounds[i] =
+            (scope_column){names[i], type_of(TYPE_BIGINT), p->rows.bounds_column + i, NULL};
+}
+
 static oriel_status add_join_node(planner *p, joining *j, expr *right_key, node_kind kind) {
-    relation left = p->rows;
-    join_plan join = {.kind = j->syntax->kind};
-    TRY(rekey_side(p, &p->rows, j->on[SIDE_LEFT], &join.keys[SIDE_LEFT]));
-    TRY(rekey_side(p, &j->right, right_key, &join.keys[SIDE_RIGHT]));
-    join.compared_count = left.window == WINDOW_SESSION ? 3 : left.window == WINDOW_NONE ? 1 : 2;
+    relation *rows = &p->rows, left = *rows;
+    join_plan join = {.kind = j->syntax->kind, .keeps_left_key = keeps_left_key(&left, kind)};
+    TRY(plan_join_keys(p, j, right_key, &join));
     if (kind == NODE_STREAM_JOIN) plan_join_window(p, j->syntax, &join);
-    if (kind == NODE_FOREIGN_JOIN) {
-        p->rows.node->project.rekey = REKEY_NEVER; /* The row keeps its own key. */
-        TRY(relation_key_columns(p, &left, false, &join.left_primary_key));
-    }
-    TRY(relation_add_node(p, &p->rows, kind, p->rows.node->width + j->right.node->width));
-    p->rows.node->right = j->right.node;
-    p->rows.node->join = join;
-    p->rows.node->width += join_output_key(p->rows.node)->count;
-    p->rows.may_delete = p->rows.is_table;
-    return set_joined_key(p, j, &left);
+    if (kind == NODE_FOREIGN_JOIN) rows->node->project.rekey = REKEY_NEVER; /* It stays put. */
+    if (kind == NODE_TABLE_JOIN) rows->timing = timing_of_join(&left, &j->right, join.kind);
+    join.settle_ms = rows->timing.is_known ? rows->timing.settle_ms : -1;
+    rows->is_displaced =
+        kind == NODE_LOOKUP_JOIN && join.keeps_left_key && rows->node->project.repartitions;
+    rows->may_delete = relation_changes(rows);
+
+    TRY(relation_add_node(p, rows, kind, rows->node->width + j->right.node->width));
+    rows->node->right = j->right.node;
+    rows->node->join = join;
+    rows->node->width += join_output_key(rows->node)->count;
+    TRY(set_joined_key(p, j, &left));
+    name_joined_bounds(p);
+    return ORIEL_OK;
 }
 
 static oriel_status plan_join(planner *p, const ast_join *syntax) {
@@ -268,5 +322,6 @@ oriel_status plan_from(planner *p) {
     TRY(add_to_scope(p, &query->from, 0));
     TRY(relation_of_source(p, b->scope.sources->def, &p->rows));
     for (size_t i = 0; i < query->join_count; i++) TRY(plan_join(p, &query->joins[i]));
-    return query->join_count && p->rows.key->form_count == 0 ? add_synthetic_key(p) : ORIEL_OK;
+    bool has_nameless_key = query->join_count && p->rows.key_count && p->rows.key->form_count == 0;
+    return has_nameless_key ? add_synthetic_key(p) : ORIEL_OK;
 }

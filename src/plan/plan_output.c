@@ -78,5 +78,6 @@ oriel_status plan_output(planner *p) {
     TRY(relation_add_node(p, &p->rows, NODE_PROJECT, schema_width(s)));
     p->rows.node->project.items = items;
     b->plan->root = p->rows.node;
+    b->plan->timing = p->rows.timing;
     return ORIEL_OK;
 }

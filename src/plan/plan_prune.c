@@ -12,10 +12,25 @@ static void mark_calls(const expr *const *calls, size_t count, bool *marks) {
 
 static void mark_projected(plan_node *node, bool *marks) {
     mark_list(&node->project.key, node->needed);
+    if (node->project.retimes) node->needed[node->project.start_column] = true;
     for (size_t i = 0; i < node->width; i++) {
         if (!node->project.items[i].expr) node->needed[i] = false;
         if (node->needed[i]) expr_mark_columns(node->project.items[i].expr, marks);
     }
+}
+
+static void mark_filtered(const filter_plan *filter, bool *marks) {
+    expr_mark_columns(filter->predicate, marks);
+    if (filter->keeps_time && filter->start_column != NO_COLUMN) marks[filter->start_column] = true;
+}
+
+static void mark_aggregated(const aggregate_plan *aggregate, bool *marks) {
+    mark_list(&aggregate->key, marks);
+    mark_list(&aggregate->member_key, marks);
+    mark_calls(aggregate->calls, aggregate->call_count, marks);
+    const late_plan *late = aggregate->late;
+    for (size_t i = 0; late && i < schema_width(&late->schema); i++)
+        if (late->origins[i] != NO_COLUMN) marks[late->origins[i]] = true;
 }
 
 static void mark_inputs(plan_node *node) {
@@ -23,14 +38,18 @@ static void mark_inputs(plan_node *node) {
     if (node->kind != NODE_PROJECT && node->kind != NODE_AGGREGATE)
         memcpy(marks, node->needed, node->input->width);
     switch (node->kind) {
-    case NODE_FILTER: expr_mark_columns(node->filter.predicate, marks); break;
+    case NODE_FILTER: mark_filtered(&node->filter, marks); break;
     case NODE_PROJECT: mark_projected(node, marks); break;
-    case NODE_REMEMBER: mark_list(&node->remembered_key, marks); break;
+    case NODE_REMEMBER: mark_list(&node->remember.key, marks); break;
     case NODE_EXPLODE: mark_calls(node->explode.calls, node->explode.call_count, marks); break;
-    case NODE_AGGREGATE:
-        mark_list(&node->aggregate.key, marks);
-        mark_calls(node->aggregate.calls, node->aggregate.call_count, marks);
+    case NODE_AGGREGATE: mark_aggregated(&node->aggregate, marks); break;
+    case NODE_DEDUPLICATE: mark_list(&node->deduplicate.key, marks); break;
+    case NODE_FILL: memset(marks, true, node->width); break;
+    case NODE_TOP:
+        mark_list(&node->top.order, marks);
+        marks[node->top.start_column] = true;
         break;
+    case NODE_THROTTLE: mark_list(&node->throttle.key, marks); break;
     default:
         memcpy(node->right->needed, node->needed + node->input->width, node->right->width);
         mark_list(&node->join.keys[SIDE_LEFT], marks);

@@ -1,13 +1,31 @@
-/* plan_query.c - Plans a query's clauses in the order in which they act on a row: FROM, WHERE,
- * PARTITION BY, table functions, GROUP BY, HAVING, SELECT. */
+/* plan_query.c - Plans a query's clauses in the order in which they act on a row: FROM,
+ * DEDUPLICATE BY, WHERE, PARTITION BY, table functions, GROUP BY, FILL EMPTY, HAVING, ORDER BY,
+ * EVERY, SELECT. */
 #include "plan/planner.h"
 
 static oriel_status plan_where(planner *p) {
     if (!p->query->where) return ORIEL_OK;
     expr *predicate;
     TRY(bind_predicate(&p->binder, (clause){.name = "WHERE"}, p->query->where, &predicate));
-    return relation_filter(p, &p->rows,
-                           (filter_plan){predicate, "WHERE", .is_table = p->rows.is_table});
+    const relation *rows = &p->rows;
+    filter_plan filter = {.predicate = predicate,
+                          .clause = "WHERE",
+                          .is_table = relation_changes(rows),
+                          .keeps_time = p->binder.plan->idle_timeout_ms > 0,
+                          .start_column =
+                              relation_is_windowed_table(rows) ? rows->bounds_column : NO_COLUMN};
+    return relation_filter(p, &p->rows, filter);
+}
+
+static void plan_time(plan *p) {
+    size_t timed_count = 0, following_count = 0;
+    for (size_t i = 0; i < p->source_count; i++) {
+        const source_def *source = p->sources[i]->source.def;
+        p->idle_timeout_ms = MAX(p->idle_timeout_ms, source->idle_timeout_ms);
+        timed_count += source_has_time(source);
+        following_count += source->follows_writer;
+    }
+    p->follows_writers = timed_count > 0 && following_count == timed_count;
 }
 
 static oriel_status check_key(binder *b, const char *clause_name, expr **keys, size_t index) {
@@ -62,6 +80,8 @@ oriel_status plan_query(const catalog *c, const ast_query *query, bool is_persis
     TRY(plan_from(&p));
     p.binder.scope.items = query->items;
     p.binder.scope.item_count = query->item_count;
+    plan_time(*out);
+    TRY(plan_deduplicate(&p));
     TRY(plan_where(&p));
     TRY(plan_partition_by(&p));
     TRY(plan_group_by(&p));
@@ -70,6 +90,7 @@ oriel_status plan_query(const catalog *c, const ast_query *query, bool is_persis
     TRY(select_list_find_key(&p));
     TRY(plan_explode(&p));
     TRY(plan_aggregate(&p));
+    TRY(plan_throttle(&p));
     TRY(plan_output(&p));
     return plan_prune(c->arena, (*out)->root, err);
 }

@@ -16,13 +16,24 @@ typedef struct key_part {
 typedef struct relation {
     plan_node *node;
     bool is_table, may_delete;
+    bool is_displaced; /* The rows do not lie in the partitions of their key. */
     key_part *key;
     size_t key_count;
     window_kind window;
     int64_t window_size_ms;
     const window_calendar *calendar;
     size_t bounds_column; /* WINDOWSTART; WINDOWEND follows it. */
+    window_timing timing;
 } relation;
+
+static inline bool relation_is_windowed_table(const relation *rows) {
+    return rows->is_table && rows->window != WINDOW_NONE;
+}
+
+/* Whether a row can replace or delete an earlier one. */
+static inline bool relation_changes(const relation *rows) {
+    return rows->is_table && !rows->timing.is_final;
+}
 
 typedef struct select_item {
     const char *name;
@@ -42,6 +53,7 @@ typedef struct planner {
     const ast_query *query;
     bool is_persistent;
     relation rows;
+    column_list member_key; /* For the aggregate_plan. */
     select_item *items;
     size_t item_count;
     name_series *series;
@@ -59,6 +71,9 @@ oriel_status relation_key_columns(planner *p, const relation *rows, bool with_bo
 oriel_status relation_mark_key(planner *p, const relation *rows, bool **marks);
 /* Whether the rows' key is exactly these expressions already. */
 bool relation_is_keyed_by(const relation *rows, expr *const *exprs, size_t count);
+/* Adds a projection that appends the expressions as columns, and lists those. */
+oriel_status relation_append(planner *p, relation *rows, expr **exprs, size_t count,
+                             column_list *out);
 /* Appends the expressions as columns, and makes them the key. */
 oriel_status relation_rekey(planner *p, relation *rows, expr **exprs, size_t count,
                             rekey_rule rule);
@@ -80,6 +95,15 @@ oriel_status plan_window(planner *p, window_plan *out);
 
 /* plan_calendar.c: sets *out to NULL if the WINDOW clause needs none. */
 oriel_status plan_calendar(planner *p, const window_calendar **out);
+
+/* plan_deduplicate.c */
+oriel_status plan_deduplicate(planner *p);
+
+/* plan_emit.c: each adds its node if the query has the clause. */
+oriel_status plan_fill(planner *p);
+/* `orders` are the expressions of ORDER BY, over the rows' columns. */
+oriel_status plan_top(planner *p, expr **orders);
+oriel_status plan_throttle(planner *p);
 
 /* plan_aggregate.c and plan_explode.c: each adds its node if the items call for it, and rewrites
  * them to read that node's columns. */

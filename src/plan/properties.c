@@ -4,13 +4,15 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "data/cast.h"
+#include "sql/parser.h"
 
-typedef enum property_type { TEXT, COUNT, NUMBER, FLAG } property_type;
+typedef enum property_type { TEXT, COUNT, NUMBER, FLAG, SPAN } property_type;
 
 enum {
     IN_CREATE = 1 << STATEMENT_CREATE,
     IN_INSERT = 1 << STATEMENT_INSERT_SELECT,
-    IN_ANY_CREATE = IN_CREATE | 1 << STATEMENT_CREATE_AS,
+    IN_CREATE_AS = 1 << STATEMENT_CREATE_AS,
+    IN_ANY_CREATE = IN_CREATE | IN_CREATE_AS,
 };
 
 static const struct {
@@ -30,6 +32,9 @@ static const struct {
     [PROPERTY_WRAP_SINGLE_VALUE] = {"WRAP_SINGLE_VALUE", FLAG, IN_ANY_CREATE},
     [PROPERTY_TIMESTAMP] = {"TIMESTAMP", TEXT, IN_ANY_CREATE},
     [PROPERTY_TIMESTAMP_FORMAT] = {"TIMESTAMP_FORMAT", TEXT, IN_ANY_CREATE},
+    [PROPERTY_TIMESTAMP_MAX_AHEAD] = {"TIMESTAMP_MAX_AHEAD", SPAN, IN_CREATE},
+    [PROPERTY_IDLE_TIMEOUT] = {"IDLE_TIMEOUT", SPAN, IN_ANY_CREATE},
+    [PROPERTY_LATE_TOPIC] = {"LATE_TOPIC", TEXT, IN_CREATE_AS},
     [PROPERTY_WINDOW_TYPE] = {"WINDOW_TYPE", TEXT, IN_CREATE},
     [PROPERTY_WINDOW_SIZE] = {"WINDOW_SIZE", TEXT, IN_CREATE},
     [PROPERTY_SOURCE_CONNECTOR] = {"SOURCE_CONNECTOR", TEXT, IN_CREATE},
@@ -51,6 +56,13 @@ static oriel_status fail_unknown(ast_name name, oriel_error *err) {
     return ORIEL_INVALID_SQL;
 }
 
+static oriel_status fail_misplaced(property_id id, ast_name name, oriel_error *err) {
+    error_set(err, name.pos, "this statement does not take %s", name.text);
+    if (known[id].statements == IN_CREATE) error_append(err, "; it goes with a list of columns");
+    if (known[id].statements == IN_CREATE_AS) error_append(err, "; it goes with CREATE ... AS");
+    return ORIEL_INVALID_SQL;
+}
+
 static oriel_status read_value(property_id id, const ast_expr *literal, arena *a, property *out,
                                oriel_error *err) {
     const char *name = known[id].name;
@@ -66,6 +78,9 @@ static oriel_status read_value(property_id id, const ast_expr *literal, arena *a
         out->number = text_is(text, "true");
         if (!out->number && !text_is(text, "false"))
             return fail_sql(err, out->pos, "%s must be true or false", name);
+    } else if (type == SPAN) {
+        TRY(error_place(sql_parse_span(text, &out->number, err), err, out->pos));
+        if (out->number == 0) return fail_sql(err, out->pos, "%s must be at least 1 ms", name);
     } else if (type != TEXT && !parse_int64(text, &out->number)) {
         return fail_sql(err, out->pos, "%s must be a whole number", name);
     } else if (type == COUNT && (out->number < 1 || out->number > INT32_MAX)) {
@@ -81,8 +96,7 @@ oriel_status properties_read(const statement *s, arena *a, property *out, oriel_
         property_id id = 0;
         while (id < PROPERTY_COUNT && strcmp(known[id].name, name.text) != 0) id++;
         if (id == PROPERTY_COUNT) return fail_unknown(name, err);
-        if (!(known[id].statements & 1U << s->kind))
-            return fail_sql(err, name.pos, "this statement does not take %s", name.text);
+        if (!(known[id].statements & 1U << s->kind)) return fail_misplaced(id, name, err);
         TRY(read_value(id, s->properties[i].value, a, &out[id], err));
     }
     return ORIEL_OK;

@@ -17,6 +17,9 @@ typedef enum property_id {
     PROPERTY_WRAP_SINGLE_VALUE,
     PROPERTY_TIMESTAMP,
     PROPERTY_TIMESTAMP_FORMAT,
+    PROPERTY_TIMESTAMP_MAX_AHEAD,
+    PROPERTY_IDLE_TIMEOUT,
+    PROPERTY_LATE_TOPIC,
     PROPERTY_WINDOW_TYPE,
     PROPERTY_WINDOW_SIZE,
     PROPERTY_SOURCE_CONNECTOR,
@@ -27,7 +30,7 @@ typedef enum property_id {
 
 typedef struct property {
     const char *text; /* NULL if it was not given. */
-    int64_t number;   /* Of a number; of a flag, 0 or 1. */
+    int64_t number;   /* Of a number; of a flag, 0 or 1; of a span, its milliseconds. */
     sql_pos pos;
 } property;
 

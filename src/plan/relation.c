@@ -23,7 +23,8 @@ oriel_status relation_of_source(planner *p, const source_def *def, relation *out
                       .window = s->window,
                       .window_size_ms = s->window_size_ms,
                       .calendar = s->calendar,
-                      .bounds_column = schema_pseudo(s, PSEUDO_WINDOWSTART)};
+                      .bounds_column = schema_pseudo(s, PSEUDO_WINDOWSTART),
+                      .timing = def->timing};
     TRY(relation_add_node(p, out, NODE_SOURCE, schema_width(s)));
     out->node->source = (source_plan){def, b->plan->source_count};
     TRY(APPEND(b->arena, b->plan->sources, b->plan->source_count, out->node, b->err));
@@ -72,29 +73,46 @@ bool relation_is_keyed_by(const relation *rows, expr *const *exprs, size_t count
     return true;
 }
 
-oriel_status relation_rekey(planner *p, relation *rows, expr **exprs, size_t count,
-                            rekey_rule rule) {
+oriel_status relation_append(planner *p, relation *rows, expr **exprs, size_t count,
+                             column_list *out) {
     binder *b = &p->binder;
     size_t width = rows->node->width;
-    project_plan project = {
-        .rekey = rule, .repartitions = count == 0 || !relation_is_keyed_by(rows, exprs, count)};
-    bool *old_key;
-    TRY(relation_mark_key(p, rows, &old_key));
-    TRY(ALLOCATE(b->arena, project.items, width + count, b->err));
+    project_item *items;
+    bool *key_marks;
+    TRY(relation_mark_key(p, rows, &key_marks));
+    TRY(ALLOCATE(b->arena, items, width + count, b->err));
     for (size_t i = 0; i < width; i++) {
         expr *same; /* Its type is never asked for. */
         TRY(bind_column_at(b, i, type_of(TYPE_NULL), &same));
-        project.items[i] = (project_item){same, true};
+        items[i] = (project_item){same, true};
     }
+    out->count = count;
+    TRY(ALLOCATE(b->arena, out->indexes, count, b->err));
+    TRY(ALLOCATE(b->arena, out->types, count, b->err));
+    for (size_t i = 0; i < count; i++) {
+        items[width + i] = (project_item){exprs[i], expr_reads_only(exprs[i], key_marks)};
+        out->indexes[i] = width + i;
+        out->types[i] = exprs[i]->type;
+    }
+    TRY(relation_add_node(p, rows, NODE_PROJECT, width + count));
+    rows->node->project.items = items;
+    return ORIEL_OK;
+}
+
+oriel_status relation_rekey(planner *p, relation *rows, expr **exprs, size_t count,
+                            rekey_rule rule) {
+    column_list key;
+    TRY(relation_append(p, rows, exprs, count, &key));
+    project_plan *project = &rows->node->project;
+    project->rekey = rule;
+    project->key = key;
+    project->repartitions =
+        count == 0 || rows->is_displaced || !relation_is_keyed_by(rows, exprs, count);
+    rows->is_displaced = false;
     rows->key = NULL;
     rows->key_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        project.items[width + i] = (project_item){exprs[i], expr_reads_only(exprs[i], old_key)};
-        TRY(add_key_part(b, rows, width + i, exprs[i]));
-    }
-    TRY(relation_key_columns(p, rows, false, &project.key));
-    TRY(relation_add_node(p, rows, NODE_PROJECT, width + count));
-    rows->node->project = project;
+    for (size_t i = 0; i < count; i++)
+        TRY(add_key_part(&p->binder, rows, key.indexes[i], exprs[i]));
     return ORIEL_OK;
 }
 
@@ -108,7 +126,8 @@ oriel_status relation_remember(planner *p, relation *rows) {
         return ORIEL_OK;
     }
     TRY(relation_add_node(p, rows, NODE_REMEMBER, rows->node->width));
-    return relation_key_columns(p, rows, true, &rows->node->remembered_key);
+    rows->node->remember.settle_ms = rows->timing.is_known ? rows->timing.settle_ms : -1;
+    return relation_key_columns(p, rows, true, &rows->node->remember.key);
 }
 
 oriel_status relation_filter(planner *p, relation *rows, filter_plan filter) {

@@ -24,14 +24,20 @@ static bool find_in_source(const scope_source *source, const char *name, scope_c
     return false;
 }
 
-static bool find_added(const scope *s, const char *name, scope_column *out) {
-    const scope_column *added[] = {&s->join_key, &s->bounds[0], &s->bounds[1]};
-    for (size_t i = 0; i < LENGTH(added); i++) {
-        if (!added[i]->name || strcmp(added[i]->name, name) != 0) continue;
-        *out = *added[i];
+static bool find_among(const scope_column *columns, size_t count, const char *name,
+                       scope_column *out) {
+    for (size_t i = 0; i < count; i++) {
+        if (!columns[i].name || strcmp(columns[i].name, name) != 0) continue;
+        *out = columns[i];
         return true;
     }
     return false;
+}
+
+static bool find_added(const scope *s, const ast_expr *reference, scope_column *out) {
+    const char *name = reference->name;
+    return find_among(&s->join_key, 1, name, out) || find_among(s->bounds, 2, name, out) ||
+           (!reference->qualifier && find_among(s->joined_bounds, 2, name, out));
 }
 
 oriel_status scope_find_source(const scope *s, const char *alias, sql_pos at,
@@ -85,8 +91,8 @@ static oriel_status fail_unknown(const scope *s, const scope_source *sources, si
     const char *name = reference->name;
     if (strcmp(name, "WINDOWSTART") == 0 || strcmp(name, "WINDOWEND") == 0)
         return fail_sql(err, reference->pos,
-                        "%s exists only in the SELECT list of a query with a WINDOW clause, or "
-                        "over a windowed source",
+                        "%s exists only in SELECT, HAVING and ORDER BY of a query with a WINDOW "
+                        "clause, or over a windowed source",
                         name);
     suggestion nearest = {.wanted = name};
     for (size_t i = 0; i < count; i++)
@@ -106,7 +112,7 @@ oriel_status scope_resolve(const scope *s, const ast_expr *reference, scope_colu
         TRY(scope_find_source(s, reference->qualifier, reference->pos, &sources, err));
         count = 1;
     }
-    if (find_added(s, reference->name, out)) return ORIEL_OK;
+    if (find_added(s, reference, out)) return ORIEL_OK;
     size_t found = count;
     for (size_t i = 0; i < count; i++) {
         if (!find_in_source(&sources[i], reference->name, out)) continue;

@@ -21,9 +21,10 @@ typedef struct scope_column {
 typedef struct scope {
     scope_source *sources;
     size_t source_count;
-    scope_column join_key;  /* The ROWKEY of a join that has no column for its key. */
-    scope_column bounds[2]; /* WINDOWSTART and WINDOWEND of the query's own WINDOW clause. */
-    const ast_item *items;  /* The SELECT list, only to explain why its aliases are unknown. */
+    scope_column join_key;         /* The ROWKEY of a join that has no column for its key. */
+    scope_column bounds[2];        /* WINDOWSTART and WINDOWEND of the query's own WINDOW clause. */
+    scope_column joined_bounds[2]; /* Those of a join of windowed sources, from either side. */
+    const ast_item *items; /* The SELECT list, only to explain why its aliases are unknown. */
     size_t item_count;
 } scope;
 

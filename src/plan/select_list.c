@@ -222,6 +222,7 @@ static oriel_status find_key_part(planner *p, size_t index) {
 }
 
 oriel_status select_list_find_key(planner *p) {
+    if (p->query->window.kind != WINDOW_NONE && p->query->group_by.count == 0) return ORIEL_OK;
     for (size_t i = 0; i < p->rows.key_count; i++) TRY(find_key_part(p, i));
     return ORIEL_OK;
 }

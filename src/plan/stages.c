@@ -3,6 +3,7 @@
 #include "plan/stages.h"
 
 typedef struct cutter {
+    const plan *plan;
     arena *arena;
     staged_plan *out;
     size_t exchange_count;
@@ -19,8 +20,15 @@ typedef struct draft {
 
 static oriel_status cut_stage(cutter *c, const plan_node *root);
 
-static bool keeps_state(const plan_node *node) {
-    return node->kind == NODE_REMEMBER || node->kind == NODE_AGGREGATE || node_is_join(node);
+/* Windows are ranked only when every sender has closed them. The senders of a windowed table that
+ * follow its writer all get the same time from that, so none holds the others back for long. */
+static exchange_time time_between(const plan *p, const plan_node *sender, const plan_node *taker) {
+    const source_def *source = node_find(sender, NODE_SOURCE)->source.def;
+    if (!source_has_time(source)) return TIME_LIMITS;
+    if (taker->kind == NODE_TOP || (p->follows_writers && source->timing.is_known))
+        return TIME_BINDS;
+    bool leads = p->idle_timeout_ms || (p->needs_closings && taker->kind == NODE_AGGREGATE);
+    return leads ? TIME_LEADS : TIME_LIMITS;
 }
 
 static oriel_status read_exchange(cutter *c, draft *d, plan_exchange exchange) {
@@ -39,8 +47,11 @@ static bool is_placed_alike(const source_def *partner, const plan_node *keyed_so
 
 static oriel_status gather(cutter *c, draft *d, const plan_node *node);
 
-static oriel_status gather_or_cut(cutter *c, draft *d, const plan_node *node, bool cuts) {
-    return cuts ? read_exchange(c, d, (plan_exchange){.node = node}) : gather(c, d, node);
+static oriel_status gather_or_cut(cutter *c, draft *d, const plan_node *taker,
+                                  const plan_node *node, bool cuts) {
+    if (!cuts) return gather(c, d, node);
+    return read_exchange(c, d,
+                         (plan_exchange){.node = node, .time = time_between(c->plan, node, taker)});
 }
 
 static oriel_status gather(cutter *c, draft *d, const plan_node *node) {
@@ -54,9 +65,9 @@ static oriel_status gather(cutter *c, draft *d, const plan_node *node) {
         return read_exchange(c, d, (plan_exchange){.node = right, .is_broadcast = true});
     }
     bool has_new_key = input->kind == NODE_PROJECT && input->project.repartitions;
-    TRY(gather_or_cut(c, d, input, has_new_key && keeps_state(node)));
+    TRY(gather_or_cut(c, d, node, input, has_new_key && node_keeps_state(node)));
     if (!right) return ORIEL_OK;
-    return gather_or_cut(c, d, right,
+    return gather_or_cut(c, d, node, right,
                          right->project.repartitions || !is_placed_alike(d->partner, right));
 }
 
@@ -70,13 +81,13 @@ static oriel_status cut_stage(cutter *c, const plan_node *root) {
 
 oriel_status plan_cut(const plan *p, arena *a, staged_plan *out, oriel_error *err) {
     *out = (staged_plan){0};
-    return cut_stage(&(cutter){.arena = a, .out = out, .err = err}, p->root);
+    return cut_stage(&(cutter){.plan = p, .arena = a, .out = out, .err = err}, p->root);
 }
 
 static size_t count_stateful(const plan_stage *stage, const plan_node *node) {
     for (size_t i = 0; i < stage->input_count; i++)
         if (stage->inputs[i] == node) return 0;
-    return keeps_state(node) + count_stateful(stage, node->input);
+    return node_keeps_state(node) + count_stateful(stage, node->input);
 }
 
 size_t stage_count_stateful(const plan_stage *stage) {

@@ -17,10 +17,6 @@
 
 enum { NAME_HASH_BITS = 21 }; /* Three bytes on the wire. */
 
-static bool node_keeps_state(const plan_node *node) {
-    return node->kind == NODE_REMEMBER || node->kind == NODE_AGGREGATE || node_is_join(node);
-}
-
 bool plan_keeps_state(const plan *p) {
     const plan_node *node = p->root;
     while (node && !node_keeps_state(node)) node = node->input;
@@ -44,6 +40,8 @@ static uint64_t name_hash(plan_column column) {
         name = schema_column(&source->format.schema, origin.index)->name;
     else if (node->kind == NODE_PROJECT)
         seed += node->input->kind == NODE_SOURCE ? 1 : 2;
+    else if (node->kind == NODE_AGGREGATE)
+        seed = ~seed;
     else
         seed += 3 + origin.index - node->input->width - node->right->width;
     return stable_hash(slice_of(name), seed) % (1U << NAME_HASH_BITS);
@@ -189,6 +187,10 @@ static void write_aggregate(writer *w, const plan_node *node) {
     SAY(w, "grouping key: ");
     write_key(w, node->input, &node->aggregate.key);
     write_window(w, &node->aggregate.window);
+    if (node->aggregate.member_key.count) {
+        SAY(w, "key of the rows that it rolls up: ");
+        write_key(w, node->input, &node->aggregate.member_key);
+    }
     const call_text *calls = sorted_calls(w->arena, node);
     for (size_t i = 0; calls && i < node->aggregate.call_count; i++)
         TERM(w, "aggregate: %s", calls[i].text);
@@ -196,8 +198,25 @@ static void write_aggregate(writer *w, const plan_node *node) {
 
 static void write_remember(writer *w, const plan_node *node) {
     SAY(w, "key of the table's rows: ");
-    write_key(w, node, &node->remembered_key);
+    write_key(w, node, &node->remember.key);
     write_kept_columns(w, node, "table's rows");
+}
+
+static void write_deduplicate(writer *w, const plan_node *node) {
+    SAY(w, "key of duplicates: ");
+    write_key(w, node, &node->deduplicate.key);
+    TERM(w, "span of duplicates: WITHIN %s", span(w, node->deduplicate.within_ms));
+}
+
+static void write_top(writer *w, const plan_node *node) {
+    const top_plan *top = &node->top;
+    SAY(w, "order of each window's rows: ");
+    for (size_t i = 0; i < top->order.count; i++) {
+        say_column(w, (plan_column){node, top->order.indexes[i]});
+        SAY(w, "%s, ", top->descends[i] ? " DESC" : "");
+    }
+    TERM(w, "LIMIT %zu", top->count);
+    write_kept_columns(w, node->input, "top rows");
 }
 
 /* A join has the number of the source on its right, counted from 0. */
@@ -229,7 +248,7 @@ static void write_join(writer *w, const plan_node *node) {
         TERM(w, "grace period of join %zu: %s", number,
              join->pads_eagerly ? "not given" : span(w, join->grace_ms));
     }
-    if (node->kind == NODE_FOREIGN_JOIN) {
+    if (join->keeps_left_key) {
         SAY(w, "primary key of join %zu: ", number);
         write_key(w, node->input, &join->left_primary_key);
     }
@@ -241,6 +260,10 @@ static const char *step_name(node_kind kind) {
     switch (kind) {
     case NODE_REMEMBER: return "a table's latest rows, for WHERE or GROUP BY";
     case NODE_AGGREGATE: return "an aggregation";
+    case NODE_DEDUPLICATE: return "DEDUPLICATE BY";
+    case NODE_FILL: return "FILL EMPTY";
+    case NODE_TOP: return "LIMIT PER WINDOW";
+    case NODE_THROTTLE: return "EMIT CHANGES EVERY";
     case NODE_STREAM_JOIN: return "a join of two streams";
     case NODE_LOOKUP_JOIN: return "a join of a stream with a table";
     case NODE_TABLE_JOIN: return "a join of two tables";
@@ -261,6 +284,9 @@ static void write_details(writer *w, const plan_node *node) {
     if (node_is_join(node)) write_join(w, node);
     if (node->kind == NODE_REMEMBER) write_remember(w, node);
     if (node->kind == NODE_AGGREGATE) write_aggregate(w, node);
+    if (node->kind == NODE_DEDUPLICATE) write_deduplicate(w, node);
+    if (node->kind == NODE_TOP) write_top(w, node);
+    if (node->kind == NODE_THROTTLE) write_kept_columns(w, node->input, "held rows");
 }
 
 /* The most telling terms come first, since a message names the first that differs. */

@@ -1,8 +1,7 @@
 /* window.h - A query's windows: where they lie, and when they close. */
 #pragma once
 
-#include "base/macros.h"
-#include "data/schema.h"
+#include "plan/catalog.h"
 
 typedef struct window_plan {
     window_kind kind;
@@ -59,3 +58,10 @@ static inline window_bounds window_last_chance(const window_plan *w, int64_t tim
     int64_t start_ms = window_last_start_ms(w, time_ms);
     return (window_bounds){start_ms, window_end_ms(w, start_ms)};
 }
+
+/* How the rows of such windows come. */
+window_timing window_timing_of(const window_plan *w);
+
+/* What stream time means for a query that reads those rows, whose own time is their greatest
+ * WINDOWSTART: no row that is still to come starts more than their disorder before this. */
+int64_t window_promise_ms(const window_plan *w, int64_t stream_time_ms);

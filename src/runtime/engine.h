@@ -6,6 +6,7 @@
 
 #include "base/cpu.h"
 #include "exec/observer.h"
+#include "exec/time_jump.h"
 #include "format/record.h"
 #include "plan/catalog.h"
 #include "sql/parser.h"
@@ -15,9 +16,10 @@ typedef struct engine engine;
 typedef struct query query; /* Lives as long as its engine, even once it has stopped. */
 
 typedef enum notice_kind {
-    NOTICE_WARNING,    /* About a statement that was accepted, or about an input as a whole. */
-    NOTICE_UNREADABLE, /* A record was skipped. Every one is announced. */
-    NOTICE_ROW_ERROR,  /* An expression failed on a row. Announced the first time for each. */
+    NOTICE_WARNING,       /* About a statement that was accepted, or about an input as a whole. */
+    NOTICE_UNREADABLE,    /* A record was skipped. Every one is announced. */
+    NOTICE_TOO_FAR_AHEAD, /* Likewise, for TIMESTAMP_MAX_AHEAD. */
+    NOTICE_ROW_ERROR,     /* An expression failed on a row. Announced the first time for each. */
 } notice_kind;
 
 typedef struct notice {
@@ -43,6 +45,7 @@ typedef struct engine_options {
     cpu_features cpu;
     uint64_t seed;          /* For RANDOM, UUID and hash tables. */
     bool is_strict;         /* An unreadable record is ORIEL_BAD_DATA. */
+    bool has_manual_clock;  /* Only engine_advance_clock makes time pass for engine_tick. */
     int default_partitions; /* Of a topic whose statement gives none; 0 agrees with any number. */
     const engine_storage *storage; /* Or NULL. It must last for as long as the engine works. */
     void *context;                 /* Passed to the callbacks, which are optional. */
@@ -91,6 +94,12 @@ oriel_status engine_declare_topic(engine *e, const char *name, int partitions, o
 oriel_status engine_queue(engine *e, const char *name, const record *r, oriel_error *err);
 /* Takes all that is queued through the queries. */
 oriel_status engine_drain(engine *e, oriel_error *err);
+/* Between rounds, several times a second: lets the clock act, for IDLE_TIMEOUT and EVERY. */
+oriel_status engine_tick(engine *e, oriel_error *err);
+/* Drains, sets the engine's clock forward, and ticks. */
+oriel_status engine_advance_clock(engine *e, int64_t span_ms, oriel_error *err);
+/* Gives at once the changes that EVERY holds back, as for the end of a run. */
+oriel_status engine_let_go(engine *e, oriel_error *err);
 /* Drains, then closes every window as if time had run out. Nothing may be queued afterwards. */
 oriel_status engine_finish(engine *e, oriel_error *err);
 
@@ -141,6 +150,7 @@ typedef struct query_info {
     uint64_t late_records;    /* Those that entered no window. */
     uint64_t keyless_records; /* Dropped because a grouping or join key was NULL. */
     uint64_t row_errors;      /* Expressions that failed on a row. */
+    time_jump jump;           /* The one that has made most of them late. */
     bool is_on_broker;        /* Workers run it, and write its rows to Kafka. */
     uint64_t changelog_records_replayed;
 } query_info;
@@ -153,6 +163,7 @@ typedef struct engine_counts {
     uint64_t records_read;       /* From files, INSERT VALUES and engine_queue. */
     uint64_t records_loaded;     /* Into Kafka, from files and INSERT VALUES. */
     uint64_t records_unreadable; /* Each counts once, however many streams skipped it. */
+    uint64_t records_too_far_ahead;
 } engine_counts;
 
 engine_counts engine_count(const engine *e);

@@ -42,7 +42,7 @@ static oriel_status check_none_has_left(const engine *e, oriel_error *err) {
 }
 
 static bool uses_topic(const query *q, const topic *t) {
-    return query_reads(q, t) || (q->output && q->output->topic == t);
+    return query_reads(q, t) || query_writes(q, t);
 }
 
 /* Notes in `anchors` that the query at `index`, and all that share a topic with it, must go on

@@ -55,6 +55,7 @@ static oriel_status restore_query(query *q, oriel_error *err) {
     q->info.rows_out = entry->rows_out;
     q->counts = entry->counts;
     q->is_closed = entry->is_closed;
+    q->pacer.heard_ms = q->is_closed ? -1 : MAX(entry->heard_ms, task_latest_ms(q->task));
     return ORIEL_OK;
 }
 
@@ -70,6 +71,8 @@ static oriel_status save_query(query *q, oriel_error *err) {
     q->entry->rows_out = q->info.rows_out;
     q->entry->counts = q->counts;
     q->entry->is_closed = q->is_closed;
+    q->entry->heard_ms = q->pacer.heard_ms;
+    q->entry->given_ms = query_given_ms(q);
     return task_save(q->task, err);
 }
 
@@ -151,8 +154,11 @@ static const query *closed_reader(const engine *e, const topic *t) {
     for (size_t i = 0; i < e->schedule_count; i++) {
         const query *q = e->schedule[i];
         if (!query_reads(q, t)) continue;
-        const query *closed = q->is_closed || !q->output ? q : closed_reader(e, q->output->topic);
-        if (closed && closed->is_closed) return closed;
+        if (q->is_closed) return q;
+        FOR_EACH_OUTPUT (q, out) {
+            const query *closed = closed_reader(e, out->reader->topic);
+            if (closed) return closed;
+        }
     }
     return NULL;
 }

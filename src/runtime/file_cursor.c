@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "exec/event_time.h"
 
 enum { LONGEST_PLACE = 400 };
 
@@ -15,9 +16,10 @@ static bool times_reach_window(const engine *e, const reader *r) {
         const query *q = e->schedule[i];
         if (!query_reads(q, r->topic)) continue;
         if (query_has_windows(q)) return true;
-        if (!q->output || q->output->source->time.index >= 0) continue;
-        for (size_t n = 0; n < q->output->topic->reader_count; n++)
-            if (times_reach_window(e, q->output->topic->readers[n])) return true;
+        if (!q->info.sink || q->info.sink->time.index >= 0) continue;
+        const topic *written = q->outputs[OUTPUT_RESULT].reader->topic;
+        for (size_t n = 0; n < written->reader_count; n++)
+            if (times_reach_window(e, written->readers[n])) return true;
     }
     return false;
 }
@@ -102,7 +104,7 @@ static oriel_status skip_line(file_cursor *cursor, size_t line, const char *prob
     char where[LONGEST_PLACE];
     snprintf(where, sizeof where, "%s:%" PRIu64, cursor->chunk->file->path,
              first_line_of_chunk(cursor) + line);
-    cursor->place->unreadable_count++;
+    if (!is_ahead_problem(problem)) cursor->place->unreadable_count++;
     return engine_skip_record(cursor->engine, where, problem, err);
 }
 

@@ -20,6 +20,7 @@ typedef struct file_cursor {
     bool has_warned_of_topics; /* For this file. */
     bool has_ended;
     bool is_live;
+    int64_t starved_since_ms; /* 0 while it has lines. */
     uint64_t read_bytes;
     uint64_t chunk_count; /* That it has left behind. */
 

@@ -2,17 +2,19 @@
  *
  * Among the topics' next lines the one with the smallest timestamp goes first; on a tie a table's,
  * and then that of the topic named first. A pipe with nothing to read is waited for, as its next
- * line may be the earliest. A followed file that is at its end is not. */
+ * line may be the earliest, but no longer than its IDLE_TIMEOUT. A followed file that is at its end
+ * is not waited for. */
 #include "runtime/file_feed.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "io/clock.h"
 #include "runtime/file_cursor.h"
 
 enum {
     DEFAULT_BLOCK_BYTES = 128 << 10, /* With its columns, a block should stay in the L2 cache. */
-    WAIT_MS = 200,
+    WAIT_MS = 100,
     SHARED_WAIT_MS = 20, /* While waiting on one live input, others may get lines. */
 };
 
@@ -124,20 +126,32 @@ typedef struct survey {
     bool has_lines;
 } survey;
 
+/* Whether a cursor that has no line has had none for its topic's IDLE_TIMEOUT. */
+static bool has_timed_out(file_cursor *c) {
+    int64_t timeout_ms = 0, now_ms = monotonic_ms();
+    for (size_t i = 0; i < c->source->reader_count; i++)
+        timeout_ms = MAX(timeout_ms, c->source->readers[i]->source->idle_timeout_ms);
+    if (c->starved_since_ms == 0) c->starved_since_ms = now_ms;
+    return timeout_ms && now_ms - c->starved_since_ms >= timeout_ms;
+}
+
 static oriel_status fill_cursors(file_feed *f, survey *out, oriel_error *err) {
-    *out =
-        (survey){.progress = {.total_bytes = f->total_bytes, .step_count = f->engine->next_cause}};
+    *out = (survey){.progress = {.total_bytes = f->total_bytes}};
+    bool is_held_up = false;
     for (file_cursor *c = f->cursors; c < f->cursors + f->count; c++) {
         TRY(file_cursor_fill(c, err));
         out->progress.read_bytes += c->read_bytes;
         out->progress.step_count += c->chunk_count;
         out->progress.is_live |= c->is_live;
         out->has_lines |= c->chunk != NULL;
+        c->source->topic->is_behind = c->chunk != NULL;
+        if (c->chunk) c->starved_since_ms = 0;
         if (c->chunk || c->has_ended) continue;
+        is_held_up |= !f->options->follow && !has_timed_out(c);
         if (!out->starved) out->starved = c;
         out->starved_count++;
     }
-    out->progress.is_idle = out->starved && (!out->has_lines || !f->options->follow);
+    out->progress.is_idle = out->starved && (!out->has_lines || is_held_up);
     return ORIEL_OK;
 }
 
@@ -148,6 +162,8 @@ oriel_status file_feed_read(file_feed *f, oriel_error *err) {
         survey now;
         bool stop = false;
         TRY(fill_cursors(f, &now, err));
+        if (now.has_lines || now.starved) TRY(engine_tick(f->engine, err));
+        now.progress.step_count += f->engine->next_cause;
         if (options->on_progress)
             TRY(options->on_progress(options->context, &now.progress, &stop, err));
         if (stop || (!now.has_lines && !now.starved)) break;

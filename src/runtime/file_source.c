@@ -166,7 +166,7 @@ static void assign_times(const source_def *def, const line_layout *layout, chunk
     int64_t fallback_ms = def->time.index < 0 ? c->time_ms : 0;
     if (!line_layout_has_times(layout))
         for (size_t i = 0; i < c->line_count; i++) result->rows.times_ms[i] = fallback_ms;
-    event_time_assign(def, result, &c->scratch);
+    event_time_assign(def, wall_clock_ms(), result, &c->scratch);
 }
 
 static oriel_status decode_chunk(const file_source *source, chunk *c, oriel_error *err) {

@@ -5,7 +5,6 @@
 #include "data/cast.h"
 #include "data/decimal.h"
 #include "exec/evaluate.h"
-#include "io/clock.h"
 #include "runtime/topology.h"
 
 static void ignore_row_error(UNUSED void *context, UNUSED const expr *where,
@@ -19,7 +18,7 @@ static oriel_status evaluate_once(engine *e, const plan *p, const expr *constant
         .seed = random_next(&e->options.seed), .counts = &counts, .on_row_error = ignore_row_error};
     task_context context;
     TRY(task_context_init(&context, p, &options, err));
-    context.now_ms = wall_clock_ms();
+    context.now_ms = engine_wall_clock_ms(e);
     uint32_t only_row = 0;
     value *column;
     oriel_status status =
@@ -117,7 +116,7 @@ static bool is_listed(const statement *s, const char *name) {
     return s->target_count == 0;
 }
 
-static oriel_status check_row(const statement *s, const schema *columns, batch *row,
+static oriel_status check_row(const statement *s, const schema *columns, int64_t now_ms, batch *row,
                               oriel_error *err) {
     bool has_key = false;
     for (size_t i = 0; i < columns->column_count; i++) {
@@ -131,7 +130,7 @@ static oriel_status check_row(const statement *s, const schema *columns, batch *
         return fail_sql(err, s->name.pos, "the PRIMARY KEY of a table's row cannot be NULL");
     row->flags[0] = has_key ? 0 : ROW_NO_KEY;
     value time = row->columns[schema_pseudo(columns, PSEUDO_ROWTIME)][0];
-    row->times_ms[0] = value_is_null(time) ? wall_clock_ms() : time.integer;
+    row->times_ms[0] = value_is_null(time) ? now_ms : time.integer;
     return row->times_ms[0] < 0 ? fail_sql(err, s->name.pos, "ROWTIME cannot be negative")
                                 : ORIEL_OK;
 }
@@ -145,7 +144,7 @@ static oriel_status build_row(engine *e, const statement *s, const schema *colum
     for (size_t i = 0; i < s->value_count; i++)
         TRY(engine_evaluate(e, s->values[i], schema_column(columns, indexes[i])->type,
                             row->columns[indexes[i]], err));
-    return check_row(s, columns, row, err);
+    return check_row(s, columns, engine_wall_clock_ms(e), row, err);
 }
 
 /* Tells a statement again in a later run, however it is laid out and whatever it evaluates to. */

@@ -1,13 +1,18 @@
-/* ledger.c - The record, in the terms of base/wire.h:
+/* ledger.c - The records, in the terms of base/wire.h. Under "e":
  *
  *     the next number, the next cause, records read, records unreadable, a count of queries
  *     for each query: name, topics, number, rows out, late, keyless, row errors, whether closed
- *     for each topic, to the end: name, next offset, inserts, position */
+ *     for each topic, to the end: name, next offset, inserts, position
+ *
+ * Under "et", which may be missing:
+ *
+ *     records too far ahead, and for each of the same queries the time of its input and output */
 #include "base/text.h"
 #include "base/wire.h"
 #include "runtime/topology.h"
 
 #define LEDGER_KEY slice_of("e")
+#define TIMES_KEY slice_of("et")
 
 ledger_entry *ledger_find(const ledger *l, const char *name) {
     for (size_t i = 0; i < l->entry_count; i++)
@@ -24,7 +29,11 @@ static oriel_status add_entry(engine *e, ledger_entry **out, oriel_error *err) {
 oriel_status ledger_add(engine *e, const char *name, const char *topics, ledger_entry **out,
                         oriel_error *err) {
     TRY(add_entry(e, out, err));
-    **out = (ledger_entry){.name = name, .topics = topics, .number = e->ledger.next_number++};
+    **out = (ledger_entry){.name = name,
+                           .topics = topics,
+                           .number = e->ledger.next_number++,
+                           .heard_ms = -1,
+                           .given_ms = -1};
     return ORIEL_OK;
 }
 
@@ -58,6 +67,7 @@ static oriel_status take_entry(engine *e, wire_reader *in, oriel_error *err) {
     entry->counts.keyless_records = wire_take_unsigned(in);
     entry->counts.row_errors = wire_take_unsigned(in);
     entry->is_closed = wire_take_unsigned(in);
+    entry->heard_ms = entry->given_ms = -1;
     return arena_check(&e->arena, err);
 }
 
@@ -104,20 +114,50 @@ static oriel_status take_ledger(engine *e, slice bytes, oriel_error *err) {
     return wire_check(&in, err);
 }
 
+static void put_times(buffer *out, const engine *e) {
+    wire_put_unsigned(out, e->counts.records_too_far_ahead);
+    for (size_t i = 0; i < e->ledger.entry_count; i++) {
+        const ledger_entry *entry = e->ledger.entries[i];
+        if (entry->is_dropped) continue;
+        wire_put_signed(out, entry->heard_ms);
+        wire_put_signed(out, entry->given_ms);
+    }
+}
+
+static oriel_status take_times(engine *e, slice bytes, oriel_error *err) {
+    wire_reader in = {.rest = bytes};
+    e->counts.records_too_far_ahead = wire_take_unsigned(&in);
+    for (size_t i = 0; i < e->ledger.entry_count; i++) {
+        e->ledger.entries[i]->heard_ms = wire_take_signed(&in);
+        e->ledger.entries[i]->given_ms = wire_take_signed(&in);
+    }
+    return wire_check_end(&in, err);
+}
+
 oriel_status ledger_read(engine *e, oriel_error *err) {
     state_store *store = e->options.storage->store;
-    buffer bytes = buffer_in(&e->arena);
+    buffer bytes = buffer_in(&e->arena), times = buffer_in(&e->arena);
+    bool has_times;
     e->ledger.is_read = true;
     TRY(store->get(store, LEDGER_KEY, &bytes, &e->ledger.was_found, err));
-    return e->ledger.was_found ? take_ledger(e, buffer_slice(&bytes), err) : ORIEL_OK;
+    if (!e->ledger.was_found) return ORIEL_OK;
+    TRY(take_ledger(e, buffer_slice(&bytes), err));
+    TRY(store->get(store, TIMES_KEY, &times, &has_times, err));
+    return has_times ? take_times(e, buffer_slice(&times), err) : ORIEL_OK;
+}
+
+static oriel_status write_record(const engine *e, slice key, void (*put)(buffer *, const engine *),
+                                 oriel_error *err) {
+    state_store *store = e->options.storage->store;
+    buffer bytes = {0};
+    put(&bytes, e);
+    oriel_status status = buffer_check(&bytes, err);
+    if (status == ORIEL_OK) status = store->put(store, key, buffer_slice(&bytes), err);
+    buffer_release(&bytes);
+    return status;
 }
 
 oriel_status ledger_write(const engine *e, oriel_error *err) {
-    state_store *store = e->options.storage->store;
-    buffer bytes = {0};
-    put_ledger(&bytes, e);
-    oriel_status status = buffer_check(&bytes, err);
-    if (status == ORIEL_OK) status = store->put(store, LEDGER_KEY, buffer_slice(&bytes), err);
-    buffer_release(&bytes);
-    return status;
+    TRY(write_record(e, LEDGER_KEY, put_ledger, err));
+    return write_record(e, TIMES_KEY, put_times, err);
 }

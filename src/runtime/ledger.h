@@ -1,7 +1,8 @@
-/* ledger.h - The one stored record that says what an engine was running, and how far it had got.
+/* ledger.h - The stored records that say what an engine was running, and how far it had got.
  *
- * Its key is "e". A task's keys begin with "q" and its entry's number, as an unsigned. A query that
- * starts afresh gets a new number, so its old keys can wait for the next save to be removed. */
+ * Their keys begin with "e". A task's keys begin with "q" and its entry's number, as an unsigned. A
+ * query that starts afresh gets a new number, so its old keys can wait for the next save to be
+ * removed. */
 #pragma once
 
 #include "exec/task.h"
@@ -14,7 +15,9 @@ typedef struct ledger_entry {
     uint64_t number;
     uint64_t rows_out;
     task_counts counts;
-    bool is_closed; /* It has windows, and engine_finish closed them. */
+    int64_t heard_ms; /* As in its pacer. */
+    int64_t given_ms; /* The latest task_given_ms. */
+    bool is_closed;   /* It has windows, and engine_finish closed them. */
     bool is_dropped;
 } ledger_entry;
 

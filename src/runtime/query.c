@@ -37,18 +37,21 @@ static bool is_read(const engine *e, const topic *t) {
     return is_used;
 }
 
-static oriel_status write_to_topic(query *q, const batch *rows, oriel_error *err) {
+static oriel_status write_to_topic(query *q, const query_output *out, const batch *rows,
+                                   oriel_error *err) {
     engine *e = q->engine;
-    topic *t = q->output->topic;
-    if (reader_is_bypassed(q->output)) TRY(watchers_write(&q->output->watchers, rows, err));
+    topic *t = out->reader->topic;
+    if (reader_is_bypassed(out->reader)) TRY(watchers_write(&out->reader->watchers, rows, err));
     if (!is_read(e, t)) {
         t->next_offset += (int64_t)rows->row_count;
         return ORIEL_OK;
     }
     FOR_EACH_ROW (rows, row) {
-        queued_record entry = {
-            .topic = t, .sink = q->info.sink, .cause = rows->causes[row], .writer = q->number};
-        TRY(record_encode(q->encoder, rows, row, &t->waiting.arena, &entry.record, err));
+        queued_record entry = {.topic = t,
+                               .sink = out->reader->source,
+                               .cause = rows->causes[row],
+                               .writer = q->number};
+        TRY(record_encode(out->encoder, rows, row, &t->waiting.arena, &entry.record, err));
         TRY(record_queue_add(&t->waiting, &entry, err));
     }
     return round_relieve(e, t, err);
@@ -62,7 +65,16 @@ static oriel_status write_rows(void *context, const batch *in, oriel_error *err)
     if (query_has_time_column(q)) TRY(retime(q, in, &rows, err));
     q->info.rows_out += rows.row_count;
     TRY(watchers_write(&q->watchers, &rows, err));
-    return q->output ? write_to_topic(q, &rows, err) : ORIEL_OK;
+    return q->info.sink ? write_to_topic(q, &q->outputs[OUTPUT_RESULT], &rows, err) : ORIEL_OK;
+}
+
+static oriel_status write_late_records(void *context, const batch *rows, oriel_error *err) {
+    query *q = context;
+    return write_to_topic(q, &q->outputs[OUTPUT_LATE], rows, err);
+}
+
+static void describe_cause(void *context, uint64_t cause, buffer *out) {
+    engine_describe_cause(((const query *)context)->engine, cause, out);
 }
 
 static const char *make_id(engine *e, const statement *s, const plan *p) {
@@ -75,12 +87,19 @@ static const char *make_id(engine *e, const statement *s, const plan *p) {
                         number);
 }
 
+static oriel_status add_output(query *q, const source_def *sink, oriel_error *err) {
+    query_output *out = &q->outputs[q->output_count];
+    TRY(reader_for(q->engine, sink, &out->reader, err));
+    q->output_count++;
+    return record_encoder_new(&sink->format, &out->encoder, err);
+}
+
 static oriel_status open_output(query *q, const source_def *sink, oriel_error *err) {
     engine *e = q->engine;
     if (sink) {
         q->info.format = &sink->format;
-        TRY(reader_for(e, sink, &q->output, err));
-        return record_encoder_new(q->info.format, &q->encoder, err);
+        TRY(add_output(q, sink, err));
+        return q->plan->late ? add_output(q, sink->late, err) : ORIEL_OK;
     }
     record_format *format;
     TRY(ALLOCATE(&e->arena, format, 1, err));
@@ -108,11 +127,15 @@ oriel_status query_renew_task(query *q, oriel_error *err) {
     task_options options = {.batch_rows = e->options.batch_rows,
                             .seed = random_next(&seed),
                             .sink = {write_rows, q},
+                            .late_sink = {write_late_records, q},
                             .counts = &q->counts,
+                            .tracks_time = query_follows_broker(q),
+                            .describe_cause = describe_cause,
                             .on_row_error = announce_row_error,
                             .observer = q->observer};
     task_free(q->task);
     q->entry = NULL;
+    q->advanced_ms = -1;
     return task_new(q->plan, &options, &q->task, err);
 }
 
@@ -120,7 +143,7 @@ oriel_status query_start(engine *e, const statement *s, const plan *p, const sou
                          const char *id, query **out, oriel_error *err) {
     query *q;
     TRY(ALLOCATE(&e->arena, q, 1, err));
-    *q = (query){.engine = e, .number = e->query_count + 1, .plan = p};
+    *q = (query){.engine = e, .number = e->query_count + 1, .plan = p, .pacer = PACER_START};
     q->info = (query_info){.id = id ? id : make_id(e, s, p),
                            .sql = s->sql,
                            .sink = sink,
@@ -140,10 +163,12 @@ oriel_status query_start(engine *e, const statement *s, const plan *p, const sou
 
 void query_release(query *q) {
     task_free(q->task);
-    record_encoder_free(q->encoder);
-    arena_release(&q->scratch);
     q->task = NULL;
-    q->encoder = NULL;
+    for (size_t i = 0; i < q->output_count; i++) {
+        record_encoder_free(q->outputs[i].encoder);
+        q->outputs[i].encoder = NULL;
+    }
+    arena_release(&q->scratch);
 }
 
 oriel_status query_stop(query *q, oriel_error *err) {
@@ -163,6 +188,27 @@ bool query_reads(const query *q, const topic *t) {
     return false;
 }
 
+bool query_writes(const query *q, const topic *t) {
+    FOR_EACH_OUTPUT (q, out)
+        if (out->reader->topic == t) return true;
+    return false;
+}
+
+bool query_follows_broker(const query *q) {
+    return q->plan->follows_writers && q->inputs[0]->topic->is_on_broker;
+}
+
+bool query_makes(const query *q, const char *name) {
+    const source_def *sink = q->info.sink;
+    return sink && sink->sql == q->info.sql && strcmp(sink->name, name) == 0;
+}
+
+query *query_that_makes(const engine *e, const char *name) {
+    for (size_t i = 0; i < e->schedule_count; i++)
+        if (query_makes(e->schedule[i], name)) return e->schedule[i];
+    return NULL;
+}
+
 bool query_reads_source(const query *q, const source_def *source) {
     for (size_t i = 0; i < q->plan->source_count; i++)
         if (strcmp(q->inputs[i]->source->name, source->name) == 0) return true;
@@ -170,7 +216,9 @@ bool query_reads_source(const query *q, const source_def *source) {
 }
 
 bool query_writes_source(const query *q, const source_def *source) {
-    return q->info.sink && strcmp(q->info.sink->name, source->name) == 0;
+    FOR_EACH_OUTPUT (q, out)
+        if (strcmp(out->reader->source->name, source->name) == 0) return true;
+    return false;
 }
 
 static bool has_windows(const plan_node *node) {
@@ -188,25 +236,47 @@ static bool has_reached_limit(const query *q) {
     return q->plan->limit >= 0 && q->info.rows_out >= (uint64_t)q->plan->limit;
 }
 
+int64_t query_given_ms(const query *q) {
+    int64_t given_ms = task_given_ms(q->task);
+    return q->entry ? MAX(given_ms, q->entry->given_ms) : given_ms;
+}
+
+bool query_is_at_work(const query *q) {
+    return !q->is_closed && !has_reached_limit(q);
+}
+
 /* The innermost query that failed is the one to name. */
-static oriel_status blame(const query *q, oriel_status status, oriel_error *err) {
+oriel_status query_blame(const query *q, oriel_status status, oriel_error *err) {
     if (status == ORIEL_FAILED && !slice_starts_with(slice_of(err->message), "query "))
         error_prefix(err, "query %s failed", q->info.id);
     return status;
 }
 
+/* The rows of a windowed table come from all the partitions of its writer, each at its own pace. */
+static void limit_time_to_writers(query *q) {
+    int64_t limit_ms = INT64_MAX;
+    for (size_t i = 0; i < q->plan->source_count; i++)
+        if (q->inputs[i]->source->timing.is_known)
+            limit_ms = MIN(limit_ms, q->inputs[i]->topic->promised_ms);
+    task_limit_time(q->task, limit_ms);
+}
+
 oriel_status query_step(query *q, oriel_error *err) {
     if (has_reached_limit(q)) return ORIEL_OK;
-    for (size_t i = 0; i < q->plan->source_count; i++)
-        TRY(topic_deliver(q->engine, q->inputs[i]->topic, err));
-    return blame(q, task_step(q->task, q->input_rows, q->engine->now_ms, err), err);
+    for (size_t i = 0; i < q->plan->source_count; i++) {
+        const reader *r = q->inputs[i];
+        TRY(topic_deliver(q->engine, r->topic, err));
+        if (q->plan->idle_timeout_ms) pacer_hear(&q->pacer, r->source, &r->rows);
+    }
+    if (query_follows_broker(q)) limit_time_to_writers(q);
+    return query_blame(q, task_step(q->task, q->input_rows, q->engine->now_ms, err), err);
 }
 
 oriel_status query_finish(query *q, uint64_t cause, oriel_error *err) {
     TRY(query_step(q, err));
-    if (q->is_closed || has_reached_limit(q)) return ORIEL_OK;
+    if (!query_is_at_work(q)) return ORIEL_OK;
     q->is_closed = query_has_windows(q);
-    return blame(q, task_finish(q->task, cause, err), err);
+    return query_blame(q, task_finish(q->task, cause, err), err);
 }
 
 query_info query_describe(const query *q) {
@@ -215,5 +285,6 @@ query_info query_describe(const query *q) {
     info.late_records = q->counts.late_records;
     info.keyless_records = q->counts.keyless_records;
     info.row_errors = q->counts.row_errors;
+    if (q->task) info.jump = *task_worst_jump(q->task);
     return info;
 }

@@ -48,6 +48,22 @@ static void append_time(buffer *out, const source_def *source) {
     buffer_append_char(out, '\n');
 }
 
+static void append_limit(buffer *out, const char *label, int64_t ms, const char *remark) {
+    if (ms == 0) return;
+    append_label(out, label);
+    append_span(out, ms);
+    buffer_printf(out, "%s\n", remark);
+}
+
+static void append_time_rules(buffer *out, const source_def *source) {
+    append_limit(out, "Max ahead:", source->max_ahead_ms, "");
+    append_limit(out, "Idle timeout:", source->idle_timeout_ms,
+                 source->follows_writer ? ", inherited" : "");
+    if (!source->late) return;
+    append_label(out, "Late records:");
+    buffer_printf(out, "stream %s, on topic %s\n", source->late->name, source->late->topic);
+}
+
 static void append_window(buffer *out, const schema *s) {
     if (s->window == WINDOW_NONE) return;
     append_label(out, "Window:");
@@ -97,6 +113,7 @@ static oriel_status append_definition(engine *e, buffer *out, const source_def *
     append_format(out, "Key format:", &source->format.key);
     append_format(out, "Value format:", &source->format.value);
     append_time(out, source);
+    append_time_rules(out, source);
     append_window(out, s);
     append_users(e, out, "Written by:", source, query_writes_source);
     append_users(e, out, "Read by:", source, query_reads_source);

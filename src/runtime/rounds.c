@@ -1,5 +1,4 @@
 /* rounds.c - The order in which queries take their turns, and the running of a round. */
-#include "io/clock.h"
 #include "runtime/topology.h"
 
 /* Marks the queries that the records of `t` reach. */
@@ -8,7 +7,7 @@ static void mark_downstream(const engine *e, const topic *t, bool *reached) {
         const query *q = e->schedule[i];
         if (reached[i] || !query_reads(q, t)) continue;
         reached[i] = true;
-        if (q->output) mark_downstream(e, q->output->topic, reached);
+        FOR_EACH_OUTPUT (q, out) mark_downstream(e, out->reader->topic, reached);
     }
 }
 
@@ -26,8 +25,8 @@ oriel_status schedule_check(engine *e, const plan *p, const source_def *sink, or
     mark_downstream(e, written, reached);
     bool loops = plan_reads(p, sink->topic);
     for (size_t i = 0; i < e->schedule_count; i++)
-        loops |= reached[i] && e->schedule[i]->output &&
-                 plan_reads(p, e->schedule[i]->output->topic->name);
+        FOR_EACH_OUTPUT (e->schedule[i], out)
+            loops |= reached[i] && plan_reads(p, out->reader->topic->name);
     if (!loops) return ORIEL_OK;
     return fail(err, ORIEL_INVALID_SQL,
                 "this query would read its own rows again, through topic %s", sink->topic);
@@ -38,8 +37,8 @@ static void add_to_schedule(engine *e, query *q, bool *is_added) {
     is_added[q->number - 1] = true;
     for (size_t i = 0; i < e->query_count; i++) {
         query *writer = e->queries[i];
-        if (writer->output && query_reads(q, writer->output->topic))
-            add_to_schedule(e, writer, is_added);
+        FOR_EACH_OUTPUT (writer, out)
+            if (query_reads(q, out->reader->topic)) add_to_schedule(e, writer, is_added);
     }
     e->schedule[e->schedule_count++] = q;
 }
@@ -58,9 +57,10 @@ static void count_uses(const query *q) {
         q->inputs[i]->query_count++;
         q->inputs[i]->topic->feeds_join |= q->plan->source_count > 1;
     }
-    if (!q->output) return;
-    q->output->is_sink = true;
-    q->output->topic->writer_count++;
+    FOR_EACH_OUTPUT (q, out) {
+        out->reader->is_sink = true;
+        out->reader->topic->writer_count++;
+    }
 }
 
 oriel_status schedule_update(engine *e, oriel_error *err) {
@@ -84,7 +84,7 @@ oriel_status round_relieve(engine *e, topic *t, oriel_error *err) {
     return ORIEL_OK;
 }
 
-static oriel_status end_round(engine *e, oriel_error *err) {
+oriel_status round_end(engine *e, oriel_error *err) {
     for (size_t i = 0; i < e->topic_count; i++) {
         TRY(topic_deliver(e, e->topics[i], err));
         topic_end_round(e->topics[i]);
@@ -93,13 +93,12 @@ static oriel_status end_round(engine *e, oriel_error *err) {
 }
 
 oriel_status round_run(engine *e, oriel_error *err) {
-    e->now_ms = wall_clock_ms();
+    e->now_ms = engine_wall_clock_ms(e);
     for (size_t i = 0; i < e->schedule_count; i++) TRY(query_step(e->schedule[i], err));
-    return end_round(e, err);
+    return round_end(e, err);
 }
 
-static oriel_status drain_round(engine *e, oriel_error *err) {
-    TRY(round_run(e, err));
+oriel_status engine_restore_if_asked(engine *e, oriel_error *err) {
     if (!e->options.storage || !e->options.storage->restores_often) return ORIEL_OK;
     TRY(engine_save(e, err));
     for (size_t i = 0; i < e->schedule_count; i++) TRY(query_renew_task(e->schedule[i], err));
@@ -114,8 +113,9 @@ oriel_status engine_drain(engine *e, oriel_error *err) {
         entry->cause = e->next_cause++;
         e->counts.records_read++;
         TRY(record_queue_add(&entry->topic->waiting, entry, err));
-        if ((i + 1) % e->options.batch_rows == 0 || i + 1 == e->inbox.count)
-            TRY(drain_round(e, err));
+        if ((i + 1) % e->options.batch_rows != 0 && i + 1 < e->inbox.count) continue;
+        TRY(round_run(e, err));
+        TRY(engine_restore_if_asked(e, err));
     }
     record_queue_clear(&e->inbox);
     return ORIEL_OK;
@@ -123,8 +123,8 @@ oriel_status engine_drain(engine *e, oriel_error *err) {
 
 oriel_status engine_finish(engine *e, oriel_error *err) {
     TRY(engine_drain(e, err));
-    e->now_ms = wall_clock_ms();
+    e->now_ms = engine_wall_clock_ms(e);
     for (size_t i = 0; i < e->schedule_count; i++)
         TRY(query_finish(e->schedule[i], e->next_cause++, err));
-    return end_round(e, err);
+    return round_end(e, err);
 }

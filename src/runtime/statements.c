@@ -34,19 +34,10 @@ oriel_status engine_parse(engine *e, sql_script *script, const statement **out, 
     return ORIEL_OK;
 }
 
-/* The running query of the CREATE ... AS that made a source, or NULL. */
-static query *creator_of(const engine *e, const source_def *source) {
-    for (size_t i = 0; i < e->schedule_count; i++) {
-        query *q = e->schedule[i];
-        if (query_writes_source(q, source) && q->info.sql == source->sql) return q;
-    }
-    return NULL;
-}
-
 /* `heir` is the plan that replaces the creator's, or NULL. */
 static oriel_status stop_creator(engine *e, const source_def *source, const plan *heir,
                                  oriel_error *err) {
-    query *creator = source ? creator_of(e, source) : NULL;
+    query *creator = source ? query_that_makes(e, source->name) : NULL;
     if (creator && heir) TRY(query_bequeath(creator, heir, err));
     return creator ? query_stop(creator, err) : ORIEL_OK;
 }
@@ -63,10 +54,27 @@ static oriel_status require_running(const engine *e, ast_name id, query **out, o
     return fail_sql(err, id.pos, "there is no running query %s; SHOW QUERIES lists them", id.text);
 }
 
+static oriel_status refuse_late_stream(const source_def *source, sql_pos at, oriel_error *err) {
+    if (!source || !source->late_of) return ORIEL_OK;
+    return fail_sql(err, at,
+                    "%s is the stream on the LATE_TOPIC of %s, which declares and drops it",
+                    source->name, source->late_of);
+}
+
+static oriel_status check_late_name(const catalog *c, const statement *s, const source_def *late,
+                                    oriel_error *err) {
+    const source_def *old = late ? catalog_find_source(c, late->name) : NULL;
+    if (!old || old->late_of) return ORIEL_OK;
+    return fail_sql(err, s->name.pos,
+                    "LATE_TOPIC declares the stream %s, but there is already a %s of that name",
+                    late->name, source_kind_name(old));
+}
+
 static oriel_status propose_create(engine *e, const statement *s, proposal *out, oriel_error *err) {
     const catalog *c = &e->catalog;
     const source_def *old = catalog_find_source(c, s->name.text);
     if (old && s->has_condition) return ORIEL_OK;
+    TRY(refuse_late_stream(old, s->name.pos, err));
     if (old && !s->may_replace)
         return fail_sql(err, s->name.pos, "there is already a %s named %s", source_kind_name(old),
                         old->name);
@@ -74,6 +82,7 @@ static oriel_status propose_create(engine *e, const statement *s, proposal *out,
     if (s->query) TRY(plan_query(c, s->query, true, &out->plan, err));
     TRY(s->query ? define_sink(c, s, out->plan, d, err) : define_source(c, s, d, err));
     out->sink = d->source;
+    TRY(check_late_name(c, s, d->source->late, err));
     return old ? check_replacement(old, d->source, err) : ORIEL_OK;
 }
 
@@ -92,19 +101,27 @@ static oriel_status propose(engine *e, const statement *s, proposal *out, oriel_
         return plan_query(&e->catalog, s->query, false, &out->plan, err);
     TRY(s->kind == STATEMENT_INSERT_SELECT ? propose_insert(e, s, out, err)
                                            : propose_create(e, s, out, err));
-    return out->plan ? schedule_check(e, out->plan, out->sink, err) : ORIEL_OK;
+    if (!out->plan) return ORIEL_OK;
+    if (out->plan->late) TRY(schedule_check(e, out->plan, out->sink->late, err));
+    return schedule_check(e, out->plan, out->sink, err);
+}
+
+static oriel_status define(engine *e, const definition *d, const plan *p, oriel_error *err) {
+    catalog *c = &e->catalog;
+    const source_def *old = catalog_find_source(c, d->source->name), *late = d->source->late;
+    if (p) TRY(stop_creator(e, old, p, err));
+    if (old && old->late) TRY(catalog_put_source(c, old->late->name, NULL, err));
+    TRY(catalog_put_topic(c, d->topic.name, &d->topic, err));
+    TRY(catalog_put_source(c, d->source->name, d->source, err));
+    if (!late) return ORIEL_OK;
+    TRY(catalog_put_topic(c, late->topic, &d->late_topic, err));
+    return catalog_put_source(c, late->name, late, err);
 }
 
 static oriel_status carry_out(engine *e, const statement *s, outcome *out, oriel_error *err) {
-    catalog *c = &e->catalog;
     proposal p;
     TRY(propose(e, s, &p, err));
-    const definition *d = &p.definition;
-    if (d->source) {
-        if (p.plan) TRY(stop_creator(e, catalog_find_source(c, d->source->name), p.plan, err));
-        TRY(catalog_put_topic(c, d->topic.name, &d->topic, err));
-        TRY(catalog_put_source(c, d->source->name, d->source, err));
-    }
+    if (p.definition.source) TRY(define(e, &p.definition, p.plan, err));
     return p.plan ? query_start(e, s, p.plan, p.sink, p.id, &out->started, err) : ORIEL_OK;
 }
 
@@ -140,10 +157,10 @@ static oriel_status find_target(engine *e, const statement *s, const source_def 
 }
 
 static oriel_status check_unused(const engine *e, const source_def *source, oriel_error *err) {
-    const query *creator = creator_of(e, source);
+    const query *creator = query_that_makes(e, source->late_of ? source->late_of : source->name);
     for (size_t i = 0; i < e->schedule_count; i++) {
         const query *q = e->schedule[i];
-        if (q == creator || !q->output ||
+        if (q == creator || !q->info.sink ||
             !(query_reads_source(q, source) || query_writes_source(q, source)))
             continue;
         return fail(err, ORIEL_INVALID_SQL, "%s cannot be dropped while query %s %s it",
@@ -169,10 +186,13 @@ static oriel_status drop(engine *e, const statement *s, oriel_error *err) {
     if (s->has_condition && !catalog_find_source(c, s->name.text)) return ORIEL_OK;
     const source_def *source;
     TRY(find_target(e, s, &source, err));
+    TRY(refuse_late_stream(source, s->name.pos, err));
     TRY(check_unused(e, source, err));
+    if (source->late) TRY(check_unused(e, source->late, err));
     if (s->deletes_topic) TRY(check_topic_deletable(c, source, err));
     TRY(stop_creator(e, source, NULL, err));
     if (s->deletes_topic) TRY(catalog_put_topic(c, source->topic, NULL, err));
+    if (source->late) TRY(catalog_put_source(c, source->late->name, NULL, err));
     return catalog_put_source(c, source->name, NULL, err);
 }
 
@@ -233,6 +253,9 @@ static oriel_status dispatch(engine *e, const statement *s, outcome *out, oriel_
         return fail_sql(
             err, s->pos,
             "PRINT needs a stored topic; to see one's records, use -o TOPIC=- --format records");
+    case STATEMENT_ADVANCE_CLOCK:
+        if (e->options.has_manual_clock) return engine_advance_clock(e, s->span.ms, err);
+        return fail_sql(err, s->pos, "ADVANCE CLOCK is only for `oriel test`");
     default: return fail_sql(err, s->pos, "this statement cannot be used here");
     }
 }

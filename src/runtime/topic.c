@@ -99,7 +99,7 @@ static oriel_status decode_for(engine *e, reader *r, const record *records, cons
         TRY(record_decoder_new(&r->source->format, r->wanted, e->options.cpu, &r->decoder, err));
     decoded result;
     TRY(record_decode(r->decoder, records, waiting->count, &waiting->arena, &result, err));
-    event_time_assign(r->source, &result, &waiting->arena);
+    event_time_assign(r->source, engine_wall_clock_ms(e), &result, &waiting->arena);
     for (size_t i = 0; i < waiting->count; i++) {
         result.rows.causes[i] = waiting->records[i].cause;
         if (!problems[i]) problems[i] = result.problems[i];
@@ -119,26 +119,11 @@ static void append_place(buffer *out, const topic *t, size_t place) {
         buffer_printf(out, "topic %s, offset %" PRIu64, t->name, number);
 }
 
-/* The causes of a reader's rows never fall. */
-static bool find_cause(const batch *rows, uint64_t cause, size_t *place) {
-    size_t low = 0, high = rows->row_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (rows->causes[rows->rows[middle]] < cause)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == rows->row_count) return false;
-    *place = rows->rows[low];
-    return rows->causes[*place] == cause;
-}
-
 void engine_describe_cause(const engine *e, uint64_t cause, buffer *out) {
     for (size_t i = 0; i < e->topic_count; i++) {
         const topic *t = e->topics[i];
         for (size_t n = 0, place; t->has_input && n < t->reader_count; n++) {
-            if (!find_cause(&t->readers[n]->rows, cause, &place)) continue;
+            if (!batch_find_cause(&t->readers[n]->rows, cause, &place)) continue;
             append_place(out, t, place);
             return;
         }

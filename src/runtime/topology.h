@@ -13,6 +13,7 @@
 #include "format/record_codec.h"
 #include "runtime/engine.h"
 #include "runtime/ledger.h"
+#include "runtime/pacer.h"
 
 typedef struct topic topic;
 
@@ -67,12 +68,25 @@ struct topic {
     size_t writer_count; /* Running queries, like the next. */
     bool feeds_join;
     bool is_on_broker;
+    bool is_behind;      /* More records are waiting outside, so it is not quiet. */
+    int64_t promised_ms; /* On a broker: how far the time of the query that writes it has got. */
     round_origin origin;
 
     bool goes_on;    /* From an earlier run. The next two are stored with the offset. */
     buffer inserts;  /* A word for each INSERT VALUES that it has taken. */
     buffer position; /* How far its files have been read, in the file feed's terms. */
 };
+
+/* A stream or table that a query writes. */
+typedef struct query_output {
+    reader *reader;
+    record_encoder *encoder;
+} query_output;
+
+enum { OUTPUT_RESULT, OUTPUT_LATE, MOST_OUTPUTS };
+
+#define FOR_EACH_OUTPUT(q, out) \
+    for (const query_output *out = (q)->outputs; out < (q)->outputs + (q)->output_count; out++)
 
 struct query {
     engine *engine;
@@ -83,14 +97,18 @@ struct query {
     task_counts counts;
     reader **inputs; /* For each of the plan's sources. */
     const batch **input_rows;
-    reader *output; /* Of its sink; NULL for a bare SELECT. */
-    record_encoder *encoder;
+    query_output outputs[MOST_OUTPUTS];
+    size_t output_count; /* 0 for a bare SELECT. */
     watchers watchers;
     observer observer;
     arena scratch;
     ledger_entry *entry; /* NULL until its task is restored. */
     bool is_closed;      /* As in that entry. */
     bool is_named_by_order;
+
+    pacer pacer;
+    bool is_idle;
+    int64_t advanced_ms; /* The latest time that a tick has given its task. */
 };
 
 struct engine {
@@ -105,7 +123,8 @@ struct engine {
     size_t schedule_count;
     record_queue inbox;
     uint64_t next_cause;
-    int64_t now_ms; /* Read once a round. */
+    int64_t now_ms;        /* Read once a round. */
+    int64_t clock_skew_ms; /* What engine_advance_clock has added. */
     engine_counts counts;
     ledger ledger;
 };
@@ -128,12 +147,17 @@ static inline bool reader_is_used(const reader *r) {
 /* Whether any row could still be seen by anybody. */
 bool engine_has_audience(const engine *e);
 
+/* ticks.c */
+int64_t engine_wall_clock_ms(const engine *e);
+
 /* notices.c */
 #define BROKER_PLACE_FORMAT "topic %s, partition %d, offset %" PRId64
 #define ROW_ERROR_FORMAT "%s failed on a row and gave NULL: %s"
 void engine_notify(engine *e, notice_kind kind, sql_pos at, const char *format, ...) PRINTF_LIKE(4);
 /* Whether a record with that problem is a failure, and not just skipped. */
 bool engine_stops_at(const engine *e, const char *problem);
+/* Counts a record with that problem, and says how to announce it. */
+notice_kind count_skipped(engine_counts *counts, const char *problem);
 /* Counts and announces a record that is skipped, or fails if the engine is strict. */
 oriel_status engine_skip_record(engine *e, const char *where, const char *problem,
                                 oriel_error *err);
@@ -165,7 +189,20 @@ oriel_status query_hand_over(query *q, oriel_error *err);
 oriel_status query_step(query *q, oriel_error *err);
 /* The same, and then closes its windows. */
 oriel_status query_finish(query *q, uint64_t cause, oriel_error *err);
+/* As task_given_ms, but also from before its task was restored. */
+int64_t query_given_ms(const query *q);
+/* Whether it can still give rows. */
+bool query_is_at_work(const query *q);
+/* Names the query in a failure of its own. Returns `status`. */
+oriel_status query_blame(const query *q, oriel_status status, oriel_error *err);
 bool query_reads(const query *q, const topic *t);
+bool query_writes(const query *q, const topic *t);
+/* Whether its time is that of the queries that write its topics on a broker. */
+bool query_follows_broker(const query *q);
+/* Whether it is the query of the CREATE ... AS that made the stream or table of that name. */
+bool query_makes(const query *q, const char *name);
+/* The running one that is, or NULL. */
+query *query_that_makes(const engine *e, const char *name);
 /* By name, so also if the stream or table has been altered since. */
 bool query_reads_source(const query *q, const source_def *source);
 bool query_writes_source(const query *q, const source_def *source);
@@ -202,6 +239,10 @@ oriel_status schedule_check(engine *e, const plan *p, const source_def *sink, or
 /* Puts the running queries in order, and counts each topic's writers and readers. */
 oriel_status schedule_update(engine *e, oriel_error *err);
 oriel_status round_run(engine *e, oriel_error *err);
+/* Delivers what no query has read, and empties the topics. */
+oriel_status round_end(engine *e, oriel_error *err);
+/* Between rounds: does what `restores_often` asks. */
+oriel_status engine_restore_if_asked(engine *e, oriel_error *err);
 /* Runs a topic's readers ahead of their turn if that changes nothing, so that it stays small. */
 oriel_status round_relieve(engine *e, topic *t, oriel_error *err);
 

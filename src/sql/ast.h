@@ -106,12 +106,25 @@ typedef struct ast_window {
     ast_name zone;
 } ast_window;
 
-/* The expressions of GROUP BY or PARTITION BY. The parser refuses an empty list. */
+/* The expressions of GROUP BY, PARTITION BY or DEDUPLICATE BY. The parser refuses an empty list. */
 typedef struct ast_keys {
     ast_expr **exprs;
     size_t count;
     sql_pos pos;
 } ast_keys;
+
+typedef struct ast_order {
+    ast_expr *expr;
+    bool is_descending;
+} ast_order;
+
+/* ORDER BY with LIMIT n PER WINDOW. The parser refuses either without the other. */
+typedef struct ast_top {
+    ast_order *orders;
+    size_t order_count;
+    sql_pos pos;
+    int64_t count;
+} ast_top;
 
 typedef enum emit_kind { EMIT_UNSTATED, EMIT_CHANGES, EMIT_FINAL } emit_kind;
 
@@ -122,12 +135,16 @@ typedef struct ast_query {
     ast_source from;
     ast_join *joins;
     size_t join_count;
+    ast_keys deduplicate_by;
+    ast_span deduplicate_within;
     ast_window window;
     ast_expr *where, *having;
     ast_keys group_by, partition_by;
+    ast_top top;
     emit_kind emit;
     sql_pos emit_pos;
-    int64_t limit; /* -1 if there is none. */
+    ast_span every, fill; /* EMIT CHANGES EVERY, and EMIT FINAL FILL EMPTY FOR. */
+    int64_t limit;        /* -1 if there is none. */
 } ast_query;
 
 /* One entry of WITH. The parser refuses a name that comes twice. */
@@ -163,10 +180,11 @@ typedef enum statement_kind {
     STATEMENT_EXPLAIN,           /* explained, or else name: a query's id. */
     STATEMENT_PRINT,             /* name: a topic, in the case written; print */
     STATEMENT_RUN_SCRIPT,        /* text */
-    STATEMENT_ASSERT_TOPIC,      /* name, properties, timeout; has_condition for NOT EXISTS. */
+    STATEMENT_ASSERT_TOPIC,      /* name, properties, span; has_condition for NOT EXISTS. */
     STATEMENT_ASSERT_SOURCE,     /* name, columns, properties */
     STATEMENT_ASSERT_VALUES,     /* name, targets, values */
     STATEMENT_ASSERT_TOMBSTONE,  /* name, targets, values */
+    STATEMENT_ADVANCE_CLOCK,     /* span */
 } statement_kind;
 
 typedef enum show_subject {
@@ -211,7 +229,7 @@ typedef struct statement {
     const char *text;
     show_subject subject;
     ast_print print;
-    ast_span timeout;
+    ast_span span;
     struct statement *explained;
 } statement;
 

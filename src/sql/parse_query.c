@@ -2,13 +2,16 @@
 #include "sql/grammar.h"
 #include "sql/operators.h"
 
-static const char *const clause_keywords[] = {"JOIN",      "WINDOW", "WHERE", "GROUP",
-                                              "PARTITION", "HAVING", "EMIT"};
+enum { MAX_ROWS_PER_WINDOW = 100000 };
 
-/* EMIT and PARTITION are not reserved, so they are aliases unless they begin their clause. */
+static const char *const clause_keywords[] = {
+    "JOIN", "DEDUPLICATE", "WINDOW", "WHERE", "GROUP", "PARTITION", "HAVING", "ORDER", "EMIT"};
+
+/* These words are not reserved, so they are aliases unless they begin their clause. */
 static bool at_bare_alias(const parser *p) {
     if (parser_at(p, "EMIT")) return !token_is_name(parser_peek(p));
-    return token_is_name(p->token) && !parser_at_pair(p, "PARTITION", "BY");
+    return token_is_name(p->token) && !parser_at_pair(p, "PARTITION", "BY") &&
+           !parser_at_pair(p, "DEDUPLICATE", "BY") && !parser_at_pair(p, "ORDER", "BY");
 }
 
 static oriel_status parse_alias(parser *p, ast_name *alias) {
@@ -104,9 +107,8 @@ static bool at_condition(const parser *p) {
            parser_at(p, "BETWEEN");
 }
 
-/* An optional GROUP BY or PARTITION BY. */
+/* What follows GROUP, PARTITION or DEDUPLICATE. */
 static oriel_status parse_keys(parser *p, const char *keyword, ast_keys *keys) {
-    if (!parser_accept(p, keyword)) return ORIEL_OK;
     keys->pos = p->previous.pos;
     TRY(parser_expect(p, "BY"));
     if (parser_at_pair(p, "(", ")"))
@@ -126,10 +128,57 @@ static oriel_status parse_keys(parser *p, const char *keyword, ast_keys *keys) {
     return has_parentheses ? parser_expect(p, ")") : ORIEL_OK;
 }
 
+static oriel_status parse_positive_span(parser *p, const char *subject, ast_span *out) {
+    TRY(parse_span(p, out));
+    return out->ms ? ORIEL_OK : fail_sql(p->err, out->pos, "%s must be at least 1 ms", subject);
+}
+
+static oriel_status parse_deduplicate(parser *p, ast_query *query) {
+    TRY(parse_keys(p, "DEDUPLICATE", &query->deduplicate_by));
+    if (parser_accept(p, "WITHIN")) return parse_span(p, &query->deduplicate_within);
+    return fail_sql(p->err, p->token.pos,
+                    "DEDUPLICATE BY needs to know how long to remember a record, as in WITHIN 10 "
+                    "MINUTES");
+}
+
+static oriel_status parse_order_by(parser *p, ast_top *top) {
+    top->pos = p->previous.pos;
+    TRY(parser_expect(p, "BY"));
+    do {
+        ast_order order = {0};
+        TRY(parse_expr(p, &order.expr));
+        order.is_descending = parser_accept(p, "DESC");
+        if (!order.is_descending) parser_accept(p, "ASC");
+        TRY(APPEND(p->arena, top->orders, top->order_count, order, p->err));
+    } while (parser_accept(p, ","));
+    return ORIEL_OK;
+}
+
+static oriel_status parse_emit_changes(parser *p, ast_query *query) {
+    query->emit = EMIT_CHANGES;
+    if (parser_accept_unlisted(p, "EVERY")) TRY(parse_positive_span(p, "EVERY", &query->every));
+    if (!parser_at(p, "FILL")) return ORIEL_OK;
+    return fail_sql(
+        p->err, p->token.pos,
+        "FILL EMPTY needs EMIT FINAL: a window is known to be empty only once it closes");
+}
+
+static oriel_status parse_emit_final(parser *p, ast_query *query) {
+    query->emit = EMIT_FINAL;
+    TRY(parser_expect(p, "FINAL"));
+    if (parser_accept_unlisted(p, "FILL")) {
+        TRY(parser_expect(p, "EMPTY"));
+        TRY(parser_expect(p, "FOR"));
+        TRY(parse_positive_span(p, "FILL EMPTY FOR", &query->fill));
+    }
+    if (!parser_at(p, "EVERY")) return ORIEL_OK;
+    return fail_sql(p->err, p->token.pos,
+                    "EVERY needs EMIT CHANGES: EMIT FINAL gives each window's row only once");
+}
+
 static oriel_status parse_emit(parser *p, ast_query *query) {
     query->emit_pos = p->previous.pos;
-    query->emit = parser_accept(p, "CHANGES") ? EMIT_CHANGES : EMIT_FINAL;
-    return query->emit == EMIT_FINAL ? parser_expect(p, "FINAL") : ORIEL_OK;
+    return parser_accept(p, "CHANGES") ? parse_emit_changes(p, query) : parse_emit_final(p, query);
 }
 
 oriel_status parse_limit(parser *p, int64_t *limit) {
@@ -138,25 +187,53 @@ oriel_status parse_limit(parser *p, int64_t *limit) {
                                      : ORIEL_OK;
 }
 
+/* A LIMIT that is PER WINDOW belongs to ORDER BY. */
+static oriel_status parse_query_limit(parser *p, ast_query *query) {
+    sql_pos at = p->token.pos;
+    TRY(parse_limit(p, &query->limit));
+    if (query->limit < 0 || !parser_accept_unlisted(p, "PER")) return ORIEL_OK;
+    TRY(parser_expect(p, "WINDOW"));
+    if (query->top.order_count == 0)
+        return fail_sql(
+            p->err, at,
+            "LIMIT ... PER WINDOW needs ORDER BY, before EMIT, to say which rows to keep");
+    if (query->limit == 0 || query->limit > MAX_ROWS_PER_WINDOW)
+        return fail_sql(p->err, at, "LIMIT ... PER WINDOW must be from 1 to %d",
+                        MAX_ROWS_PER_WINDOW);
+    query->top.count = query->limit;
+    query->limit = -1;
+    return ORIEL_OK;
+}
+
+static oriel_status check_order_by(parser *p, const ast_top *top) {
+    if (top->order_count == 0 || top->count > 0) return ORIEL_OK;
+    return fail_sql(p->err, top->pos,
+                    "ORDER BY is not supported on its own, as a stream has no end to sort up to; "
+                    "for the top rows of each window, end with EMIT FINAL LIMIT n PER WINDOW");
+}
+
 static oriel_status refuse_misplaced_clause(parser *p) {
     for (size_t i = 0; i < LENGTH(clause_keywords); i++)
         if (parser_at(p, clause_keywords[i]))
             return fail_sql(p->err, p->token.pos,
-                            "%s is out of place: the order is FROM, JOIN, WINDOW, WHERE, GROUP BY, "
-                            "PARTITION BY, HAVING, EMIT, LIMIT",
+                            "%s is out of place: the order is FROM, JOIN, DEDUPLICATE BY, WINDOW, "
+                            "WHERE, GROUP BY, PARTITION BY, HAVING, ORDER BY, EMIT, LIMIT",
                             clause_keywords[i]);
     return ORIEL_OK;
 }
 
 static oriel_status parse_clauses(parser *p, ast_query *query) {
+    if (parser_accept_unlisted(p, "DEDUPLICATE")) TRY(parse_deduplicate(p, query));
     if (parser_accept(p, "WINDOW")) TRY(parse_window(p, &query->window));
     if (parser_accept(p, "WHERE")) TRY(parse_expr(p, &query->where));
-    TRY(parse_keys(p, "GROUP", &query->group_by));
-    TRY(parse_keys(p, "PARTITION", &query->partition_by));
+    if (parser_accept(p, "GROUP")) TRY(parse_keys(p, "GROUP", &query->group_by));
+    if (parser_accept(p, "PARTITION")) TRY(parse_keys(p, "PARTITION", &query->partition_by));
     if (parser_accept(p, "HAVING")) TRY(parse_expr(p, &query->having));
+    if (parser_accept_unlisted(p, "ORDER")) TRY(parse_order_by(p, &query->top));
     if (parser_accept(p, "EMIT")) TRY(parse_emit(p, query));
-    TRY(parse_limit(p, &query->limit));
-    return refuse_misplaced_clause(p);
+    TRY(parse_query_limit(p, query));
+    TRY(refuse_misplaced_clause(p));
+    return check_order_by(p, &query->top);
 }
 
 oriel_status parse_query(parser *p, ast_query **out) {

@@ -145,7 +145,13 @@ static oriel_status parse_assert_topic(parser *p, statement *s) {
     s->kind = STATEMENT_ASSERT_TOPIC;
     TRY(parse_topic_name(p, &s->name));
     TRY(parse_properties(p, s));
-    return parser_accept(p, "TIMEOUT") ? parse_span(p, &s->timeout) : ORIEL_OK;
+    return parser_accept(p, "TIMEOUT") ? parse_span(p, &s->span) : ORIEL_OK;
+}
+
+static oriel_status parse_advance_clock(parser *p, statement *s) {
+    TRY(parser_expect(p, "CLOCK"));
+    TRY(parser_expect(p, "BY"));
+    return parse_span(p, &s->span);
 }
 
 static oriel_status parse_assert(parser *p, statement *s) {
@@ -194,6 +200,7 @@ static const struct statement_rule {
     {"PRINT", STATEMENT_PRINT, parse_print},
     {"RUN", STATEMENT_RUN_SCRIPT, parse_run_script},
     {"ASSERT", STATEMENT_ASSERT_SOURCE, parse_assert},
+    {"ADVANCE", STATEMENT_ADVANCE_CLOCK, parse_advance_clock},
 };
 
 static oriel_status parse_by_keyword(parser *p, statement *s) {

@@ -21,11 +21,9 @@ static const char no_union[] =
 static const struct known_mistake {
     const char *first, *second, *message;
 } known_mistakes[] = {
-    {"ORDER", "BY",
-     "ORDER BY is not supported: a stream has no end to sort up to; TOPK gives the greatest values "
-     "of a group"},
     {"SELECT", "DISTINCT",
-     "SELECT DISTINCT is not supported: GROUP BY the columns, with an aggregate such as COUNT(*)"},
+     "SELECT DISTINCT is not supported: use DEDUPLICATE BY ... WITHIN after FROM, or GROUP BY the "
+     "columns with an aggregate such as COUNT(*)"},
     {"(", "DISTINCT",
      "only COUNT takes DISTINCT, as in COUNT(DISTINCT x); for the distinct values themselves, use "
      "COLLECT_SET or TOPKDISTINCT"},

@@ -32,6 +32,7 @@ def test_every_name_in_the_json(oriel):
         "records_read": 5,
         "records_resumed": 0,
         "records_unreadable": 1,
+        "records_too_far_ahead": 0,
         "windows_left_open": False,
         "defaulted_grace_periods": [],
         "queries": [per_query | {"name": "TAKINGS", "sink": "TAKINGS"}],

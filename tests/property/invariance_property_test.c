@@ -70,6 +70,25 @@ static const script_case cases[] = {
              "  LEFT JOIN sums_b s ON a.k = s.k;\n"
              "CREATE TABLE balance AS SELECT x.k, x.total - y.total AS net FROM sums_a x\n"
              "  JOIN sums_b y ON x.k = y.k;\n"},
+    {"windows_on_windows",
+     SOURCES TOTALS("fine", "a", "TUMBLING (SIZE 10 MILLISECONDS", "CHANGES") TOTALS(
+         "other", "b", "TUMBLING (SIZE 10 MILLISECONDS",
+         "FINAL") "CREATE TABLE coarse AS SELECT SUM(total) AS total, MAX(top) AS top FROM fine\n"
+                  "  WINDOW HOPPING (SIZE 90 MILLISECONDS, ADVANCE BY 30 MILLISECONDS) WHERE n < "
+                  "3;\n"
+                  "CREATE TABLE both AS SELECT f.k, SUM(f.total - o.total) AS net FROM fine f\n"
+                  "  JOIN other o ON f.k = o.k WINDOW TUMBLING (SIZE 50 MILLISECONDS) GROUP BY f.k "
+                  "EMIT FINAL;\n"},
+    {"time_that_moves_without_rows", SOURCES
+     "CREATE STREAM idle (k STRING KEY, ts BIGINT, v INT, amount DOUBLE)\n"
+     "  WITH (kafka_topic='a', value_format='JSON', timestamp='ts', idle_timeout='1 DAY');\n"
+     "CREATE TABLE ranked WITH (late_topic='missed') AS SELECT k, SUM(amount) AS total\n"
+     "  FROM idle DEDUPLICATE BY v WITHIN 20 MILLISECONDS WINDOW TUMBLING (SIZE 10 MILLISECONDS)\n"
+     "  WHERE v > 0 GROUP BY k ORDER BY total EMIT FINAL FILL EMPTY FOR 30 MILLISECONDS\n"
+     "  LIMIT 3 PER WINDOW;\n"
+     "CREATE TABLE again AS SELECT k, COUNT(*) AS n FROM b WINDOW TUMBLING (SIZE 10 MILLISECONDS)\n"
+     "  GROUP BY k EMIT FINAL;\n"
+     "CREATE TABLE met AS SELECT r.k, total, n FROM ranked r LEFT JOIN again g ON r.k = g.k;\n"},
 };
 
 typedef struct setup {

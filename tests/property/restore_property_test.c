@@ -18,6 +18,7 @@ static const char *const aggregates[] = {
     "EARLIEST_BY_OFFSET(S), LATEST_BY_OFFSET(L, FALSE), SUM(D)",
     "EARLIEST_BY_OFFSET(V, 2), LATEST_BY_OFFSET(S, 3), COLLECT_SET(V / 30)",
     "TOPK(D, 2), TOPK(V / 50, S, 3), TOPKDISTINCT(S, 2)",
+    "MEDIAN(D), APPROX_PERCENTILE(V, 0.9), COUNT(DISTINCT F)",
 };
 enum { UNDOING_AGGREGATES = 4 };
 
@@ -45,6 +46,18 @@ static const shape windows[] = {
     {"SELECT F, V % 2, $a FROM A WINDOW SESSION ($s) GROUP BY F, V % 2 HAVING MIN(V) < 0 EMIT "
      "FINAL",
      true},
+};
+
+static const shape extensions[] = {
+    WINDOWED("TUMBLING (SIZE $s, GRACE PERIOD $g)", "EMIT CHANGES EVERY 1 SECOND"),
+    WINDOWED("SESSION ($h, GRACE PERIOD $g)",
+             "HAVING COUNT(*) % 3 = 1 EMIT CHANGES EVERY 1 SECOND"),
+    WINDOWED("HOPPING (SIZE $s, ADVANCE BY $h, GRACE PERIOD $g)",
+             "ORDER BY SUM(V) DESC EMIT FINAL LIMIT 2 PER WINDOW"),
+    {"SELECT K, $a FROM A WINDOW HOPPING (SIZE $s, ADVANCE BY $h, GRACE PERIOD $g) GROUP BY K "
+     "EMIT FINAL FILL EMPTY FOR $s",
+     false},
+    {"SELECT * FROM A DEDUPLICATE BY K, V % 3 WITHIN $s", false},
 };
 
 static const shape tables[] = {
@@ -195,6 +208,10 @@ static void windows_survive_crashes(UNUSED void **state) {
     check_shapes(windows, LENGTH(windows));
 }
 
+static void extensions_survive_crashes(UNUSED void **state) {
+    check_shapes(extensions, LENGTH(extensions));
+}
+
 static void tables_survive_crashes(UNUSED void **state) {
     check_shapes(tables, LENGTH(tables));
 }
@@ -215,6 +232,7 @@ static void a_key_may_outgrow_a_record(UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(windows_survive_crashes),
+        cmocka_unit_test(extensions_survive_crashes),
         cmocka_unit_test(tables_survive_crashes),
         cmocka_unit_test(stream_joins_survive_crashes),
         cmocka_unit_test(table_joins_survive_crashes),

@@ -197,7 +197,7 @@ CREATE TABLE x AS SELECT id, t, COUNT(*) FROM s GROUP BY id;
 SELECT n FROM s GROUP BY n;
 
 --@test: a table with no GROUP BY
---@expected.error: COUNT needs GROUP BY here
+--@expected.error: COUNT needs GROUP BY or WINDOW here
 CREATE TABLE x AS SELECT COUNT(*) FROM r;
 
 --@test: an alias in HAVING
@@ -229,16 +229,12 @@ SELECT n, COUNT(*) FROM s GROUP BY n PARTITION BY t;
 SELECT n, MAX(id) FROM u GROUP BY n;
 
 --@test: a window with no aggregate
---@expected.error: WINDOW needs GROUP BY
+--@expected.error: WINDOW needs an aggregate function
 SELECT * FROM s WINDOW TUMBLING (SIZE 1 SECOND);
 
 --@test: a window over a table
---@expected.error: only a stream can be windowed
+--@expected.error: only a stream or a windowed table can be windowed
 SELECT n, COUNT(*) FROM u WINDOW TUMBLING (SIZE 1 SECOND) GROUP BY n;
-
---@test: a bound in HAVING
---@expected.error: WINDOWEND exists only in the SELECT list
-SELECT n, COUNT(*) FROM s WINDOW TUMBLING (SIZE 1 SECOND) GROUP BY n HAVING WINDOWEND > 0;
 
 --@test: a bound inside an aggregate
 --@expected.error: WINDOWSTART cannot stand inside an aggregate
@@ -257,11 +253,6 @@ SELECT n, COUNT(*) FROM s GROUP BY n EMIT FINAL;
 --@expected.error: EMIT FINAL is switched off
 SET 'ksql.suppress.enabled' = 'false';
 SELECT n, COUNT(*) FROM s WINDOW SESSION (1 SECOND) GROUP BY n EMIT FINAL;
-
---@test: a persistent query over a windowed table
---@expected.error: X is a windowed table
-CREATE TABLE x AS SELECT n, COUNT(*) AS c FROM s WINDOW SESSION (1 SECOND) GROUP BY n;
-CREATE TABLE y AS SELECT * FROM x;
 
 --@test: a self-join
 --@expected.error: S cannot be joined with itself

@@ -184,7 +184,7 @@ static void windows_are_checked(UNUSED void **state) {
         {"TUMBLING (SIZE 9223372036854775807 DAYS)", "cannot exceed 2^56 ms"},
         {"TUMBLING (SIZE -1 DAY)", "cannot be negative"},
         {"TUMBLING (SIZE 1.5 DAYS)", "use a smaller unit"},
-        {"TUMBLING (SIZE 1 MONTH)", "the longest is DAYS"},
+        {"SESSION (1 MONTH)", "the longest is DAYS"},
         {"TUMBLING (SIZE 1 MINUET)", "did you mean MINUTE"},
         {"TUMBLNG (SIZE 1 DAY)", "did you mean TUMBLING?"},
     };

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "io/clock.h"
-#include "io/kafka/client.h"
+#include "io/kafka/position_list.h"
 
 enum { CONNECT_ATTEMPT_MS = 500, SETTLE_PAUSE_MS = 50, NUMBER_BYTES = 24 };
 
@@ -113,6 +113,8 @@ typedef struct request {
     rd_kafka_resp_err_t harmless;
     rd_kafka_queue_t *queue;
     rd_kafka_AdminOptions_t *options;
+    position *positions; /* For the answer to a question about offsets. */
+    size_t position_count;
 } request;
 
 static void request_begin(admin *a, request *r) {
@@ -130,9 +132,21 @@ static oriel_status judge(const request *r, rd_kafka_resp_err_t code, const char
     return client_fail(err, code, detail, "cannot %s %s", r->action, r->name);
 }
 
+static oriel_status judge_offsets(const request *r, rd_kafka_event_t *answer, oriel_error *err) {
+    size_t count;
+    const rd_kafka_group_result_t *result =
+        *rd_kafka_ListConsumerGroupOffsets_result_groups(answer, &count);
+    rd_kafka_resp_err_t code = rd_kafka_error_code(rd_kafka_group_result_error(result));
+    if (!code)
+        code = position_list_read(rd_kafka_group_result_partitions(result), r->positions,
+                                  r->position_count);
+    return judge(r, code, NULL, err);
+}
+
 static oriel_status judge_answer(const request *r, rd_kafka_event_t *answer, oriel_error *err) {
     if (rd_kafka_event_error(answer))
         return judge(r, rd_kafka_event_error(answer), rd_kafka_event_error_string(answer), err);
+    if (r->positions) return judge_offsets(r, answer, err);
     size_t count;
     if (rd_kafka_event_type(answer) == RD_KAFKA_EVENT_DELETEGROUPS_RESULT) {
         const rd_kafka_error_t *error =
@@ -172,7 +186,9 @@ oriel_status admin_create_topic(admin *a, const topic_recipe *recipe, oriel_erro
                                                        recipe->replicas, cause, sizeof cause);
     if (!topic) return fail(err, ORIEL_MISUSE, "cannot create topic %s: %s", recipe->name, cause);
     configure_topic(topic, recipe);
-    request r = {"create topic", recipe->name, RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS, NULL, NULL};
+    request r = {.action = "create topic",
+                 .name = recipe->name,
+                 .harmless = RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS};
     request_begin(a, &r);
     rd_kafka_CreateTopics(a->client.handle, &topic, 1, r.options, r.queue);
     rd_kafka_NewTopic_destroy(topic);
@@ -182,7 +198,9 @@ oriel_status admin_create_topic(admin *a, const topic_recipe *recipe, oriel_erro
 
 oriel_status admin_delete_topic(admin *a, const char *topic, oriel_error *err) {
     rd_kafka_DeleteTopic_t *doomed = rd_kafka_DeleteTopic_new(topic);
-    request r = {"delete topic", topic, RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART, NULL, NULL};
+    request r = {.action = "delete topic",
+                 .name = topic,
+                 .harmless = RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART};
     request_begin(a, &r);
     rd_kafka_DeleteTopics(a->client.handle, &doomed, 1, r.options, r.queue);
     rd_kafka_DeleteTopic_destroy(doomed);
@@ -192,7 +210,8 @@ oriel_status admin_delete_topic(admin *a, const char *topic, oriel_error *err) {
 
 oriel_status admin_delete_group(admin *a, const char *group, oriel_error *err) {
     rd_kafka_DeleteGroup_t *doomed = rd_kafka_DeleteGroup_new(group);
-    request r = {"delete group", group, RD_KAFKA_RESP_ERR_GROUP_ID_NOT_FOUND, NULL, NULL};
+    request r = {
+        .action = "delete group", .name = group, .harmless = RD_KAFKA_RESP_ERR_GROUP_ID_NOT_FOUND};
     request_begin(a, &r);
     rd_kafka_DeleteGroups(a->client.handle, &doomed, 1, r.options, r.queue);
     rd_kafka_DeleteGroup_destroy(doomed);
@@ -244,4 +263,20 @@ oriel_status admin_offset_at(admin *a, const char *topic, int partition, int64_t
     TRY(find_offset(a, topic, partition, MAX(time_ms, 0), out, err));
     if (*out < 0) *out = end;
     return ORIEL_OK;
+}
+
+oriel_status admin_look_up(admin *a, const char *group, position *positions, size_t count,
+                           oriel_error *err) {
+    rd_kafka_topic_partition_list_t *list = position_list_asking(positions, count);
+    rd_kafka_ListConsumerGroupOffsets_t *question =
+        rd_kafka_ListConsumerGroupOffsets_new(group, list);
+    request r = {.action = "look up the offsets of group",
+                 .name = group,
+                 .positions = positions,
+                 .position_count = count};
+    request_begin(a, &r);
+    rd_kafka_ListConsumerGroupOffsets(a->client.handle, &question, 1, r.options, r.queue);
+    rd_kafka_ListConsumerGroupOffsets_destroy(question);
+    rd_kafka_topic_partition_list_destroy(list);
+    return request_end(&r, err);
 }

@@ -1,7 +1,7 @@
 /* admin.h - Asks a cluster about its topics, and changes them. Threads may share one. */
 #pragma once
 
-#include "io/kafka/kafka.h"
+#include "io/kafka/position.h"
 
 typedef struct admin admin;
 
@@ -45,3 +45,7 @@ oriel_status admin_offsets(admin *a, const char *topic, int partition, offset_ra
 /* Of the first record whose timestamp is `time_ms` or later, or else the end. */
 oriel_status admin_offset_at(admin *a, const char *topic, int partition, int64_t time_ms,
                              int64_t *out, oriel_error *err);
+
+/* Fills in what any group has committed, without waiting for its open transactions. */
+oriel_status admin_look_up(admin *a, const char *group, position *positions, size_t count,
+                           oriel_error *err);

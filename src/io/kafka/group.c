@@ -1,13 +1,9 @@
 /* group.c - Rebalancing is eager: every member gives up all its partitions before any gets one. */
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "io/kafka/group_membership.h"
 
-enum { LOOK_UP_TIMEOUT_MS = 2000, TAG_BYTES = 32 };
-
-#define TAG_PREFIX "oriel:"
+enum { LOOK_UP_TIMEOUT_MS = 2000 };
 
 struct group {
     client client;
@@ -116,46 +112,10 @@ const rd_kafka_consumer_group_metadata_t *group_membership(const group *g) {
     return g->membership;
 }
 
-rd_kafka_topic_partition_list_t *position_list_of(const position *positions, size_t count) {
-    rd_kafka_topic_partition_list_t *list = rd_kafka_topic_partition_list_new((int)count);
-    for (const position *p = positions; p < positions + count; p++) {
-        rd_kafka_topic_partition_t *entry =
-            rd_kafka_topic_partition_list_add(list, p->topic, p->partition);
-        entry->offset = p->offset;
-        char *tag = p->tag ? rd_kafka_mem_malloc(NULL, TAG_BYTES) : NULL;
-        if (!tag) continue;
-        entry->metadata = tag;
-        entry->metadata_size = (size_t)snprintf(tag, TAG_BYTES, TAG_PREFIX "%" PRIx64, p->tag);
-    }
-    return list;
-}
-
-static uint64_t tag_of(const rd_kafka_topic_partition_t *entry) {
-    slice text = {entry->metadata, entry->metadata_size};
-    if (!slice_starts_with(text, TAG_PREFIX) || text.size >= TAG_BYTES) return 0;
-    char digits[TAG_BYTES];
-    snprintf(digits, sizeof digits, "%.*s", SLICE_ARGS(slice_skip(text, strlen(TAG_PREFIX))));
-    return strtoull(digits, NULL, 16);
-}
-
-static rd_kafka_resp_err_t first_error(const rd_kafka_topic_partition_list_t *list) {
-    for (int i = 0; list && i < list->cnt; i++)
-        if (list->elems[i].err) return list->elems[i].err;
-    return RD_KAFKA_RESP_ERR_NO_ERROR;
-}
-
 oriel_status group_look_up(group *g, position *positions, size_t count, oriel_error *err) {
-    rd_kafka_topic_partition_list_t *list = rd_kafka_topic_partition_list_new((int)count);
-    for (size_t i = 0; i < count; i++)
-        rd_kafka_topic_partition_list_add(list, positions[i].topic, positions[i].partition);
+    rd_kafka_topic_partition_list_t *list = position_list_asking(positions, count);
     rd_kafka_resp_err_t code = rd_kafka_committed(g->client.handle, list, LOOK_UP_TIMEOUT_MS);
-    if (!code) code = first_error(list);
-    for (position *p = positions; !code && p < positions + count; p++) {
-        const rd_kafka_topic_partition_t *entry =
-            rd_kafka_topic_partition_list_find(list, p->topic, p->partition);
-        p->offset = MAX(entry->offset, KAFKA_NO_OFFSET);
-        p->tag = tag_of(entry);
-    }
+    if (!code) code = position_list_read(list, positions, count);
     rd_kafka_topic_partition_list_destroy(list);
     if (!code) return ORIEL_OK;
     return client_fail(err, code, NULL, "cannot look up the offsets of group %s", g->name);
@@ -167,7 +127,7 @@ oriel_status group_commit(group *g, const position *positions, size_t count, ori
     rd_kafka_resp_err_t code = rd_kafka_commit_queue(g->client.handle, list, queue, NULL, NULL);
     rd_kafka_event_t *answer = code ? NULL : rd_kafka_queue_poll(queue, CALL_TIMEOUT_MS);
     if (!code) code = answer ? rd_kafka_event_error(answer) : RD_KAFKA_RESP_ERR__TIMED_OUT;
-    if (!code) code = first_error(rd_kafka_event_topic_partition_list(answer));
+    if (!code) code = position_list_error(rd_kafka_event_topic_partition_list(answer));
     if (answer) rd_kafka_event_destroy(answer);
     rd_kafka_queue_destroy(queue);
     rd_kafka_topic_partition_list_destroy(list);

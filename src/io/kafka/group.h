@@ -2,7 +2,7 @@
  * It reads no records: a fetcher does. It belongs to one thread. */
 #pragma once
 
-#include "io/kafka/kafka.h"
+#include "io/kafka/position.h"
 
 typedef struct group group;
 
@@ -24,14 +24,6 @@ oriel_status group_poll(group *g, group_event *out, oriel_error *err);
 /* The partitions of the last GROUP_ASSIGNED. */
 size_t group_partition_count(const group *g);
 int group_partition(const group *g, size_t index);
-
-/* How far one partition has been read. */
-typedef struct position {
-    const char *topic;
-    int partition;
-    int64_t offset; /* Or KAFKA_NO_OFFSET. */
-    uint64_t tag;   /* Any number to keep with it; 0 if there is none. */
-} position;
 
 /* Fills in what is committed. It is ORIEL_UNAVAILABLE while a transaction has that in doubt. */
 oriel_status group_look_up(group *g, position *positions, size_t count, oriel_error *err);

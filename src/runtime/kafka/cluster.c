@@ -10,7 +10,7 @@
 
 enum {
     LONGEST_NOTICE = 1024,
-    MOST_WAITING_BYTES = 64 << 10, /* Past that, unreadable records are only counted. */
+    MOST_WAITING_BYTES = 64 << 10, /* Past that, skipped records are only counted. */
     TROUBLE_INTERVAL_MS = 30000,
 };
 
@@ -21,7 +21,8 @@ void cluster_notify(cluster *c, notice_kind kind, sql_pos at, const char *format
     vsnprintf(message, sizeof message, format, args);
     va_end(args);
     pthread_mutex_lock(&c->lock);
-    if (kind != NOTICE_UNREADABLE || c->notices.size < MOST_WAITING_BYTES) {
+    if ((kind != NOTICE_UNREADABLE && kind != NOTICE_TOO_FAR_AHEAD) ||
+        c->notices.size < MOST_WAITING_BYTES) {
         wire_put_unsigned(&c->notices, kind);
         wire_put_signed(&c->notices, at.line);
         wire_put_signed(&c->notices, at.column);

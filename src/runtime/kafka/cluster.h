@@ -21,6 +21,8 @@ typedef struct cluster {
     arena arena;
     broker_topic **topics;
     size_t topic_count;
+    struct job *jobs; /* Each after those that write what it reads. Fixed once workers run. */
+    size_t job_count;
     admin *admin;
     database *database;
     uint64_t instance; /* Tells this process from others. The data directory remembers it. */

@@ -108,7 +108,7 @@ static oriel_status encode_like_partner(exchange_writer *w, const batch *rows, h
     return ORIEL_OK;
 }
 
-/* A row with no key meets no state, so it may as well stay. */
+/* A row whose new key is NULL meets no state, so it may as well stay. */
 static oriel_status choose_partitions(exchange_writer *w, const batch *rows, int **out,
                                       oriel_error *err) {
     hashed_key *keys;
@@ -116,8 +116,9 @@ static oriel_status choose_partitions(exchange_writer *w, const batch *rows, int
             ? encode_like_partner(w, rows, &keys, err)
             : keys_encode(&w->exchange->node->project.key, rows, 0, &w->scratch, &keys, err));
     TRY(ALLOCATE(&w->scratch, *out, rows->size, err));
+    bool has_new_key = w->exchange->node->project.rekey != REKEY_NEVER;
     FOR_EACH_ROW (rows, row)
-        (*out)[row] = rows->flags[row] & ROW_NO_KEY
+        (*out)[row] = has_new_key && (rows->flags[row] & ROW_NO_KEY)
                           ? w->partition
                           : kafka_partition_of(keys[row].bytes, w->place->job->partition_count);
     return ORIEL_OK;

@@ -57,7 +57,7 @@ static oriel_status decode_source(inlet *in, oriel_error *err) {
     size_t count = in->fetched.count;
     decoded result;
     TRY(record_decode(in->decoder, in->fetched.records, count, &in->arena, &result, err));
-    event_time_assign(in->source, &result, &in->arena);
+    event_time_assign(in->source, wall_clock_ms(), &result, &in->arena);
     fill_pseudocolumns(in, &result.rows);
     in->problems = result.problems;
     in->decoded = (exchanged){.rows = result.rows,

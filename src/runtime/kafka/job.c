@@ -122,12 +122,29 @@ static size_t choose_worker_count(const job *j) {
     return MIN(count, (size_t)j->partition_count);
 }
 
+static bool is_followed(const query *q) {
+    const engine *e = q->engine;
+    for (size_t i = 0; i < e->schedule_count; i++)
+        if (e->schedule[i]->plan->follows_writers &&
+            query_reads_source(e->schedule[i], q->info.sink))
+            return true;
+    return false;
+}
+
+const job *job_that_makes(const cluster *c, const char *name) {
+    for (const job *j = c->jobs; j < c->jobs + c->job_count; j++)
+        if (query_makes(j->query, name)) return j;
+    return NULL;
+}
+
 oriel_status job_prepare(job *j, cluster *c, query *q, oriel_error *err) {
     const char *guarantee = settings_text(&q->plan->settings, SETTING_GUARANTEE);
     *j = (job){.cluster = c,
                .query = q,
                .plan = q->plan,
                .sink = cluster_topic(c, q->info.sink->topic),
+               .late_topic = q->plan->late ? cluster_topic(c, q->info.sink->late->topic) : NULL,
+               .notes_progress = is_followed(q) || q->plan->idle_timeout_ms > 0,
                .is_exactly_once = strcmp(guarantee, GUARANTEE_EXACTLY_ONCE) == 0};
     TRY(job_group_name(c, q, &j->group, err));
     TRY(check_sources(j, err));
@@ -171,6 +188,8 @@ void job_stop(job *j) {
 void tally_add(tally *total, const tally *more) {
     total->records.records_read += more->records.records_read;
     total->records.records_unreadable += more->records.records_unreadable;
+    total->records.records_too_far_ahead += more->records.records_too_far_ahead;
+    total->jump = *worse_jump(&total->jump, &more->jump);
     total->tasks.late_records += more->tasks.late_records;
     total->tasks.keyless_records += more->tasks.keyless_records;
     total->tasks.row_errors += more->tasks.row_errors;
@@ -181,13 +200,15 @@ void tally_add(tally *total, const tally *more) {
 void job_report(job *j) {
     engine *e = j->cluster->engine;
     query *q = j->query;
-    tally total = {e->counts, q->counts, q->info.rows_out, q->info.changelog_records_replayed};
+    tally total = {e->counts, q->counts, q->info.rows_out, q->info.changelog_records_replayed,
+                   q->info.jump};
     pthread_mutex_lock(&j->cluster->lock);
     tally_add(&total, &j->committed);
     j->committed = (tally){0};
     pthread_mutex_unlock(&j->cluster->lock);
     e->counts = total.records;
     q->counts = total.tasks;
+    q->info.jump = total.jump;
     q->info.rows_out = total.rows_out;
     q->info.changelog_records_replayed = total.changelog_records_replayed;
 }

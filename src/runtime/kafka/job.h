@@ -21,6 +21,7 @@ typedef struct tally {
     engine_counts records;
     task_counts tasks;
     uint64_t rows_out, changelog_records_replayed;
+    time_jump jump; /* The worst. */
 } tally;
 
 /* Workers only read it, but for the last three members. */
@@ -35,7 +36,9 @@ typedef struct job {
     size_t input_count;
     broker_topic **exchange_topics;
     broker_topic *sink, *changelog; /* A job with no state has no changelog. */
+    broker_topic *late_topic;       /* Or NULL. */
     bool is_exactly_once;
+    bool notes_progress; /* With its offsets: for those that follow it, or for its own restart. */
     size_t worker_count;
     size_t keeper_bytes, queue_bytes; /* Its share of memory, for each operator and partition. */
     worker **workers;
@@ -50,6 +53,9 @@ oriel_status job_group_name(cluster *c, const query *q, const char **out, oriel_
 
 /* Checks the query's topics, creates the internal ones, and fixes where it would start. */
 oriel_status job_prepare(job *j, cluster *c, query *q, oriel_error *err);
+
+/* The one that makes the stream or table of that name, or NULL. */
+const job *job_that_makes(const cluster *c, const char *name);
 
 /* Deletes all that the query has stored, on the broker and here. */
 oriel_status job_reset(cluster *c, const query *q, oriel_error *err);

@@ -24,8 +24,6 @@ enum {
 
 struct kafka_run {
     cluster cluster;
-    job *jobs; /* Each after those that write what it reads. */
-    size_t job_count;
     tap tap;
     session *engine_session; /* Never committed: it only lets the engine's queries evict. */
     engine_storage engine_storage;
@@ -81,13 +79,13 @@ static oriel_status check_name(const query *q, oriel_error *err) {
 static oriel_status make_jobs(kafka_run *r, oriel_error *err) {
     cluster *c = &r->cluster;
     engine *e = c->engine;
-    TRY(ALLOCATE(&c->arena, r->jobs, e->schedule_count, err));
+    TRY(ALLOCATE(&c->arena, c->jobs, e->schedule_count, err));
     for (size_t i = 0; i < e->schedule_count; i++) {
         if (!e->schedule[i]->info.sink) continue;
         TRY(check_name(e->schedule[i], err));
-        TRY(job_prepare(&r->jobs[r->job_count++], c, e->schedule[i], err));
+        TRY(job_prepare(&c->jobs[c->job_count++], c, e->schedule[i], err));
     }
-    for (size_t i = 0; i < r->job_count; i++) TRY(query_hand_over(r->jobs[i].query, err));
+    for (size_t i = 0; i < c->job_count; i++) TRY(query_hand_over(c->jobs[i].query, err));
     return ORIEL_OK;
 }
 
@@ -95,7 +93,7 @@ static oriel_status make_jobs(kafka_run *r, oriel_error *err) {
 static oriel_status share_memory(kafka_run *r, oriel_error *err) {
     cluster *c = &r->cluster;
     size_t keeper_count = c->engine->schedule_count, queue_count = r->tap.inlet_count;
-    for (const job *j = r->jobs; j < r->jobs + r->job_count; j++) {
+    for (const job *j = c->jobs; j < c->jobs + c->job_count; j++) {
         keeper_count += job_count_keepers(j) * (size_t)j->partition_count;
         queue_count += j->input_count * (size_t)j->partition_count;
     }
@@ -104,7 +102,7 @@ static oriel_status share_memory(kafka_run *r, oriel_error *err) {
     size_t queues_bytes = limit ? c->options->memory_limit / QUEUES_SHARE : QUEUES_BYTES;
     r->queue_bytes =
         MIN(MAX(queues_bytes / MAX(queue_count, 1), LEAST_QUEUE_BYTES), MOST_QUEUE_BYTES);
-    for (job *j = r->jobs; j < r->jobs + r->job_count; j++) {
+    for (job *j = c->jobs; j < c->jobs + c->job_count; j++) {
         j->keeper_bytes = keeper_bytes;
         j->queue_bytes = r->queue_bytes;
     }
@@ -140,7 +138,7 @@ static oriel_status attend(void *context, const feed_progress *progress, bool *s
         TRY(tap_step(&r->tap, &r->is_tap_busy, err));
     }
     admin_poll(r->cluster.admin);
-    for (size_t i = 0; i < r->job_count; i++) job_report(&r->jobs[i]);
+    for (size_t i = 0; i < r->cluster.job_count; i++) job_report(&r->cluster.jobs[i]);
     TRY(cluster_report(&r->cluster, err));
     if (files->on_progress) TRY(files->on_progress(files->context, progress, &r->is_stopped, err));
     *stop = r->is_stopped;
@@ -164,10 +162,10 @@ static oriel_status load(kafka_run *r, oriel_error *err) {
 }
 
 static oriel_status run_without_end(kafka_run *r, oriel_error *err) {
-    for (size_t i = 0; i < r->job_count; i++) TRY(job_start(&r->jobs[i], err));
+    for (size_t i = 0; i < r->cluster.job_count; i++) TRY(job_start(&r->cluster.jobs[i], err));
     TRY(tap_start(&r->tap, r->queue_bytes, err));
     TRY(load(r, err));
-    while (!r->is_stopped && (r->job_count > 0 || !tap_has_finished(&r->tap)))
+    while (!r->is_stopped && (r->cluster.job_count > 0 || !tap_has_finished(&r->tap)))
         TRY(wait_and_attend(r, err));
     return ORIEL_OK;
 }
@@ -177,11 +175,12 @@ static oriel_status run_until_end(kafka_run *r, oriel_error *err) {
     cluster *c = &r->cluster;
     TRY(load(r, err));
     for (size_t i = 0; i < c->topic_count; i++) TRY(topic_mark_ends(c, c->topics[i], err));
-    for (job *j = r->jobs; !r->is_stopped && j < r->jobs + r->job_count; j++) {
+    for (job *j = c->jobs; !r->is_stopped && j < c->jobs + c->job_count; j++) {
         TRY(job_start(j, err));
         while (!r->is_stopped && !job_has_finished(j)) TRY(wait_and_attend(r, err));
         job_stop(j);
         if (!r->is_stopped) TRY(topic_mark_ends(c, j->sink, err));
+        if (!r->is_stopped && j->late_topic) TRY(topic_mark_ends(c, j->late_topic, err));
     }
     if (!r->is_stopped) TRY(tap_start(&r->tap, r->queue_bytes, err));
     while (!r->is_stopped && !tap_has_finished(&r->tap)) TRY(wait_and_attend(r, err));
@@ -189,10 +188,11 @@ static oriel_status run_until_end(kafka_run *r, oriel_error *err) {
 }
 
 static void stop_jobs(kafka_run *r) {
-    for (size_t i = 0; i < r->job_count; i++) atomic_store(&r->jobs[i].is_stopping, true);
-    for (size_t i = 0; i < r->job_count; i++) {
-        job_stop(&r->jobs[i]);
-        job_report(&r->jobs[i]);
+    for (size_t i = 0; i < r->cluster.job_count; i++)
+        atomic_store(&r->cluster.jobs[i].is_stopping, true);
+    for (size_t i = 0; i < r->cluster.job_count; i++) {
+        job_stop(&r->cluster.jobs[i]);
+        job_report(&r->cluster.jobs[i]);
     }
 }
 
@@ -208,6 +208,7 @@ oriel_status kafka_run_open(engine *e, const kafka_run_options *options, kafka_r
 oriel_status kafka_run_work(kafka_run *r, oriel_error *err) {
     oriel_status status =
         r->cluster.options->until_end ? run_until_end(r, err) : run_without_end(r, err);
+    if (status == ORIEL_OK) status = engine_let_go(r->cluster.engine, err);
     if (status != ORIEL_OK) cluster_fail(&r->cluster, status, err);
     stop_jobs(r);
     return cluster_report(&r->cluster, err);

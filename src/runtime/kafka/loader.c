@@ -59,7 +59,9 @@ static void pass_on_counts(loader *l) {
     engine_counts *total = &l->cluster->engine->counts;
     total->records_loaded += l->place.tally.rows_out;
     total->records_unreadable += l->reader->counts.records_unreadable;
-    l->reader->counts.records_unreadable = l->place.tally.rows_out = 0;
+    total->records_too_far_ahead += l->reader->counts.records_too_far_ahead;
+    l->reader->counts = (engine_counts){0};
+    l->place.tally.rows_out = 0;
 }
 
 static oriel_status on_progress(void *context, const feed_progress *progress, bool *stop,

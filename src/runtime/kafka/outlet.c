@@ -40,7 +40,7 @@ static int choose_partition(const outlet *o, slice key) {
 
 oriel_status outlet_send(outlet *o, const record *r, oriel_error *err) {
     TRY(workplace_send(o->place, o->topic, choose_partition(o, r->key), r, err));
-    o->place->tally.rows_out++;
+    o->place->tally.rows_out += !o->is_uncounted;
     return ORIEL_OK;
 }
 

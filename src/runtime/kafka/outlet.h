@@ -14,6 +14,7 @@ typedef struct outlet {
     const source_def *sink;
     int partition_count;
     int keyless_partition; /* For rows with no key; -1 for each in turn. */
+    bool is_uncounted;     /* Late records are no rows of the result. */
     size_t cache_limit;    /* In bytes, or 0 for no cache. */
 
     producer_topic *topic;

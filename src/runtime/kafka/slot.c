@@ -25,7 +25,7 @@ struct slot {
     bookmark bookmark; /* As of the last commit. */
     inlet *inlets;     /* For each of the job's inputs. */
     stage_run *stages;
-    outlet outlet;
+    outlet outlet, late_outlet;
 
     bool has_committed, is_committing;
     size_t ended_stage_count; /* As of the last commit. */
@@ -74,6 +74,7 @@ void slot_close(slot *s, bool is_committed) {
         stage_run_close(&s->stages[i]);
     for (size_t i = 0; s->inlets && i < s->job->input_count; i++) inlet_close(&s->inlets[i]);
     outlet_release(&s->outlet);
+    outlet_release(&s->late_outlet);
     changelog_close(&s->changelog, is_committed || s->phase != SLOT_RUNNING);
     arena_release(&s->arena);
     free(s);
@@ -131,6 +132,23 @@ static oriel_status open_outlet(slot *s, oriel_error *err) {
     return outlet_open(&s->outlet, err);
 }
 
+static oriel_status open_late_outlet(slot *s, oriel_error *err) {
+    const job *j = s->job;
+    if (!j->late_topic) return ORIEL_OK;
+    s->late_outlet = (outlet){.place = s->place,
+                              .sink = j->query->info.sink->late,
+                              .partition_count = j->late_topic->partition_count,
+                              .keyless_partition = s->partition,
+                              .is_uncounted = true};
+    return outlet_open(&s->late_outlet, err);
+}
+
+/* A job with no state remembers its time only in the note that goes with its offsets. */
+static int64_t stored_high_ms(const slot *s, size_t stage) {
+    const progress_note *note = &s->bookmark.positions[0].note;
+    return !s->job->changelog && note->is_given ? note->time_ms : s->bookmark.highs_ms[stage];
+}
+
 static oriel_status open_stages(slot *s, oriel_error *err) {
     const job *j = s->job;
     task_storage storage = {.store = &s->changelog.store, .prefix = TASK_PREFIX};
@@ -142,7 +160,8 @@ static oriel_status open_stages(slot *s, oriel_error *err) {
                                    .partition = s->partition,
                                    .inlets = inlets,
                                    .outlet = i + 1 == j->staged.stage_count ? &s->outlet : NULL,
-                                   .high_ms = s->bookmark.highs_ms[i]};
+                                   .late_outlet = &s->late_outlet,
+                                   .time.high_ms = stored_high_ms(s, i)};
         storage.memory_limit = j->keeper_bytes * stage_count_stateful(&j->staged.stages[i]);
         TRY(stage_run_open(&s->stages[i], j->changelog ? &storage : NULL, &s->arena, err));
         inlets += j->staged.stages[i].input_count;
@@ -161,6 +180,7 @@ static oriel_status start_running(slot *s, oriel_error *err) {
     s->changelog.history = s->bookmark.history;
     for (size_t i = 0; i < j->input_count; i++) place_inlet(s, i);
     TRY(open_outlet(s, err));
+    TRY(open_late_outlet(s, err));
     TRY(open_stages(s, err));
     s->phase = SLOT_RUNNING;
     return ORIEL_OK;
@@ -192,26 +212,46 @@ bool slot_wants_commit(const slot *s) {
            (!s->has_committed || count_ended_stages(s) > s->ended_stage_count);
 }
 
+/* What it has promised stays promised after a restart. */
+static progress_note note_of_progress(const slot *s) {
+    if (!s->job->notes_progress) return (progress_note){0};
+    const progress_note *last = &s->bookmark.positions[0].note;
+    standing given = stage_run_given(&s->stages[s->job->staged.stage_count - 1]);
+    return (progress_note){true, MAX(given.time_ms, last->is_given ? last->time_ms : -1),
+                           (int)given.pace, last->stamp + 1};
+}
+
+/* One that has had no record keeps saying so, for those that follow it. */
+static bool has_news_for_followers(const slot *s) {
+    progress_note now = note_of_progress(s), last = s->bookmark.positions[0].note;
+    return now.is_given &&
+           (now.time_ms < 0 || now.time_ms != last.time_ms || now.pace != last.pace);
+}
+
 /* A slot that sends progress always has something to commit. */
 static bool has_anything_to_commit(const slot *s) {
     if (s->phase != SLOT_RUNNING) return false;
-    bool has_moved = false;
+    bool has_moved = s->stages[0].has_acted;
     for (size_t i = 0; i < s->job->input_count; i++)
         has_moved |= s->inlets[i].position != s->bookmark.positions[i].offset;
-    return has_moved || slot_wants_commit(s) || s->job->staged.stage_count > 1;
+    return has_moved || slot_wants_commit(s) || s->job->staged.stage_count > 1 ||
+           has_news_for_followers(s);
 }
 
 oriel_status slot_prepare_commit(slot *s, position *positions, size_t *count, oriel_error *err) {
     const job *j = s->job;
     s->is_committing = has_anything_to_commit(s);
     if (!s->is_committing) return ORIEL_OK;
+    s->bookmark.positions[0].note = note_of_progress(s);
     for (size_t i = 0; i < j->input_count; i++) {
         s->bookmark.positions[i].offset = s->inlets[i].position;
         s->bookmark.positions[i].tag = s->bookmark.history;
         positions[(*count)++] = s->bookmark.positions[i];
     }
     for (size_t i = 0; i < j->staged.stage_count; i++) {
-        s->bookmark.highs_ms[i] = s->stages[i].high_ms;
+        s->bookmark.highs_ms[i] = s->stages[i].time.high_ms;
+        s->place->tally.jump =
+            *worse_jump(&s->place->tally.jump, task_worst_jump(s->stages[i].task));
         TRY(stage_run_flush(&s->stages[i], err));
     }
     if (!j->changelog) return ORIEL_OK;

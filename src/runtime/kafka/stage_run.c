@@ -1,22 +1,10 @@
-/* stage_run.c - Steps a task, and keeps track of progress on both sides of it. */
+/* stage_run.c - Steps a task: with records, and with time alone. */
 #include "runtime/kafka/stage_run.h"
 
 #include <inttypes.h>
 
 #include "exec/event_time.h"
 #include "io/clock.h"
-
-/* How far the records of an input have got. */
-typedef struct standing {
-    int64_t time_ms;
-    pace pace;
-} standing;
-
-typedef struct intake {
-    batch rows;
-    int64_t latest_ms; /* Of a source. */
-    standing *senders; /* Of a repartition topic, one for each partition. */
-} intake;
 
 static void announce_row_error(void *context, const expr *where, const char *cause) {
     stage_run *s = context;
@@ -29,10 +17,10 @@ static oriel_status skip_record(stage_run *s, const char *where, const char *pro
                                 oriel_error *err) {
     const job *j = s->place->job;
     if (!where) return fail_nomem(err);
-    s->place->tally.records.records_unreadable++;
+    notice_kind kind = count_skipped(&s->place->tally.records, problem);
     if (engine_stops_at(j->cluster->engine, problem))
         return fail(err, ORIEL_BAD_DATA, "%s: %s", where, problem);
-    cluster_notify(j->cluster, NOTICE_UNREADABLE, NO_POS, "%s: %s", where, problem);
+    cluster_notify(j->cluster, kind, NO_POS, "%s: %s", where, problem);
     return ORIEL_OK;
 }
 
@@ -51,44 +39,64 @@ static oriel_status write_rows(void *context, const batch *in, oriel_error *err)
     return outlet_write(s->outlet, &timed.rows, err);
 }
 
-static oriel_status open_input(stage_run *s, size_t index, arena *a, oriel_error *err) {
-    const job *j = s->place->job;
-    inlet *in = &s->inlets[index];
-    intake *own = &s->intakes[index];
-    s->batches[index] = &own->rows;
-    own->latest_ms = -1;
+/* A row that has come through a repartition topic no longer knows its place. */
+static void describe_cause(void *context, uint64_t cause, buffer *out) {
+    const stage_run *s = context;
+    for (size_t i = 0, place; i < s->inlet_count; i++) {
+        const inlet *in = &s->inlets[i];
+        if (in->source && batch_find_cause(&s->intakes[i], cause, &place))
+            buffer_printf(out, BROKER_PLACE_FORMAT, in->topic->name, in->partition,
+                          in->fetched.offsets[place]);
+    }
+}
+
+static oriel_status open_inlet(stage_run *s, inlet *in, arena *a, oriel_error *err) {
     bool *wanted;
     TRY(ALLOCATE(a, wanted, in->node->width, err));
     memcpy(wanted, in->node->needed, in->node->width);
     if (in->source && in->source->time.index >= 0) wanted[in->source->time.index] = true;
-    if (!in->source) {
-        TRY(ALLOCATE(a, own->senders, (size_t)j->partition_count, err));
-        for (int p = 0; p < j->partition_count; p++) own->senders[p].time_ms = -1;
-        s->limit_ms = -1;
-    }
-    return inlet_open(in, j->cluster, s->place->fetcher, wanted, a, err);
+    return inlet_open(in, s->place->job->cluster, s->place->fetcher, wanted, a, err);
+}
+
+static oriel_status open_task(stage_run *s, const task_storage *storage, oriel_error *err) {
+    const job *j = s->place->job;
+    task_options options = {.stage = &j->staged.stages[s->number],
+                            .batch_rows = j->cluster->engine->options.batch_rows,
+                            .seed = unique_number(),
+                            .sink = {write_rows, s},
+                            .late_sink = {outlet_write, s->late_outlet},
+                            .counts = &s->place->tally.tasks,
+                            .tracks_time = j->notes_progress || j->plan->follows_writers,
+                            .on_row_error = announce_row_error,
+                            .describe_cause = describe_cause};
+    TRY(task_new(j->plan, &options, &s->task, err));
+    return storage ? task_restore(s->task, storage, err) : ORIEL_OK;
+}
+
+/* A step with no rows, which lets the task catch up with its limit. */
+static oriel_status apply_limit(stage_run *s, oriel_error *err) {
+    s->limit_ms = s->time.limit_ms;
+    task_limit_time(s->task, s->limit_ms);
+    return task_step(s->task, s->batches, wall_clock_ms(), err);
 }
 
 oriel_status stage_run_open(stage_run *s, const task_storage *storage, arena *a, oriel_error *err) {
     const job *j = s->place->job;
-    const plan_stage *stage = &j->staged.stages[s->number];
-    task_options options = {.stage = stage,
-                            .batch_rows = j->cluster->engine->options.batch_rows,
-                            .seed = unique_number(),
-                            .sink = {write_rows, s},
-                            .counts = &s->place->tally.tasks,
-                            .on_row_error = announce_row_error};
-    TRY(task_new(j->plan, &options, &s->task, err));
-    if (storage) TRY(task_restore(s->task, storage, err));
+    TRY(open_task(s, storage, err));
     if (!s->outlet)
         TRY(exchange_writer_open(&s->writer, s->place, s->number, s->partition, a, err));
-    s->inlet_count = stage->input_count;
-    s->limit_ms = INT64_MAX;
+    s->inlet_count = j->staged.stages[s->number].input_count;
     TRY(ALLOCATE(a, s->intakes, s->inlet_count, err));
     TRY(ALLOCATE(a, s->batches, s->inlet_count, err));
-    for (size_t i = 0; i < s->inlet_count; i++) TRY(open_input(s, i, a, err));
-    task_limit_time(s->task, s->limit_ms);
-    return ORIEL_OK;
+    for (size_t i = 0; i < s->inlet_count; i++) {
+        s->batches[i] = &s->intakes[i];
+        TRY(open_inlet(s, &s->inlets[i], a, err));
+    }
+    s->time = (stage_time){
+        .job = j, .inlets = s->inlets, .inlet_count = s->inlet_count, .high_ms = s->time.high_ms};
+    s->advanced_ms = -1;
+    TRY(stage_time_open(&s->time, a, err));
+    return apply_limit(s, err);
 }
 
 void stage_run_close(stage_run *s) {
@@ -112,105 +120,89 @@ static bool take_records(stage_run *s) {
     return s->next_cause > first_cause;
 }
 
-static oriel_status account_for_source(stage_run *s, const inlet *in, intake *own,
-                                       oriel_error *err) {
+static oriel_status account_for_source(stage_run *s, const inlet *in, oriel_error *err) {
     s->place->tally.records.records_read += in->next - in->first;
     for (size_t i = in->first; i < in->next; i++) {
-        own->latest_ms = MAX(own->latest_ms, in->decoded.times_ms[i]);
         if (LIKELY(!in->problems[i])) continue;
         arena_reset(&s->scratch);
         const char *where = arena_printf(&s->scratch, BROKER_PLACE_FORMAT, in->topic->name,
                                          in->partition, in->fetched.offsets[i]);
         TRY(skip_record(s, where, in->problems[i], err));
     }
-    s->high_ms = MAX(s->high_ms, own->latest_ms);
     return ORIEL_OK;
 }
 
-/* An end counts only if this run has one too, and the mark was written since it began. */
-static standing standing_of_mark(const stage_run *s, const inlet *in, size_t index) {
-    const progress_mark *mark = &in->decoded.marks[index];
-    if (mark->pace == PACE_BEHIND) return (standing){mark->time_ms, PACE_BEHIND};
-    bool has_ended = mark->pace == PACE_ENDED && in->topic->ends &&
-                     in->fetched.offsets[index] >= in->topic->ends[in->partition];
-    return has_ended ? (standing){INT64_MAX, PACE_ENDED} : (standing){s->high_ms, PACE_IDLE};
-}
-
-static void account_for_senders(stage_run *s, const inlet *in, intake *own) {
-    for (size_t i = in->first; i < in->next; i++) {
-        const progress_mark *mark = &in->decoded.marks[i];
-        bool is_mark = mark->sender >= 0 && mark->sender < s->place->job->partition_count;
-        s->high_ms = MAX(s->high_ms, is_mark ? mark->time_ms : in->decoded.times_ms[i]);
-        if (is_mark) own->senders[mark->sender] = standing_of_mark(s, in, i);
+static oriel_status step_with_records(stage_run *s, oriel_error *err) {
+    stage_time_hear(&s->time);
+    for (size_t i = 0; i < s->inlet_count; i++) {
+        if (s->inlets[i].source) TRY(account_for_source(s, &s->inlets[i], err));
+        s->intakes[i] = inlet_rows(&s->inlets[i]);
     }
-}
-
-static standing slower(standing a, standing b) {
-    return (standing){MIN(a.time_ms, b.time_ms), MIN(a.pace, b.pace)};
-}
-
-static standing standing_of_senders(const stage_run *s, const intake *own) {
-    standing least = {INT64_MAX, PACE_ENDED};
-    for (int p = 0; p < s->place->job->partition_count; p++) least = slower(least, own->senders[p]);
-    return least;
+    TRY(task_step(s->task, s->batches, wall_clock_ms(), err));
+    for (size_t i = 0; i < s->inlet_count; i++) {
+        inlet_pass(&s->inlets[i]);
+        s->intakes[i].row_count = 0;
+    }
+    return ORIEL_OK;
 }
 
 /* A mark speaks of the records before it, so it takes effect only after their step. */
-static oriel_status follow_senders(stage_run *s, oriel_error *err) {
-    int64_t limit_ms = INT64_MAX;
-    for (size_t i = 0; i < s->inlet_count; i++) {
-        s->intakes[i].rows.row_count = 0;
-        if (s->inlets[i].source) continue;
-        standing senders = standing_of_senders(s, &s->intakes[i]);
-        s->inlets[i].promised_ms = senders.pace == PACE_BEHIND ? senders.time_ms : INT64_MAX;
-        limit_ms = MIN(limit_ms, senders.time_ms);
+static oriel_status step_with_time(stage_run *s, oriel_error *err) {
+    TRY(stage_time_update(&s->time, err));
+    if (s->time.limit_ms != s->limit_ms) {
+        s->has_acted = true;
+        TRY(apply_limit(s, err));
     }
-    if (limit_ms == s->limit_ms) return ORIEL_OK;
-    s->limit_ms = limit_ms;
-    task_limit_time(s->task, limit_ms);
-    return task_step(s->task, s->batches, wall_clock_ms(), err);
+    int64_t reached_ms = MIN(s->time.lead_ms, s->limit_ms);
+    if (reached_ms <= s->advanced_ms) return ORIEL_OK;
+    s->advanced_ms = reached_ms;
+    s->has_acted = true;
+    return task_advance_time(s->task, reached_ms, s->next_cause++, err);
+}
+
+static oriel_status let_go_if_due(stage_run *s, oriel_error *err) {
+    int64_t every_ms = s->place->job->plan->every_ms;
+    if (!every_ms || !s->outlet) return ORIEL_OK;
+    bool is_last = !s->has_let_go && stage_run_has_ended(s);
+    if (!is_last && !pacer_is_due(&s->time.pacer, every_ms, monotonic_ms())) return ORIEL_OK;
+    s->has_let_go |= is_last;
+    s->has_acted = true;
+    return task_let_go(s->task, s->next_cause++, err);
 }
 
 oriel_status stage_run_step(stage_run *s, bool *has_worked, oriel_error *err) {
     for (size_t i = 0; i < s->inlet_count; i++) TRY(inlet_fill(&s->inlets[i], err));
-    if (!take_records(s)) return ORIEL_OK;
-    *has_worked = true;
-    for (size_t i = 0; i < s->inlet_count; i++)
-        if (!s->inlets[i].source) account_for_senders(s, &s->inlets[i], &s->intakes[i]);
-    for (size_t i = 0; i < s->inlet_count; i++) {
-        if (s->inlets[i].source) TRY(account_for_source(s, &s->inlets[i], &s->intakes[i], err));
-        s->intakes[i].rows = inlet_rows(&s->inlets[i]);
+    if (take_records(s)) {
+        *has_worked = true;
+        TRY(step_with_records(s, err));
     }
-    TRY(task_step(s->task, s->batches, wall_clock_ms(), err));
-    for (size_t i = 0; i < s->inlet_count; i++) inlet_pass(&s->inlets[i]);
-    return follow_senders(s, err);
-}
-
-static standing standing_of_input(const stage_run *s, size_t index) {
-    const inlet *in = &s->inlets[index];
-    standing own = {s->intakes[index].latest_ms, inlet_has_ended(in) ? PACE_ENDED : PACE_IDLE};
-    if (!in->source) own = standing_of_senders(s, &s->intakes[index]);
-    if (own.pace == PACE_IDLE && !inlet_is_caught_up(in)) own.pace = PACE_BEHIND;
-    return own;
-}
-
-/* Only the inputs that are behind hold time back. */
-static standing own_standing(const stage_run *s) {
-    standing least = {s->high_ms, PACE_ENDED};
-    for (size_t i = 0; i < s->inlet_count; i++) {
-        standing input = standing_of_input(s, i);
-        if (input.pace != PACE_BEHIND) input.time_ms = INT64_MAX;
-        least = slower(least, input);
-    }
-    return least;
+    TRY(step_with_time(s, err));
+    return let_go_if_due(s, err);
 }
 
 bool stage_run_has_ended(const stage_run *s) {
-    return s->place->job->cluster->options->until_end && own_standing(s).pace == PACE_ENDED;
+    return s->place->job->cluster->options->until_end &&
+           stage_time_standing(&s->time).pace == PACE_ENDED;
+}
+
+standing stage_run_given(const stage_run *s) {
+    return (standing){MIN(task_given_ms(s->task), s->limit_ms), stage_time_standing(&s->time).pace};
+}
+
+/* Where its time moves the next stage's, that must be the time of its output, and not of records
+ * that it has removed or still holds. */
+static standing standing_to_send(const stage_run *s) {
+    standing input = stage_time_standing(&s->time), output = stage_run_given(s);
+    exchange_time rule = s->writer.exchange->time;
+    if (rule == TIME_LIMITS) return input;
+    if (rule == TIME_LEADS && input.pace == PACE_BEHIND)
+        output.time_ms = MIN(output.time_ms, input.time_ms);
+    return output;
 }
 
 oriel_status stage_run_flush(stage_run *s, oriel_error *err) {
+    s->has_acted = false;
     if (s->outlet) return outlet_flush(s->outlet, err);
-    standing own = own_standing(s);
+    standing own = standing_to_send(s);
     return exchange_write_progress(&s->writer, own.time_ms, own.pace, err);
 }

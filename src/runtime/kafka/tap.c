@@ -25,9 +25,25 @@ static oriel_status add_topic(tap *t, topic *own, const source_def *source, orie
     int64_t *starts;
     TRY(topic_find_starts(c, source, s, &starts, err));
     own->has_input = own->is_on_broker = true;
+    own->promised_ms = -1;
     for (; in.partition < in.topic->partition_count; in.partition++) {
         in.position = starts[in.partition];
         TRY(APPEND(&c->arena, t->inlets, t->inlet_count, in, err));
+    }
+    return ORIEL_OK;
+}
+
+/* A query's task is made anew, now that it is known to follow writers that run elsewhere. */
+static oriel_status watch_writers(tap *t, oriel_error *err) {
+    cluster *c = t->cluster;
+    TRY(ALLOCATE(&c->arena, t->watches, t->inlet_count, err));
+    for (size_t n = 0; n < c->engine->schedule_count; n++) {
+        query *q = c->engine->schedule[n];
+        if (!query_follows_broker(q)) continue;
+        TRY(query_renew_task(q, err));
+        for (size_t i = 0; i < t->inlet_count; i++)
+            if (query_reads_source(q, t->inlets[i].source))
+                TRY(writer_watch_open(&t->watches[i], c, t->inlets[i].source, &c->arena, err));
     }
     return ORIEL_OK;
 }
@@ -42,7 +58,7 @@ oriel_status tap_prepare(tap *t, cluster *c, oriel_error *err) {
                 TRY(add_topic(t, r->topic, r->source, err));
         }
     }
-    return ORIEL_OK;
+    return watch_writers(t, err);
 }
 
 oriel_status tap_start(tap *t, size_t queue_bytes, oriel_error *err) {
@@ -75,6 +91,22 @@ static oriel_status queue_next(engine *e, inlet *in, oriel_error *err) {
     return record_queue_add(&e->inbox, &entry, err);
 }
 
+/* A run that has an end is never quiet. With no writer to watch, nothing holds time back. */
+static oriel_status report_progress(tap *t, oriel_error *err) {
+    for (size_t i = 0; i < t->inlet_count; i++) {
+        const inlet *in = &t->inlets[i];
+        writer_watch *watch = &t->watches[i];
+        topic *own;
+        TRY(writer_watch_poll(watch, in, err));
+        TRY(topic_named(t->cluster->engine, in->topic->name, &own, err));
+        int64_t promised_ms = watch->writer ? watch->promised_ms : INT64_MAX;
+        own->promised_ms = in->partition == 0 ? promised_ms : MIN(own->promised_ms, promised_ms);
+        if (in->partition == 0) own->is_behind = t->cluster->options->until_end;
+        own->is_behind |= !inlet_is_caught_up(in);
+    }
+    return ORIEL_OK;
+}
+
 oriel_status tap_step(tap *t, bool *has_worked, oriel_error *err) {
     if (!t->fetcher || tap_has_finished(t)) return ORIEL_OK;
     engine *e = t->cluster->engine;
@@ -86,12 +118,15 @@ oriel_status tap_step(tap *t, bool *has_worked, oriel_error *err) {
         if (inlet_is_empty(in)) break;
     }
     for (size_t i = 0; i < t->inlet_count; i++) inlet_pass(&t->inlets[i]);
-    return engine_drain(e, err);
+    TRY(engine_drain(e, err));
+    TRY(report_progress(t, err));
+    return engine_tick(e, err);
 }
 
 bool tap_has_finished(const tap *t) {
     bool has_ended = true;
     for (size_t i = 0; i < t->inlet_count; i++)
-        has_ended &= t->fetcher && inlet_has_ended(&t->inlets[i]);
+        has_ended &= t->fetcher && inlet_has_ended(&t->inlets[i]) &&
+                     !writer_watch_is_waiting(&t->watches[i]);
     return has_ended || !engine_has_audience(t->cluster->engine);
 }

@@ -2,7 +2,7 @@
  * and stores nothing there. All partitions are merged by timestamp into the engine's one. */
 #pragma once
 
-#include "runtime/kafka/inlet.h"
+#include "runtime/kafka/writer_watch.h"
 
 /* Start from zero. */
 typedef struct tap {
@@ -10,6 +10,7 @@ typedef struct tap {
     fetcher *fetcher; /* NULL until it is started. */
     inlet *inlets;
     size_t inlet_count;
+    writer_watch *watches; /* For each inlet. */
 } tap;
 
 /* Fixes where it will start. */

@@ -66,13 +66,17 @@ static oriel_status prepare(cluster *c, const source_def *source, int default_pa
  * terminated or replaced still made its topic. */
 static oriel_status prepare_result(cluster *c, const query *q, oriel_error *err) {
     const broker_topic *first = cluster_topic(c, q->plan->sources[0]->source.def->topic);
-    return prepare(c, q->info.sink, first ? first->partition_count : 1, err);
+    FOR_EACH_OUTPUT (q, out)
+        TRY(prepare(c, out->reader->source, first ? first->partition_count : 1, err));
+    return ORIEL_OK;
 }
 
 static bool is_result(const engine *e, const char *topic_name) {
     for (size_t i = 0; i < e->query_count; i++) {
-        const source_def *sink = e->queries[i]->info.sink;
-        if (sink && sink->is_derived && strcmp(sink->topic, topic_name) == 0) return true;
+        FOR_EACH_OUTPUT (e->queries[i], out) {
+            const source_def *sink = out->reader->source;
+            if (sink->is_derived && strcmp(sink->topic, topic_name) == 0) return true;
+        }
     }
     return false;
 }

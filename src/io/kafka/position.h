@@ -1,0 +1,21 @@
+/* position.h - What a consumer group keeps for one partition. */
+#pragma once
+
+#include "io/kafka/kafka.h"
+
+/* What a query tells those that read its result, with an offset that it commits. */
+typedef struct progress_note {
+    bool is_given;
+    int64_t time_ms;
+    int pace;
+    uint64_t stamp; /* Differs from one commit to the next. */
+} progress_note;
+
+/* How far one partition has been read. */
+typedef struct position {
+    const char *topic;
+    int partition;
+    int64_t offset;     /* Or KAFKA_NO_OFFSET. */
+    uint64_t tag;       /* Any number to keep with it; 0 if there is none. */
+    progress_note note; /* Kept only with a tag. */
+} position;
