@@ -97,6 +97,8 @@ oriel_status check_files(const script *s, const bindings *b, oriel_error *err) {
     file_list list = {.arena = s->arena};
     for (size_t i = 0; i < s->text_count; i++)
         if (s->texts[i].path) TRY(add(&list, "the script", s->texts[i].path, false, err));
+    if (s->options->config_path)
+        TRY(add(&list, "the settings", s->options->config_path, false, err));
     for (size_t i = 0; i < b->input_count; i++) {
         TRY(add(&list, "an input", b->inputs[i].path, false, err));
         if (s->options->data_dir && !s->is_on_broker)
