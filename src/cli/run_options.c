@@ -1,5 +1,5 @@
-/* run_options.c - Reads the command line of oriel run. Options may come in any order, and a value
- * may follow its option or be joined to it: -i FILE, -iFILE, --threads 2, --threads=2. */
+/* run_options.c - Reads a script's command line. Options may come in any order, and a value may
+ * follow its option or be joined to it: -i FILE, -iFILE, --threads 2, --threads=2. */
 #include "cli/run_options.h"
 
 #include <sched.h>
@@ -76,37 +76,61 @@ typedef enum option_id {
     OPTION_KEEP_OPEN,
     OPTION_STRICT,
     OPTION_HELP,
+    OPTION_QUERY,
+    OPTION_KEY,
+    OPTION_FROM,
+    OPTION_TO,
+    OPTION_LIMIT,
+    OPTION_SVG,
+    OPTION_GRACE,
+    OPTION_REPORT_FORMAT,
 } option_id;
+
+enum { INSPECTORS = COMMAND_TRACE | COMMAND_LATENESS, ALL_COMMANDS = COMMAND_RUN | INSPECTORS };
 
 typedef struct option_def {
     const char *name;
     const char *value_name; /* NULL if it takes no value. */
     option_id id;
     char letter;
+    unsigned commands; /* Those that take it. */
 } option_def;
 
 static const option_def option_defs[] = {
-    {"--execute", "SQL", OPTION_EXECUTE, 'e'},
-    {"--input", "[NAME=]FILE", OPTION_INPUT, 'i'},
-    {"--output", "[NAME=]FILE", OPTION_OUTPUT, 'o'},
-    {"--format", "table, json, csv or records", OPTION_FORMAT, 0},
-    {"--summary", "FILE", OPTION_SUMMARY, 0},
-    {"--threads", "N", OPTION_THREADS, 0},
-    {"--config", "FILE", OPTION_CONFIG, 0},
-    {"--property", "NAME=VALUE", OPTION_PROPERTY, 'X'},
-    {"--data-dir", "DIR", OPTION_DATA_DIR, 0},
-    {"--memory-limit", "SIZE", OPTION_MEMORY_LIMIT, 0},
-    {"--reset", "NAME", OPTION_RESET, 0},
-    {"--new-input", NULL, OPTION_NEW_INPUT, 0},
-    {"--broker", "HOST:PORT", OPTION_BROKER, 0},
-    {"--start", "earliest, latest or a time", OPTION_START, 0},
-    {"--until-end", NULL, OPTION_UNTIL_END, 0},
-    {"--exact-csv", NULL, OPTION_EXACT_CSV, 0},
-    {"--follow", NULL, OPTION_FOLLOW, 0},
-    {"--keep-open", NULL, OPTION_KEEP_OPEN, 0},
-    {"--strict", NULL, OPTION_STRICT, 0},
-    {"--help", NULL, OPTION_HELP, 'h'},
+    {"--execute", "SQL", OPTION_EXECUTE, 'e', ALL_COMMANDS},
+    {"--input", "[NAME=]FILE", OPTION_INPUT, 'i', ALL_COMMANDS},
+    {"--output", "[NAME=]FILE", OPTION_OUTPUT, 'o', COMMAND_RUN},
+    {"--format", "table, json, csv or records", OPTION_FORMAT, 0, COMMAND_RUN},
+    {"--summary", "FILE", OPTION_SUMMARY, 0, COMMAND_RUN},
+    {"--threads", "N", OPTION_THREADS, 0, ALL_COMMANDS},
+    {"--config", "FILE", OPTION_CONFIG, 0, ALL_COMMANDS},
+    {"--property", "NAME=VALUE", OPTION_PROPERTY, 'X', ALL_COMMANDS},
+    {"--data-dir", "DIR", OPTION_DATA_DIR, 0, COMMAND_RUN},
+    {"--memory-limit", "SIZE", OPTION_MEMORY_LIMIT, 0, COMMAND_RUN},
+    {"--reset", "NAME", OPTION_RESET, 0, COMMAND_RUN},
+    {"--new-input", NULL, OPTION_NEW_INPUT, 0, COMMAND_RUN},
+    {"--broker", "HOST:PORT", OPTION_BROKER, 0, COMMAND_RUN},
+    {"--start", "earliest, latest or a time", OPTION_START, 0, COMMAND_RUN},
+    {"--until-end", NULL, OPTION_UNTIL_END, 0, COMMAND_RUN},
+    {"--exact-csv", NULL, OPTION_EXACT_CSV, 0, COMMAND_RUN},
+    {"--follow", NULL, OPTION_FOLLOW, 0, COMMAND_RUN},
+    {"--keep-open", NULL, OPTION_KEEP_OPEN, 0, COMMAND_RUN},
+    {"--strict", NULL, OPTION_STRICT, 0, ALL_COMMANDS},
+    {"--help", NULL, OPTION_HELP, 'h', ALL_COMMANDS},
+    {"--query", "NAME", OPTION_QUERY, 0, INSPECTORS},
+    {"--key", "KEY", OPTION_KEY, 0, COMMAND_TRACE},
+    {"--from", "TIME", OPTION_FROM, 0, COMMAND_TRACE},
+    {"--to", "TIME", OPTION_TO, 0, COMMAND_TRACE},
+    {"--limit", "N", OPTION_LIMIT, 0, COMMAND_TRACE},
+    {"--svg", "FILE", OPTION_SVG, 0, COMMAND_TRACE},
+    {"--grace", "SPAN", OPTION_GRACE, 0, COMMAND_LATENESS},
+    {"--format", "table or json", OPTION_REPORT_FORMAT, 0, COMMAND_LATENESS},
 };
+
+const char *command_name(command_kind command) {
+    if (command == COMMAND_RUN) return "run";
+    return command == COMMAND_TRACE ? "trace" : "lateness";
+}
 
 static size_t usable_core_count(void) {
 #ifdef CPU_COUNT
@@ -134,6 +158,12 @@ static oriel_status set_format(run_options *options, const char *text, oriel_err
     error_set(err, NO_POS, "--format takes table, json, csv or records, not %s", text);
     suggestion_append(&meant, err);
     return ORIEL_MISUSE;
+}
+
+static oriel_status set_report_format(run_options *options, const char *text, oriel_error *err) {
+    if (text_is(slice_of(text), "table") || text_is(slice_of(text), "json"))
+        return set_format(options, text, err);
+    return fail(err, ORIEL_MISUSE, "--format takes table or json, not %s", text);
 }
 
 static oriel_status set_threads(run_options *options, const char *text, oriel_error *err) {
@@ -183,6 +213,8 @@ static oriel_status apply(run_options *options, option_id id, const char *text, 
     case OPTION_PROPERTY: return add_text(a, &options->properties, text, err);
     case OPTION_RESET: return add_text(a, &options->resets, text, err);
     case OPTION_MEMORY_LIMIT: return set_memory_limit(options, text, err);
+    case OPTION_GRACE: return add_text(a, &options->graces, text, err);
+    case OPTION_REPORT_FORMAT: return set_report_format(options, text, err);
     case OPTION_CONFIG: options->config_path = text; break;
     case OPTION_DATA_DIR: options->data_dir = text; break;
     case OPTION_NEW_INPUT: options->new_input = true; break;
@@ -195,6 +227,12 @@ static oriel_status apply(run_options *options, option_id id, const char *text, 
     case OPTION_KEEP_OPEN: options->keep_open = true; break;
     case OPTION_STRICT: options->strict = true; break;
     case OPTION_HELP: options->wants_help = true; break;
+    case OPTION_QUERY: options->query = text; break;
+    case OPTION_KEY: options->key = text; break;
+    case OPTION_FROM: options->from = text; break;
+    case OPTION_TO: options->to = text; break;
+    case OPTION_LIMIT: options->limit = text; break;
+    case OPTION_SVG: options->svg_path = text; break;
     }
     return ORIEL_OK;
 }
@@ -205,21 +243,52 @@ static slice option_name(const char *argument) {
     return (slice){argument, is_long ? strcspn(argument, "=") : strlen("-x")};
 }
 
-static const option_def *find_option(slice name) {
-    for (size_t i = 0; i < LENGTH(option_defs); i++) {
-        const option_def *def = &option_defs[i];
-        if (slice_equal(name, slice_of(def->name)) || name.data[1] == def->letter) return def;
+static const option_def *find_option(slice name, unsigned commands) {
+    for (const option_def *def = option_defs; def < option_defs + LENGTH(option_defs); def++) {
+        bool is_named = slice_equal(name, slice_of(def->name)) || name.data[1] == def->letter;
+        if (is_named && (def->commands & commands)) return def;
     }
     return NULL;
 }
 
-static oriel_status refuse_option(const char *argument, arena *a, oriel_error *err) {
+/* Why an option makes no sense for a command that does not have it. */
+static const char *reason_against(const option_def *def) {
+    switch (def->id) {
+    case OPTION_OUTPUT:
+    case OPTION_EXACT_CSV: return "it writes none of the query's rows";
+    case OPTION_FORMAT: return "it draws a picture, as text or with --svg FILE";
+    case OPTION_SUMMARY: return "its counts are part of what it prints";
+    case OPTION_DATA_DIR:
+    case OPTION_MEMORY_LIMIT:
+    case OPTION_RESET:
+    case OPTION_NEW_INPUT: return "it starts afresh, and keeps no state on disk";
+    case OPTION_BROKER:
+    case OPTION_START:
+    case OPTION_UNTIL_END: return "it reads files, not Kafka; save the topic with oriel run -o";
+    case OPTION_FOLLOW:
+    case OPTION_KEEP_OPEN: return "it reports once the input has ended and closed every window";
+    case OPTION_QUERY: return "that is an option of oriel trace and oriel lateness";
+    case OPTION_GRACE: return "that is an option of oriel lateness";
+    default: return "that is an option of oriel trace";
+    }
+}
+
+static oriel_status refuse_option(const char *argument, command_kind command, arena *a,
+                                  oriel_error *err) {
+    slice name = option_name(argument);
+    const option_def *foreign = find_option(name, ALL_COMMANDS);
+    if (foreign)
+        return fail(err, ORIEL_MISUSE, "oriel %s takes no %.*s: %s", command_name(command),
+                    SLICE_ARGS(name), reason_against(foreign));
+
     suggestion meant = {.wanted = arena_text(a, (slice){argument, strcspn(argument, "=")})};
     if (!meant.wanted) return fail_nomem(err);
-    for (size_t i = 0; i < LENGTH(option_defs); i++) suggestion_offer(&meant, option_defs[i].name);
+    for (size_t i = 0; i < LENGTH(option_defs); i++)
+        if (option_defs[i].commands & command) suggestion_offer(&meant, option_defs[i].name);
     error_set(err, NO_POS, "unknown option %s", meant.wanted);
     suggestion_append(&meant, err);
-    if (!meant.best) error_append(err, "; `oriel run --help` lists the options");
+    if (!meant.best)
+        error_append(err, "; `oriel %s --help` lists the options", command_name(command));
     return ORIEL_MISUSE;
 }
 
@@ -227,8 +296,8 @@ static oriel_status refuse_option(const char *argument, arena *a, oriel_error *e
 static oriel_status take_option(char ***rest, run_options *options, arena *a, oriel_error *err) {
     const char *argument = **rest;
     slice name = option_name(argument);
-    const option_def *def = find_option(name);
-    if (!def) return refuse_option(argument, a, err);
+    const option_def *def = find_option(name, options->command);
+    if (!def) return refuse_option(argument, options->command, a, err);
     const char *text = argument + name.size;
     if (!def->value_name) {
         if (*text) return fail(err, ORIEL_MISUSE, "%.*s takes no value", SLICE_ARGS(name));
@@ -256,7 +325,8 @@ static oriel_status check_together(const run_options *options, oriel_error *err)
     if (options->wants_help) return ORIEL_OK;
     if (!options->script_path && options->sql.count == 0)
         return fail(err, ORIEL_MISUSE,
-                    "there is no SQL to run: give a script or -e SQL; see `oriel run --help`");
+                    "there is no SQL to run: give a script or -e SQL; see `oriel %s --help`",
+                    command_name(options->command));
     if (options->script_path && options->sql.count)
         return fail(err, ORIEL_MISUSE,
                     "give either a script or -e, not both; if %s is an input, put -i before it",
@@ -266,10 +336,10 @@ static oriel_status check_together(const run_options *options, oriel_error *err)
     return ORIEL_OK;
 }
 
-oriel_status run_options_parse(int argc, char **argv, arena *a, run_options *out,
-                               oriel_error *err) {
+oriel_status run_options_parse(command_kind command, int argc, char **argv, arena *a,
+                               run_options *out, oriel_error *err) {
     size_t core_count = usable_core_count();
-    *out = (run_options){.thread_count = MIN(core_count, DEFAULT_MAX_THREADS)};
+    *out = (run_options){.command = command, .thread_count = MIN(core_count, DEFAULT_MAX_THREADS)};
     bool takes_options = true;
     for (char **rest = argv + 1; rest < argv + argc; rest++) {
         const char *argument = *rest;

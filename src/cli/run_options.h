@@ -1,4 +1,5 @@
-/* run_options.h - The command line of oriel run. Every text points into argv. */
+/* run_options.h - The command line of the commands that run a script: run, trace and lateness.
+ * Every text points into argv. */
 #pragma once
 
 #include "format/row_writer.h"
@@ -8,7 +9,11 @@ typedef struct text_list {
     size_t count;
 } text_list;
 
+/* Bits, so that an option can belong to several. */
+typedef enum command_kind { COMMAND_RUN = 1, COMMAND_TRACE = 2, COMMAND_LATENESS = 4 } command_kind;
+
 typedef struct run_options {
+    command_kind command;
     const char *script_path;   /* NULL if the SQL comes from -e. */
     text_list sql;             /* -e */
     text_list inputs, outputs; /* [NAME=]FILE, as typed. */
@@ -24,9 +29,16 @@ typedef struct run_options {
     text_list resets;
     const char *broker, *start;
     bool new_input, until_end, follow, keep_open, strict, exact_csv, wants_help;
+
+    /* Of trace and lateness, as typed. */
+    const char *query, *key, *from, *to, *limit, *svg_path;
+    text_list graces;
 } run_options;
 
 extern const char run_help[];
 
-/* argv[0] is "run". The lists live in `a`. Wrong usage is ORIEL_MISUSE. */
-oriel_status run_options_parse(int argc, char **argv, arena *a, run_options *out, oriel_error *err);
+const char *command_name(command_kind command);
+
+/* argv[0] is the command's name. The lists live in `a`. Wrong usage is ORIEL_MISUSE. */
+oriel_status run_options_parse(command_kind command, int argc, char **argv, arena *a,
+                               run_options *out, oriel_error *err);

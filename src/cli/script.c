@@ -53,11 +53,13 @@ static oriel_status note_query(script *s, query *started, const statement *start
 
 static oriel_status note_insert(script *s, const statement *insert, oriel_error *err) {
     const source_def *target = catalog_find_source(engine_catalog(s->engine), insert->name.text);
+    TRY(APPEND(s->arena, s->inserts, s->insert_count, insert->pos, err));
     if (!target || script_inserts_into(s, target->topic)) return ORIEL_OK;
     return APPEND(s->arena, s->inserted, s->inserted_count, target, err);
 }
 
 static oriel_status print_report(script *s, const report *answer, oriel_error *err) {
+    if (s->options->command != COMMAND_RUN) return ORIEL_OK; /* Its own answer must stand alone. */
     s->has_reported = true;
     row_writer_options style = output_style("-", s->options);
     if (style.format == OUTPUT_RECORDS) style.format = OUTPUT_JSON; /* A report is in no topic. */

@@ -43,6 +43,8 @@ typedef struct script {
     size_t read_count;
     const source_def **inserted; /* By INSERT VALUES; one for each topic. */
     size_t inserted_count;
+    sql_pos *inserts; /* Of every INSERT VALUES. */
+    size_t insert_count;
     bool has_reported;
 } script;
 
