@@ -24,12 +24,12 @@ pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET
   gmp libmd libpcre2-8 libutf8proc libxxhash libzstd rdkafka rocksdb zlib)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cc)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/(inspect/)?[^/]*$")
 add_library(oriel_core STATIC ${library_sources})
 target_include_directories(oriel_core PUBLIC include src)
 target_link_libraries(oriel_core PUBLIC PkgConfig::DEPENDENCIES Threads::Threads m)
 
-file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c src/cli/inspect/*.c)
 add_executable(oriel ${program_sources})
 target_link_libraries(oriel PRIVATE oriel_core)
 

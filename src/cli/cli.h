@@ -31,7 +31,15 @@ bool wants_colour(int fd);
 /* In columns; 0 if it is not known. */
 size_t terminal_width(int fd);
 
-typedef enum text_style { STYLE_BOLD, STYLE_DIM, STYLE_RED, STYLE_GREEN, STYLE_YELLOW } text_style;
+typedef enum text_style {
+    STYLE_PLAIN,
+    STYLE_BOLD,
+    STYLE_DIM,
+    STYLE_RED,
+    STYLE_GREEN,
+    STYLE_YELLOW,
+    STYLE_BLUE
+} text_style;
 
 /* Appends `text` as it is, in that style if `colour` is set. */
 void append_styled(buffer *out, bool colour, text_style style, const char *text);

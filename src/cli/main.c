@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/cli.h"
+#include "cli/inspect/lateness_command.h"
 #include "cli/run_command.h"
 #include "cli/test_command.h"
 
@@ -12,6 +13,8 @@ static const char help[] =
     "\n"
     "Usage:\n"
     "  oriel run (SCRIPT.sql | -e SQL) [-i [NAME=]FILE]... [-o [NAME=]FILE]... [OPTION]...\n"
+    "  oriel trace (SCRIPT.sql | -e SQL) [-i [NAME=]FILE]... [--key KEY] [--svg FILE] [OPTION]...\n"
+    "  oriel lateness (SCRIPT.sql | -e SQL) [-i [NAME=]FILE]... [--grace SPAN]... [OPTION]...\n"
     "  oriel test FILE.sql...\n"
     "  oriel test -s script.sql -i input.json [-o expected.json]\n"
     "  oriel --version\n"
@@ -29,7 +32,8 @@ static const char help[] =
     "  {\"page\": \"/shop\", \"ts\": \"2030-01-01T09:01:15Z\"}\n"
     "END\n"
     "\n"
-    "`oriel run --help` and `oriel test --help` list the options.\n";
+    "In place of run, trace draws what the windows do with each record, and lateness measures\n"
+    "how much grace the input needs. `oriel COMMAND --help` lists a command's options.\n";
 
 typedef struct command {
     const char *name;
@@ -43,9 +47,9 @@ static int version_command(UNUSED int argc, UNUSED char **argv) {
 }
 
 static const command commands[] = {
-    {"run", run_command},           {"test", test_command},  {"help", help_command},
-    {"--help", help_command},       {"-h", help_command},    {"version", version_command},
-    {"--version", version_command}, {"-V", version_command},
+    {"run", run_command},         {"lateness", lateness_command}, {"test", test_command},
+    {"help", help_command},       {"--help", help_command},       {"-h", help_command},
+    {"version", version_command}, {"--version", version_command}, {"-V", version_command},
 };
 
 static int refuse_command(const char *name) {
@@ -58,7 +62,9 @@ static int refuse_command(const char *name) {
     else if (name[0] == '-' || slice_ends_with(slice_of(name), ".sql"))
         error_append(&err, "; did you mean `oriel run %s`?", name);
     else
-        error_append(&err, "; the commands are run and test, and `oriel --help` explains them");
+        error_append(
+            &err,
+            "; the commands are run, trace, lateness and test, and `oriel --help` explains them");
     return report_status(ORIEL_MISUSE, NULL, &err);
 }
 

@@ -26,9 +26,9 @@ bool wants_colour(int fd) {
 void append_styled(buffer *out, bool colour, text_style style, const char *text) {
     static const char *const codes[] = {
         [STYLE_BOLD] = "1",     [STYLE_DIM] = "2",       [STYLE_RED] = "1;31",
-        [STYLE_GREEN] = "1;32", [STYLE_YELLOW] = "1;33",
+        [STYLE_GREEN] = "1;32", [STYLE_YELLOW] = "1;33", [STYLE_BLUE] = "1;34",
     };
-    if (colour)
+    if (colour && style != STYLE_PLAIN)
         buffer_printf(out, "\033[%sm%s\033[0m", codes[style], text);
     else
         buffer_append_text(out, text);
