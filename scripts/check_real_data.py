@@ -1,7 +1,8 @@
 """Runs every kind of window over two public data sets that are heavily out of order.
 
 The data's README says how many records each file has, and how many of them a one-hour tumbling
-window drops at several grace periods. Those figures are the expected values.
+window drops at several grace periods. Those figures are the expected values, and its table of
+disorder is what `oriel lateness` must find.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ WINDOWS = {
 }
 SQL_UNITS = {"": "SECONDS", "min": "MINUTES", "h": "HOURS"}
 
-Check = tuple[str, bool, Result]  # What should hold, whether it does, and what was seen.
+Check = tuple[str, bool, object]  # What should hold, whether it does, and what was seen.
 
 
 def table_row(readme: str, label: str, after: str = "") -> list[str]:
@@ -118,6 +120,40 @@ def check_kinds(oriel: Path, folder: Path, data: DataSet, records: int) -> Itera
         yield f"{window} counts all {records} records", all_read and all_counted, result
 
 
+def measure_lateness(oriel: Path, folder: Path, data: DataSet) -> Any:
+    query = "SELECT k, COUNT(*) FROM events WINDOW TUMBLING (SIZE 1 HOUR) GROUP BY k EMIT FINAL;"
+    command = [str(oriel), "lateness", "-e", data.statements + query, "--format", "json"]
+    command += ["-i", f"raw={folder / data.file}"]
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+
+
+def in_unit_of(cell: str, ms: int) -> float:
+    """A span in the unit of a cell such as "8.7 h", and rounded as that is."""
+    number, _, unit = cell.partition(" ")
+    in_unit = ms / {"": 1, "min": 60_000, "h": 3_600_000}[unit]
+    return round(in_unit, 1) if "." in number else in_unit
+
+
+def is_span(cell: str, ms: int) -> bool:
+    return in_unit_of(cell, ms) == float(cell.split()[0].replace(",", ""))
+
+
+def check_lateness(oriel: Path, folder: Path, data: DataSet, readme: str) -> Iterator[Check]:
+    report = measure_lateness(oriel, folder, data)
+    behind, *spans = table_row(readme, data.name, after="| Behind |")
+    count = report["records_behind"]
+    found = f"{count:,} ({count / report['records_measured']:.2%})"
+    yield f"lateness finds {behind} behind", found == behind, found
+    for name, span in zip(("p50", "p90", "p99", "p99_9", "max"), spans, strict=True):
+        ms = report["behind_ms"][name]
+        yield f"lateness finds a {name} of {span}", is_span(span, ms), f"{ms} ms"
+
+    drops = table_row(readme, data.name, after="| Grace |")
+    for grace, late in zip(table_row(readme, "Grace"), map(to_count, drops), strict=True):
+        lost = [row["records_lost"] for row in report["graces"] if is_span(grace, row["grace_ms"])]
+        yield f"lateness finds that a grace of {grace} loses {late}", lost == [late], lost
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("oriel", type=Path, help="the program under test")
@@ -130,6 +166,7 @@ def main() -> int:
         for claim, holds, result in (
             *check_drops(args.oriel, args.folder, data, readme),
             *check_kinds(args.oriel, args.folder, data, records),
+            *check_lateness(args.oriel, args.folder, data, readme),
         ):
             if holds:
                 passed += 1
