@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/inspect/lateness_command.h"
+#include "cli/inspect/trace_command.h"
 #include "cli/run_command.h"
 #include "cli/test_command.h"
 
@@ -47,9 +48,10 @@ static int version_command(UNUSED int argc, UNUSED char **argv) {
 }
 
 static const command commands[] = {
-    {"run", run_command},         {"lateness", lateness_command}, {"test", test_command},
-    {"help", help_command},       {"--help", help_command},       {"-h", help_command},
-    {"version", version_command}, {"--version", version_command}, {"-V", version_command},
+    {"run", run_command},    {"trace", trace_command},     {"lateness", lateness_command},
+    {"test", test_command},  {"help", help_command},       {"--help", help_command},
+    {"-h", help_command},    {"version", version_command}, {"--version", version_command},
+    {"-V", version_command},
 };
 
 static int refuse_command(const char *name) {
