@@ -6,14 +6,20 @@ disorder is what `oriel lateness` must find.
 """
 
 import argparse
+import csv
+import gzip
+import itertools
 import json
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 
 @dataclass(frozen=True)
@@ -154,6 +160,74 @@ def check_lateness(oriel: Path, folder: Path, data: DataSet, readme: str) -> Ite
         yield f"lateness finds that a grace of {grace} loses {late}", lost == [late], lost
 
 
+LOCAL_ZONE = "America/New_York"
+Counts = dict[tuple[str, int, int], int]  # By key, start and end.
+
+
+def count_windows(oriel: Path, folder: Path, queries: str) -> Counts:
+    """What the last of the queries, over the flights, leaves in its column N."""
+    flights = DATA_SETS[0]
+    command = [str(oriel), "run", "-e", flights.statements + queries]
+    command += ["-i", f"raw={folder / flights.file}"]
+    lines = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
+    rows = map(json.loads, lines)
+    return {(row["K"], row["WINDOWSTART"], row["WINDOWEND"]): row["N"] for row in rows}
+
+
+def count_by_calendar(folder: Path, unit: str) -> Counts:
+    """The same for each local DAY or MONTH, by Python's own time zones."""
+    counts: Counter[tuple[str, int, int]] = Counter()
+    with gzip.open(folder / DATA_SETS[0].file, "rt", encoding="utf-8") as file:
+        for flight in csv.DictReader(file):
+            moment = datetime.fromtimestamp(int(flight["sched_ms"]) / 1000, ZoneInfo(LOCAL_ZONE))
+            start = moment.replace(hour=0, minute=0, second=0, fold=0)
+            end = start + timedelta(days=1)
+            if unit == "MONTH":
+                start = start.replace(day=1)
+                end = (start + timedelta(days=31)).replace(day=1)
+            start_ms, end_ms = (int(bound.timestamp()) * 1000 for bound in (start, end))
+            counts[flight["origin"], start_ms, end_ms] += 1
+    return counts
+
+
+def local_table(name: str, count: str, source: str, window: str, emit: str) -> str:
+    return (
+        f"CREATE TABLE {name} AS SELECT k, {count} AS n FROM {source} WINDOW TUMBLING "
+        f"({window}, TIME ZONE '{LOCAL_ZONE}') GROUP BY k EMIT {emit};"
+    )
+
+
+def check_calendar(oriel: Path, folder: Path) -> Iterator[Check]:
+    direct = {}
+    for unit in ("DAY", "MONTH"):
+        query = local_table("t", "COUNT(*)", "events", f"SIZE 1 {unit}, {AMPLE_GRACE}", "FINAL")
+        direct[unit] = count_windows(oriel, folder, query)
+        holds = direct[unit] == count_by_calendar(folder, unit)
+        yield f"each local {unit} has Python's count", holds, f"{len(direct[unit])} windows"
+    hours = {(end - start) // 3_600_000 for _, start, end in direct["DAY"]}
+    yield "there are days of 23, 24 and 25 hours", hours == {23, 24, 25}, hours
+
+    for inner, outer in itertools.product(("CHANGES", "FINAL"), repeat=2):
+        queries = local_table("h", "COUNT(*)", "events", f"SIZE 1 HOUR, {AMPLE_GRACE}", inner)
+        days = count_windows(
+            oriel, folder, queries + local_table("t", "SUM(n)", "h", "SIZE 1 DAY", outer)
+        )
+        claim = f"hours with EMIT {inner} roll up to the days with EMIT {outer}"
+        yield claim, days == direct["DAY"], f"{len(days)} windows"
+
+
+def all_checks(oriel: Path, folder: Path, readme: str) -> Iterator[tuple[str, Check]]:
+    for data, records in zip(DATA_SETS, map(to_count, table_row(readme, "Rows")), strict=True):
+        for check in (
+            *check_drops(oriel, folder, data, readme),
+            *check_kinds(oriel, folder, data, records),
+            *check_lateness(oriel, folder, data, readme),
+        ):
+            yield data.name, check
+    for check in check_calendar(oriel, folder):
+        yield DATA_SETS[0].name, check
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("oriel", type=Path, help="the program under test")
@@ -162,17 +236,12 @@ def main() -> int:
     readme = (args.folder / "README.md").read_text(encoding="utf-8")
 
     passed = failed = 0
-    for data, records in zip(DATA_SETS, map(to_count, table_row(readme, "Rows")), strict=True):
-        for claim, holds, result in (
-            *check_drops(args.oriel, args.folder, data, readme),
-            *check_kinds(args.oriel, args.folder, data, records),
-            *check_lateness(args.oriel, args.folder, data, readme),
-        ):
-            if holds:
-                passed += 1
-            else:
-                failed += 1
-                print(f"FAIL {data.name}: {claim}, but got {result}")
+    for name, (claim, holds, result) in all_checks(args.oriel, args.folder, readme):
+        if holds:
+            passed += 1
+        else:
+            failed += 1
+            print(f"FAIL {name}: {claim}, but got {result}")
     print(f"{passed} passed, {failed} failed")
     return 1 if failed else 0
 

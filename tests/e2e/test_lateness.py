@@ -83,6 +83,7 @@ def test_the_whole_json(oriel):
         "grace_ms": 5000,
         "records_read": 7,
         "records_unreadable": 1,
+        "records_too_far_ahead": 0,
         "records_keyless": 1,
         "records_measured": 5,
         "records_behind": 2,

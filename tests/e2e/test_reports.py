@@ -284,3 +284,17 @@ def test_the_examples_of_the_page_on_windows_run(oriel):
     outputs = re.findall(r"```text\n(.*?)```", page, re.DOTALL)
     assert outputs
     assert [oriel("run", "--format", "table", "-e", setup + e).stdout for e in examples] == outputs
+
+
+@pytest.mark.parametrize("name", ["time", "results"])
+def test_the_examples_of_the_pages_on_extensions_run(oriel, name):
+    """Each goes after the first block. It checks itself, or prints what the page shows."""
+    page = read(ROOT / f"docs/{name}.md")
+    pattern = r"```sql\n(.*?)```\n(?:\n```text\n(.*?)```)?"
+    (setup, _), *examples = re.findall(pattern, page, re.DOTALL)
+    assert examples
+    for example, output in examples:
+        if "ASSERT" in example:
+            assert oriel("test", "-", input=setup + example).stdout == "1 passed, 0 failed\n"
+        else:
+            assert oriel("run", "--format", "table", "-e", setup + example).stdout == output

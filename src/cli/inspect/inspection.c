@@ -70,6 +70,8 @@ static void append_omission(buffer *out, uint64_t count, const char *reason) {
 
 void inspection_append_omissions(buffer *out, const inspection *in) {
     append_omission(out, engine_count(in->run->engine).records_unreadable, "could not be read");
+    append_omission(out, engine_count(in->run->engine).records_too_far_ahead,
+                    "lay too far ahead of the clock");
     append_omission(out, query_describe(in->subject->query->query).keyless_records,
                     "had a NULL key, and so reached no window");
     if (in->ending == ENDED_BY_SIGNAL)

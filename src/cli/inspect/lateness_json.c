@@ -53,6 +53,7 @@ static void append_counts(buffer *out, const lateness *l) {
     query_info info = query_describe(l->inspection->subject->query->query);
     append_number(out, "records_read", read.records_read);
     append_number(out, "records_unreadable", read.records_unreadable);
+    append_number(out, "records_too_far_ahead", read.records_too_far_ahead);
     append_number(out, "records_keyless", info.keyless_records);
     append_number(out, "records_measured", l->record_count);
     append_number(out, "records_behind", l->behind_count);
