@@ -1,6 +1,8 @@
 /* aggregator.c - Prepares an aggregation's input and writes its rows. */
 #include "exec/aggregator.h"
 
+#include "exec/event_time.h"
+
 oriel_status aggregator_open(op *self, close_fn *close, oriel_error *err) {
     aggregator *a = (aggregator *)self;
     const aggregate_plan *aggregate = &self->node->aggregate;
@@ -76,8 +78,8 @@ static oriel_status observe(aggregator *a, observation o, oriel_error *err) {
     return a->observer->see(a->observer->context, &o, err);
 }
 
-oriel_status aggregator_observe(aggregator *a, observation_kind kind, const keyed_row *event,
-                                oriel_error *err) {
+static oriel_status observe_record(aggregator *a, observation_kind kind, const keyed_row *event,
+                                   oriel_error *err) {
     int64_t time_ms = event->row.time_ms;
     if (a->input->flags[event->row.place] & (ROW_OLD | ROW_DELETED)) kind = OBSERVED_TIME;
     observation o = {.kind = kind,
@@ -102,7 +104,7 @@ oriel_status aggregator_turn_away(aggregator *a, const keyed_row *event, oriel_e
     int64_t closed_ms = window_closing_ms(&a->window, last.end_ms);
     a->base.context->options.counts->late_records++;
     jump_watch_blame(&a->jumps, closed_ms);
-    if (a->observer) TRY(aggregator_observe(a, OBSERVED_LATE, event, err));
+    if (a->observer) TRY(observe_record(a, OBSERVED_LATE, event, err));
     return late_records_add(&a->late, a->input, event->row.place, a->clock.now_ms, closed_ms, err);
 }
 
@@ -118,17 +120,35 @@ static oriel_status mark_closed_windows(aggregator *a, oriel_error *err) {
     return outbox_add_mark(&a->out, window_promise_ms(w, now_ms), err);
 }
 
-oriel_status aggregator_close(aggregator *a, oriel_error *err) {
+/* A record that is further ahead than this closes every window. */
+static int64_t jump_ms(const aggregator *a) {
+    return a->window.size_ms + a->window.grace_ms;
+}
+
+static oriel_status close_due(aggregator *a, oriel_error *err) {
     TRY(a->close(a, err));
-    if (UNLIKELY(a->base.context->has_marks && a->clock.now_ms < 0)) a->next_close_ms = 0;
+    int64_t latest_ms = MIN(a->clock.latest_ms, EVENT_TIME_MAX_MS);
+    a->next_close_ms = MIN(a->next_close_ms, a->clock.now_ms < 0 ? 0 : latest_ms + jump_ms(a) + 1);
+    if (a->observer) a->next_close_ms = INT64_MIN;
     return mark_closed_windows(a, err);
+}
+
+static void see_time(aggregator *a, int64_t time_ms) {
+    if (time_ms - a->clock.latest_ms > jump_ms(a)) op_note_jump(&a->base, a->out.cause, time_ms);
+    stream_clock_see(&a->clock, time_ms, a->base.context->time_limit_ms);
+}
+
+oriel_status aggregator_reach(aggregator *a, const keyed_row *event, oriel_error *err) {
+    see_time(a, event->row.time_ms);
+    if (a->observer) TRY(observe_record(a, OBSERVED_RECORD, event, err));
+    return a->clock.now_ms >= a->next_close_ms ? close_due(a, err) : ORIEL_OK;
 }
 
 oriel_status aggregator_pass_time(aggregator *a, size_t row, oriel_error *err) {
     if (!a->base.context->keeps_time && !(a->input->flags[row] & ROW_TIME_MARK)) return ORIEL_OK;
-    aggregator_see_time(a, a->input->times_ms[row]);
+    see_time(a, a->input->times_ms[row]);
     if (a->observer) TRY(observe(a, (observation){.kind = OBSERVED_TIME}, err));
-    return a->clock.now_ms >= a->next_close_ms ? aggregator_close(a, err) : ORIEL_OK;
+    return a->clock.now_ms >= a->next_close_ms ? close_due(a, err) : ORIEL_OK;
 }
 
 oriel_status aggregator_end_step(op *self, oriel_error *err) {
@@ -136,7 +156,7 @@ oriel_status aggregator_end_step(op *self, oriel_error *err) {
     if (!a->close) return ORIEL_OK;
     outbox_follow_time(&a->out, a->out.cause);
     bool has_moved = stream_clock_catch_up(&a->clock, self->context->time_limit_ms);
-    TRY(has_moved ? aggregator_close(a, err) : mark_closed_windows(a, err));
+    TRY(has_moved ? close_due(a, err) : mark_closed_windows(a, err));
     return outbox_flush(&a->out, err);
 }
 

@@ -25,9 +25,11 @@ struct aggregator {
     value *key_values; /* Room for one decoded key. */
     uint64_t sequence;
     stream_clock clock;
-    int64_t next_close_ms; /* Nothing closes before stream time gets here. It may be too early. */
-    const batch *input;    /* During a push. */
-    unsigned unusable;     /* The flags of the rows that enter no window. */
+    /* Until a record gets here, nothing closes, time does not jump, and no observer listens. It may
+     * be too early. */
+    int64_t next_close_ms;
+    const batch *input; /* During a push. */
+    unsigned unusable;  /* The flags of the rows that enter no window. */
     late_records late;
     jump_watch jumps;
 };
@@ -62,30 +64,11 @@ void aggregator_release(op *self);
 oriel_status aggregator_prepare(aggregator *a, const batch *in, batch *usable, hashed_key **keys,
                                 oriel_error *err);
 
-/* Calls `close`, and then gives a time mark if the task wants those. */
-oriel_status aggregator_close(aggregator *a, oriel_error *err);
-
 /* Moves stream time for an unusable row, if it is a time mark or the task keeps time. */
 oriel_status aggregator_pass_time(aggregator *a, size_t row, oriel_error *err);
 
-/* Tells the task's observer of a record. */
-oriel_status aggregator_observe(aggregator *a, observation_kind kind, const keyed_row *event,
-                                oriel_error *err);
-
-static inline void aggregator_see_time(aggregator *a, int64_t time_ms) {
-    if (UNLIKELY(time_ms - a->clock.latest_ms > a->window.size_ms + a->window.grace_ms))
-        op_note_jump(&a->base, a->out.cause, time_ms);
-    stream_clock_see(&a->clock, time_ms, a->base.context->time_limit_ms);
-}
-
-static ALWAYS_INLINE oriel_status aggregator_take(aggregator *a, const keyed_row *event,
-                                                  accept_fn *accept, oriel_error *err) {
-    aggregator_see_time(a, event->row.time_ms);
-    if (UNLIKELY(a->observer)) TRY(aggregator_observe(a, OBSERVED_RECORD, event, err));
-    if (a->clock.now_ms >= a->next_close_ms) TRY(aggregator_close(a, err));
-    TRY(outbox_relieve(&a->out, err));
-    return accept(a, event, err);
-}
+/* Moves stream time for a record that reaches `next_close_ms`, and does what that calls for. */
+oriel_status aggregator_reach(aggregator *a, const keyed_row *event, oriel_error *err);
 
 /* The whole of a windowed operator's push. Inlined, so that each kind gets a loop of its own. */
 static ALWAYS_INLINE oriel_status aggregator_push(op *self, const batch *in, accept_fn *accept,
@@ -94,18 +77,26 @@ static ALWAYS_INLINE oriel_status aggregator_push(op *self, const batch *in, acc
     batch usable;
     hashed_key *keys;
     TRY(aggregator_prepare(a, in, &usable, &keys, err));
-    size_t taken_count = 0;
-    FOR_EACH_ROW (in, row) {
-        outbox_follow(&a->out, in, row);
-        if (UNLIKELY(in->flags[row] & a->unusable)) {
+    const int64_t limit_ms = self->context->time_limit_ms;
+    const bool is_all_usable = usable.row_count == in->row_count;
+    const batch rows = *in;
+    for (size_t i = 0; i < rows.row_count; i++) {
+        size_t row = rows.rows[i];
+        outbox_follow(&a->out, &rows, row);
+        if (UNLIKELY(!is_all_usable) && (rows.flags[row] & a->unusable)) {
             TRY(aggregator_pass_time(a, row, err));
             continue;
         }
-        if (prefetch && ++taken_count + ROWS_TO_LATER < usable.row_count)
-            prefetch(a, &keys[usable.rows[taken_count + ROWS_TO_SOON]],
-                     &keys[usable.rows[taken_count + ROWS_TO_LATER]]);
-        keyed_row event = {keys[row], {row, in->times_ms[row], ++a->sequence}};
-        TRY(aggregator_take(a, &event, accept, err));
+        if (prefetch && i + ROWS_TO_LATER < usable.row_count)
+            prefetch(a, &keys[usable.rows[i + ROWS_TO_SOON]],
+                     &keys[usable.rows[i + ROWS_TO_LATER]]);
+        keyed_row event = {keys[row], {row, rows.times_ms[row], ++a->sequence}};
+        if (UNLIKELY(MAX(a->clock.latest_ms, event.row.time_ms) >= a->next_close_ms))
+            TRY(aggregator_reach(a, &event, err));
+        else
+            stream_clock_see(&a->clock, event.row.time_ms, limit_ms);
+        TRY(outbox_relieve(&a->out, err));
+        TRY(accept(a, &event, err));
     }
     TRY(late_records_flush(&a->late, err));
     return outbox_flush(&a->out, err);

@@ -60,27 +60,22 @@ static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_e
     return acc ? accumulator_add(&a->layout, acc, &event->row, err) : fail_nomem(err);
 }
 
-/* Gives the row of the window that starts then, and sets *start_ms to the next one's start. */
-static oriel_status emit_and_step(rolling_keys *k, rolling_key *state, int64_t *start_ms,
-                                  int64_t end_ms, oriel_error *err) {
-    TRY(rolling_key_emit(k, state, (window_bounds){*start_ms, end_ms}, err));
-    *start_ms = window_next_start_ms(&k->base.window, *start_ms);
-    return rolling_drop_before(&state->range, &k->base.layout, *start_ms, err);
-}
-
 /* Two windows end together where a time zone skips the whole step between their ends. */
 static oriel_status close_window(rolling_keys *k, rolling_key *state, int64_t due_ms,
                                  oriel_error *err) {
     const window_plan *window = &k->base.window;
-    int64_t end_ms = due_ms - window->grace_ms;
+    int64_t end_ms = due_ms - window->grace_ms, next_due_ms;
     int64_t start_ms =
         window->calendar ? window_first_start_ms(window, end_ms - 1) : end_ms - window->size_ms;
     TRY(rolling_extend(&state->range, &k->base.layout, end_ms, err));
-    while (rolling_has_range(&state->range) && window_end_ms(window, start_ms) == end_ms)
-        TRY(emit_and_step(k, state, &start_ms, end_ms, err));
+    do {
+        TRY(rolling_key_emit(k, state, (window_bounds){start_ms, end_ms}, err));
+        start_ms = window_next_start_ms(window, start_ms);
+        next_due_ms = closing_ms(window, start_ms);
+        TRY(rolling_drop_before(&state->range, &k->base.layout, start_ms, err));
+    } while (next_due_ms == due_ms && rolling_has_range(&state->range));
 
-    if (rolling_has_range(&state->range))
-        return book(k, NEXT_STEP_AGENDA, state, closing_ms(window, start_ms), err);
+    if (rolling_has_range(&state->range)) return book(k, NEXT_STEP_AGENDA, state, next_due_ms, err);
     if (rolling_is_empty(&state->range)) return ORIEL_OK;
     start_ms = window_first_start_ms(window, rolling_first_pending_ms(&state->range));
     return book(k, FIRST_WINDOW_AGENDA, state, closing_ms(window, start_ms), err);
