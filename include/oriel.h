@@ -218,7 +218,7 @@ ORIEL_API void oriel_emit(oriel_output *out, oriel_bytes key, oriel_bytes value)
 /* A scalar function's row gets NULL and is counted. From any other, this stops the engine. */
 ORIEL_API void oriel_fail(oriel_output *out, const char *message);
 
-/* Makes one value of two. An aggregate is plain bytes, aligned as by malloc, which are stored as
+/* Makes one value of two. An aggregate is plain bytes, aligned to 8, which are stored as
  * they are; if its `add` or `merge` returns nothing, it stays `first`. */
 typedef void oriel_combiner(void *context, oriel_bytes first, oriel_bytes second,
                             oriel_output *out);

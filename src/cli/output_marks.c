@@ -48,7 +48,7 @@ oriel_status output_marks_save(output_marks *m, oriel_error *err) {
     buffer bytes = buffer_in(&m->arena);
     for (size_t i = 0; i < m->run->output_count; i++) put_mark(&bytes, &m->marks[i]);
     TRY(buffer_check(&bytes, err));
-    state_store *store = m->run->storage.store;
+    state_store *store = m->run->stored.storage.store;
     return store->put(store, MARKS_KEY, buffer_slice(&bytes), err);
 }
 
@@ -60,7 +60,7 @@ typedef struct mark_list {
 static oriel_status read_marks(run *r, mark_list *out, oriel_error *err) {
     buffer bytes = buffer_in(&r->arena);
     bool found;
-    TRY(r->storage.store->get(r->storage.store, MARKS_KEY, &bytes, &found, err));
+    TRY(r->stored.storage.store->get(r->stored.storage.store, MARKS_KEY, &bytes, &found, err));
     wire_reader in = {.rest = buffer_slice(&bytes)};
     while (in.rest.size)
         TRY(APPEND(&r->arena, out->marks, out->count, take_mark(&in, &r->arena), err));

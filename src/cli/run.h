@@ -3,11 +3,12 @@
 
 #include "cli/bindings.h"
 #include "cli/summary.h"
+#include "runtime/stored_engine.h"
 
 typedef struct run {
     arena arena;
     run_options options;
-    engine_storage storage; /* The engine's, if the options ask for any. */
+    stored_engine stored; /* If the options ask for that. */
     engine *engine;
     script script;
     bindings bindings;

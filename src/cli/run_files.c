@@ -5,15 +5,12 @@
  * takes back and does again. That includes the closing of windows, which is one step. */
 #include "cli/output_marks.h"
 #include "io/clock.h"
-#include "io/database.h"
 #include "plan/settings.h"
 
 #define SESSION_NAME "files"
 
 typedef struct file_run {
     run *run;
-    database *db;
-    session *session;
     file_feed_options feed_options;
     file_feed *feed;
 
@@ -32,26 +29,16 @@ static oriel_status check_options(const run_options *options, oriel_error *err) 
                 options->new_input ? "--new-input" : "--reset");
 }
 
-static oriel_status erase_keys(void *s, slice prefix, oriel_error *err) {
-    return session_erase(s, prefix, err);
-}
-
 /* SQL that only prints reports has no input whose end could close the stored windows. */
 static oriel_status open_storage(file_run *f, oriel_error *err) {
     run *r = f->run;
     const run_options *options = &r->options;
     if (!options->data_dir && !options->memory_limit) return ORIEL_OK;
     f->commits = options->data_dir && has_any_input(&r->script);
-    TRY(database_open(f->commits ? options->data_dir : NULL, options->memory_limit, &f->db, err));
-    TRY(session_open(f->db, SESSION_NAME, &f->session, err));
-    r->storage = (engine_storage){.store = session_store(f->session),
-                                  .notes = session_notes(f->session),
-                                  .memory_limit = database_memory_for_tasks(f->db),
-                                  .resets = options->resets.items,
-                                  .reset_count = options->resets.count,
-                                  .erase = erase_keys,
-                                  .context = f->session};
-    engine_use_storage(r->engine, &r->storage);
+    r->stored.storage =
+        (engine_storage){.resets = options->resets.items, .reset_count = options->resets.count};
+    TRY(stored_engine_open(&r->stored, r->engine, f->commits ? options->data_dir : NULL,
+                           options->memory_limit, SESSION_NAME, err));
     f->commit_interval_ms =
         settings_number(&engine_catalog(r->engine)->settings, SETTING_COMMIT_INTERVAL);
     f->last_commit_ms = monotonic_ms();
@@ -62,8 +49,7 @@ static oriel_status open_storage(file_run *f, oriel_error *err) {
 static oriel_status commit(file_run *f, oriel_error *err) {
     TRY(output_marks_save(&f->marks, err));
     TRY(file_feed_mark(f->feed, err));
-    TRY(engine_save(f->run->engine, err));
-    return session_commit(f->session, true, err);
+    return stored_engine_commit(&f->run->stored, f->run->engine, err);
 }
 
 static oriel_status commit_if_due(file_run *f, uint64_t step_count, oriel_error *err) {
@@ -141,7 +127,6 @@ oriel_status run_on_files(run *r, oriel_error *err) {
     if (status == ORIEL_OK) status = run_end(r, process(&f, err), err);
     output_marks_release(&f.marks);
     file_feed_close(f.feed);
-    session_close(f.session);
-    database_close(f.db);
+    stored_engine_close(&r->stored);
     return status;
 }

@@ -7,8 +7,9 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "runtime/memory_limit.h"
 
-enum { DEFAULT_MAX_THREADS = 4, MAX_THREADS = 256, MIN_MEMORY_LIMIT = 1 << 20 };
+enum { DEFAULT_MAX_THREADS = 4, MAX_THREADS = 256 };
 
 const char run_help[] =
     "Usage: oriel run (SCRIPT.sql | -e SQL) [-i [NAME=]FILE]... [-o [NAME=]FILE]... [OPTION]...\n"
@@ -176,28 +177,6 @@ static oriel_status set_threads(run_options *options, const char *text, oriel_er
     return ORIEL_OK;
 }
 
-/* What follows the number in 512, 64k, 256M, 256MB or 2GiB. Returns 0 for anything else. */
-static size_t size_of_unit(slice unit) {
-    static const char *const spellings[][3] = {
-        {"", "B", "bytes"}, {"K", "KB", "KiB"}, {"M", "MB", "MiB"}, {"G", "GB", "GiB"}};
-    for (size_t power = 0; power < LENGTH(spellings); power++)
-        for (size_t i = 0; i < LENGTH(spellings[power]); i++)
-            if (text_is(unit, spellings[power][i])) return (size_t)1 << (10 * power);
-    return 0;
-}
-
-static oriel_status set_memory_limit(run_options *options, const char *text, oriel_error *err) {
-    slice digits = {text, strspn(text, "0123456789")};
-    size_t unit = size_of_unit(slice_of(text + digits.size));
-    int64_t count;
-    if (!parse_int64(digits, &count) || unit == 0 || (uint64_t)count > SIZE_MAX / 2 / unit)
-        return fail(err, ORIEL_MISUSE, "--memory-limit takes a size such as 256M or 2G, not %s",
-                    text);
-    options->memory_limit = (size_t)count * unit;
-    if (options->memory_limit >= MIN_MEMORY_LIMIT) return ORIEL_OK;
-    return fail(err, ORIEL_MISUSE, "--memory-limit must be at least 1M, which %s is not", text);
-}
-
 static oriel_status add_text(arena *a, text_list *list, const char *text, oriel_error *err) {
     return APPEND(a, list->items, list->count, text, err);
 }
@@ -212,7 +191,8 @@ static oriel_status apply(run_options *options, option_id id, const char *text, 
     case OPTION_THREADS: return set_threads(options, text, err);
     case OPTION_PROPERTY: return add_text(a, &options->properties, text, err);
     case OPTION_RESET: return add_text(a, &options->resets, text, err);
-    case OPTION_MEMORY_LIMIT: return set_memory_limit(options, text, err);
+    case OPTION_MEMORY_LIMIT:
+        return parse_memory_limit("--memory-limit", text, &options->memory_limit, err);
     case OPTION_GRACE: return add_text(a, &options->graces, text, err);
     case OPTION_REPORT_FORMAT: return set_report_format(options, text, err);
     case OPTION_CONFIG: options->config_path = text; break;

@@ -86,6 +86,11 @@ static inline slice value_slice(value v) {
     return (slice){v.bytes, v.size};
 }
 
+/* The same, with NULL `data` for NULL. */
+static inline slice value_slice_or_none(value v) {
+    return value_is_null(v) ? (slice){0} : (slice){v.bytes ? v.bytes : "", v.size};
+}
+
 /* How many values `items` holds. */
 static inline size_t value_item_count(value v) {
     return v.kind == TYPE_MAP ? (size_t)v.size * 2 : v.size;

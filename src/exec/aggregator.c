@@ -112,7 +112,8 @@ oriel_status aggregator_turn_away(aggregator *a, const keyed_row *event, oriel_e
 static oriel_status mark_closed_windows(aggregator *a, oriel_error *err) {
     const window_plan *w = &a->window;
     int64_t now_ms = a->clock.now_ms;
-    if (!a->base.context->has_marks || now_ms < 0 || now_ms == INT64_MAX) return ORIEL_OK;
+    bool is_wanted = a->base.context->marks_closings || a->base.context->is_advancing;
+    if (!is_wanted || now_ms < 0 || now_ms == INT64_MAX) return ORIEL_OK;
     if (window_has_grid(w->kind)) {
         int64_t end_ms = window_end_ms(w, window_first_start_ms(w, now_ms - w->grace_ms));
         a->next_close_ms = MIN(a->next_close_ms, window_closing_ms(w, end_ms));
@@ -169,7 +170,7 @@ oriel_status aggregator_finish(op *self, uint64_t cause, oriel_error *err) {
     if (!a->close || latest_ms == INT64_MAX) return ORIEL_OK;
     outbox_follow_time(&a->out, cause);
     TRY(a->close(a, err));
-    if (self->context->has_marks) TRY(outbox_add_mark(&a->out, latest_ms + 1, err));
+    if (self->context->marks_closings) TRY(outbox_add_mark(&a->out, latest_ms + 1, err));
     return outbox_flush(&a->out, err);
 }
 
@@ -199,10 +200,12 @@ oriel_status aggregator_emit(aggregator *a, slice key, window_bounds bounds, con
     if (columns[0]) columns[0][place] = value_bigint(bounds.start_ms);
     if (columns[1]) columns[1][place] = value_bigint(bounds.end_ms);
     columns += 2;
-    for (size_t i = 0; i < a->layout.part_count; i++)
-        columns[i][place] = flags & ROW_DELETED
-                                ? VALUE_NULL
-                                : accumulator_result(&a->layout, acc, i, &a->out.values);
+    for (size_t i = 0; i < a->layout.part_count; i++) {
+        value result = flags & ROW_DELETED ? VALUE_NULL
+                                           : accumulator_result(&a->layout, acc, i, &a->out.values);
+        if (UNLIKELY(value_is_error(result))) return accumulator_fail(result, &a->out.values, err);
+        columns[i][place] = result;
+    }
     return outbox_add(&a->out, acc->latest_ms, flags, err);
 }
 

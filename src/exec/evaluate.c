@@ -12,9 +12,10 @@
 
 oriel_status task_context_init(task_context *context, const plan *p, const task_options *options,
                                oriel_error *err) {
+    bool marks_closings = options->tracks_time || p->idle_timeout_ms > 0 || p->needs_closings;
     *context = (task_context){.options = *options,
-                              .has_marks = options->tracks_time || p->idle_timeout_ms > 0 ||
-                                           p->needs_closings,
+                              .has_marks = marks_closings || options->takes_time,
+                              .marks_closings = marks_closings,
                               .keeps_time = p->idle_timeout_ms > 0};
     context->sites = calloc(p->site_count + 1, sizeof *context->sites);
     if (!context->sites) return fail_nomem(err);

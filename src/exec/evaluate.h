@@ -17,10 +17,13 @@ typedef struct task_context {
     expr_site *sites;
     size_t site_count;
     int64_t now_ms;
-    int64_t time_limit_ms;                 /* That stream time may not pass. */
-    bool has_marks;                        /* Batches may hold time marks. */
-    bool keeps_time;                       /* A record that is removed leaves one. */
-    bool is_advancing;                     /* The runtime is moving time, and no record. */
+    int64_t time_limit_ms; /* That stream time may not pass. */
+    bool has_marks;        /* Batches may hold time marks. */
+    bool marks_closings;   /* Windows leave one when they close, even if records close them. */
+    bool keeps_time;       /* A record that is removed leaves one. */
+    bool is_advancing;     /* The runtime is moving time, and no record. */
+    int64_t advanced_ms;   /* To which it is moving time, and with what cause. */
+    uint64_t advancing_cause;
     value parameters[EXPR_MAX_PARAMETERS]; /* Of the lambdas that are being applied. */
 } task_context;
 

@@ -39,7 +39,15 @@ static const char *describe_out_of_range(int64_t time_ms, int64_t now_ms, arena 
     return buffer_text(&text);
 }
 
+static void extract_times(const time_column *time, batch *rows) {
+    FOR_EACH_ROW (rows, row)
+        rows->times_ms[row] = time->extract(
+            time->context, value_slice_or_none(rows->columns[PLAIN_KEY][row]),
+            value_slice_or_none(rows->columns[PLAIN_VALUE][row]), rows->times_ms[row]);
+}
+
 void event_time_assign(const source_def *source, int64_t now_ms, decoded *in, arena *a) {
+    if (source->time.extract) extract_times(&source->time, &in->rows);
     int64_t greatest_ms = source->max_ahead_ms ? now_ms + source->max_ahead_ms : EVENT_TIME_MAX_MS;
     batch *rows = &in->rows;
     const value *column = source->time.index < 0 ? NULL : rows->columns[source->time.index];

@@ -16,6 +16,7 @@ typedef struct op_class {
     oriel_status (*end_step)(op *self, oriel_error *err); /* All of this step's rows are in. */
     oriel_status (*finish)(op *self, uint64_t cause, oriel_error *err);
     oriel_status (*let_go)(op *self, uint64_t cause, oriel_error *err); /* Of what it holds back. */
+    oriel_status (*look_up)(op *self, const row_search *search, oriel_error *err);
     /* What it knows besides the state on its shelves. */
     void (*save)(const op *self, buffer *out);
     void (*load)(op *self, wire_reader *in);
@@ -59,4 +60,5 @@ extern const op_class source_class, filter_class, project_class, remember_class,
 extern const op_class grouping_class, window_tables_class, hopping_final_class;
 extern const op_class sliding_changes_class, sliding_final_class, session_class, roll_up_class;
 extern const op_class deduplicate_class, fill_class, top_rows_class, throttle_class;
+extern const op_class transform_class, suppress_class, materialize_class, merge_class;
 extern const op_class stream_join_class, lookup_join_class, table_join_class, foreign_join_class;

@@ -5,6 +5,12 @@
 #include "exec/task_state.h"
 #include "exec/time_marks.h"
 
+static bool can_use_panes(const aggregate_plan *aggregate) {
+    for (size_t i = 0; i < aggregate->call_count; i++)
+        if (aggregate->calls[i]->call->def->flags & FN_PREFERS_NO_MERGE) return false;
+    return aggregate->window.is_final && aggregate->window.advance_ms < aggregate->window.size_ms;
+}
+
 static const op_class *class_of_aggregate(const aggregate_plan *aggregate) {
     const window_plan *window = &aggregate->window;
     if (aggregate->member_key.count > 0) return &roll_up_class;
@@ -12,9 +18,7 @@ static const op_class *class_of_aggregate(const aggregate_plan *aggregate) {
     case WINDOW_NONE: return &grouping_class;
     case WINDOW_SESSION: return &session_class;
     case WINDOW_SLIDING: return window->is_final ? &sliding_final_class : &sliding_changes_class;
-    default:
-        return window->is_final && window->advance_ms < window->size_ms ? &hopping_final_class
-                                                                        : &window_tables_class;
+    default: return can_use_panes(aggregate) ? &hopping_final_class : &window_tables_class;
     }
 }
 
@@ -24,14 +28,18 @@ static const op_class *class_of(const plan_node *node) {
         [NODE_PROJECT] = &project_class,
         [NODE_REMEMBER] = &remember_class,
         [NODE_EXPLODE] = &explode_class,
+        [NODE_TRANSFORM] = &transform_class,
         [NODE_DEDUPLICATE] = &deduplicate_class,
         [NODE_FILL] = &fill_class,
         [NODE_TOP] = &top_rows_class,
         [NODE_THROTTLE] = &throttle_class,
+        [NODE_SUPPRESS] = &suppress_class,
+        [NODE_MATERIALIZE] = &materialize_class,
         [NODE_STREAM_JOIN] = &stream_join_class,
         [NODE_LOOKUP_JOIN] = &lookup_join_class,
         [NODE_TABLE_JOIN] = &table_join_class,
         [NODE_FOREIGN_JOIN] = &foreign_join_class,
+        [NODE_MERGE] = &merge_class,
     };
     return node->kind == NODE_AGGREGATE ? class_of_aggregate(&node->aggregate)
                                         : classes[node->kind];
@@ -167,6 +175,8 @@ oriel_status task_advance_time(task *t, int64_t time_ms, uint64_t cause, oriel_e
     t->mark.times_ms[0] = MIN(time_ms, EVENT_TIME_MAX_MS);
     t->mark.causes[0] = cause;
     t->context.is_advancing = true;
+    t->context.advancing_cause = cause;
+    t->context.advanced_ms = t->mark.times_ms[0];
     oriel_status status = op_push(t->inputs[0], &t->mark, err);
     if (status == ORIEL_OK) status = end_steps(t, err);
     t->context.is_advancing = false;
@@ -206,4 +216,13 @@ oriel_status task_finish(task *t, uint64_t cause, oriel_error *err) {
         TRY(act(t->ops[i], t->ops[i]->class->finish, cause, err));
     }
     return task_let_go(t, cause, err);
+}
+
+oriel_status task_look_up(task *t, const row_search *search, oriel_error *err) {
+    op *self = t->ops[0];
+    for (size_t i = 1; !self->class->look_up; i++) self = t->ops[i];
+    meter *previous = meter_switch(keeper_meter(&self->keeper));
+    oriel_status status = self->class->look_up(self, search, err);
+    meter_switch(previous);
+    return status;
 }

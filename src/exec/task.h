@@ -26,6 +26,7 @@ typedef struct task_options {
     task_counts *counts;
     /* Whether task_advance_time and task_given_ms are wanted, even if the plan does not ask. */
     bool tracks_time;
+    bool takes_time; /* The same, but task_given_ms need be right only after task_advance_time. */
     /* Told the first time that each expression fails on a row, with the sink's context. */
     void (*on_row_error)(void *context, const expr *where, const char *cause);
     /* Optional, with the same context: appends where the record of that cause came from. */
@@ -63,6 +64,14 @@ oriel_status task_let_go(task *t, uint64_t cause, oriel_error *err);
 
 /* Closes every window, as if stream time had gone to infinity. The rows get `cause`. */
 oriel_status task_finish(task *t, uint64_t cause, oriel_error *err);
+
+typedef struct row_search {
+    const value *key;       /* One for each key column. */
+    int64_t from_ms, to_ms; /* Of the windows' starts, both included. */
+} row_search;
+
+/* Between steps, for a plan that materializes a table: gives those of its rows to the sink. */
+oriel_status task_look_up(task *t, const row_search *search, oriel_error *err);
 
 /* Gives a task its storage, before its first step, and takes up the state that is there. Fails
  * with ORIEL_MISUSE, naming the difference, if that is the state of a plan too unlike this one.

@@ -20,6 +20,8 @@ static char letter_of(node_kind kind) {
     case NODE_FILL: return 'E';
     case NODE_TOP: return 'N';
     case NODE_THROTTLE: return 'H';
+    case NODE_SUPPRESS: return 'U';
+    case NODE_MATERIALIZE: return 'M';
     case NODE_STREAM_JOIN: return 'S';
     case NODE_LOOKUP_JOIN: return 'L';
     case NODE_TABLE_JOIN: return 'T';

@@ -3,7 +3,8 @@
  *
  * A window [start, end) is closed once stream time >= end + grace. A record goes to each open
  * window that holds it, oldest first. For hopping windows that work is owed anyway, since each
- * gives a row; under EMIT FINAL it is not, and hopping_final.c avoids it. */
+ * gives a row; under EMIT FINAL it is not, and hopping_final.c avoids it if the aggregates merge.
+ */
 #include "exec/aggregator.h"
 
 typedef struct window_tables {

@@ -84,10 +84,6 @@ static void append_window(const schema *s, const batch *rows, size_t row, buffer
     window_append_suffix(key, s->window, start.integer, end.integer);
 }
 
-static slice header_part(value v) {
-    return value_is_null(v) ? (slice){0} : value_slice(v);
-}
-
 static oriel_status encode_headers(value list, arena *a, record *out, oriel_error *err) {
     record_header *headers;
     TRY(ALLOCATE(a, headers, list.size, err));
@@ -95,7 +91,7 @@ static oriel_status encode_headers(value list, arena *a, record *out, oriel_erro
     TRY(arena_check(a, err));
     for (size_t i = 0; i < list.size; i++) {
         const value *pair = list.items[i].items;
-        headers[i] = (record_header){header_part(pair[0]), header_part(pair[1])};
+        headers[i] = (record_header){value_slice_or_none(pair[0]), value_slice_or_none(pair[1])};
     }
     out->headers = headers;
     out->header_count = list.size;

@@ -21,7 +21,7 @@ struct agg_class {
     size_t state_size;
     oriel_status (*add)(const fn_binding *call, void *state, agg_input input, oriel_error *err);
     oriel_status (*merge)(const fn_binding *call, void *state, const void *other, oriel_error *err);
-    /* The result may point into the state. VALUE_NO_MEMORY is the only error it may be. */
+    /* The result may point into the state. An error value stops the query. */
     value (*result)(const fn_binding *call, const void *state, arena *scratch);
     /* A loaded state behaves exactly as the saved one would. `load` gets an empty state, and leaves
      * one that can be released whatever the bytes are; its caller checks `in` and `scratch`. */

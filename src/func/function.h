@@ -44,6 +44,8 @@ typedef struct fn_binding {
     int64_t limit;
     /* Set by the binder where a window is merged from partial states: hopping and sliding. */
     bool in_panes;
+    /* Set where no operator can do without merging states: see FN_PREFERS_NO_MERGE. */
+    bool must_merge;
 } fn_binding;
 
 /* One call site in one task. */
@@ -68,6 +70,8 @@ typedef enum fn_flag {
     FN_SEES_NULL = 1 << 0, /* Otherwise a NULL argument gives NULL, and the body does not run. */
     FN_VOLATILE = 1 << 1,  /* Reads the clock or the random state. */
     FN_TABLE = 1 << 2,     /* The body returns an ARRAY of the result type: a row for each item. */
+    /* An aggregate whose `merge` is slow, and works only if its binding has `must_merge`. */
+    FN_PREFERS_NO_MERGE = 1 << 3,
 } fn_flag;
 
 struct fn_def {

@@ -9,6 +9,7 @@
 #include "func/type_match.h"
 
 typedef struct call_site {
+    fn_additions added;
     const char *name;
     const fn_argument *args;
     size_t arg_count;
@@ -65,7 +66,7 @@ static int compare_candidates(const candidate *a, const candidate *b) {
 }
 
 static oriel_status find_best(const call_site *call, bool allows_casts, candidate *best) {
-    fn_cursor rows = {.name = call->name};
+    fn_cursor rows = {.name = call->name, .added = call->added};
     for (const fn_def *def = fn_next(&rows); def; def = fn_next(&rows)) {
         if (allows_casts && def->aggregate) continue;
         candidate c = {.def = def};
@@ -96,7 +97,7 @@ static oriel_status refuse(const call_site *call, const char *problem, const cha
                      describe_argument(call->arena, &call->args[i]));
     error_append(call->err, ")%s; it takes", advice);
 
-    fn_cursor rows = {.name = call->name};
+    fn_cursor rows = {.name = call->name, .added = call->added};
     const char *separator = " ";
     for (const fn_def *def = fn_next(&rows); def; def = fn_next(&rows)) {
         slice call_form = slice_between(def->signature, strstr(def->signature, "->") - 1);
@@ -186,10 +187,11 @@ static oriel_status bind_call(const call_site *call, candidate *c, fn_binding *o
     return type_contains(out->result, TYPE_NULL) ? refuse_bare_null(call) : ORIEL_OK;
 }
 
-oriel_status fn_resolve(const char *name, const fn_argument *args, size_t arg_count,
-                        fn_lambda_checker lambdas, arena *a, fn_binding *out, oriel_error *err) {
-    TRY(fn_check_exists(name, a, err));
-    call_site call = {name, args, arg_count, lambdas, a, err};
+oriel_status fn_resolve(fn_additions added, const char *name, const fn_argument *args,
+                        size_t arg_count, fn_lambda_checker lambdas, arena *a, fn_binding *out,
+                        oriel_error *err) {
+    TRY(fn_check_exists(added, name, a, err));
+    call_site call = {added, name, args, arg_count, lambdas, a, err};
     candidate best = {0};
     TRY(find_best(&call, false, &best));
     if (!best.def) TRY(find_best(&call, true, &best));

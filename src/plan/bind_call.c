@@ -79,7 +79,8 @@ static oriel_status resolve(binder *b, expr *e, fn_binding *binding) {
     for (size_t i = 0; i < e->operand_count; i++) TRY(bind_argument(b, e, i, &args[i]));
     call_site site = {b, e};
     fn_lambda_checker lambdas = {check_lambda, &site};
-    TRY(fn_resolve(e->syntax->name, args, e->operand_count, lambdas, b->arena, binding, b->err));
+    TRY(fn_resolve(b->catalog->functions, e->syntax->name, args, e->operand_count, lambdas,
+                   b->arena, binding, b->err));
     for (size_t i = 0; i < e->operand_count; i++) {
         expr *operand = e->operands[i];
         bool is_lambda = operand->kind == AST_LAMBDA;
@@ -92,8 +93,9 @@ static oriel_status resolve(binder *b, expr *e, fn_binding *binding) {
 
 oriel_status bind_call(binder *b, expr *e) {
     const ast_expr *syntax = e->syntax;
-    TRY(error_locate(fn_check_exists(syntax->name, b->arena, b->err), b->err, syntax->pos));
-    fn_kind kind = fn_kind_of(syntax->name);
+    fn_additions added = b->catalog->functions;
+    TRY(error_locate(fn_check_exists(added, syntax->name, b->arena, b->err), b->err, syntax->pos));
+    fn_kind kind = fn_kind_of(added, syntax->name);
     TRY(check_place(b, syntax, kind));
 
     fn_binding *binding;
@@ -107,6 +109,7 @@ oriel_status bind_call(binder *b, expr *e) {
 
     binding->limit = settings_function_limit(&b->catalog->settings, syntax->name);
     binding->in_panes = b->in_panes;
+    binding->must_merge = b->must_merge;
     e->call = binding;
     e->type = binding->result;
     return binding->def->warning ? bind_warn(b, syntax->pos, binding->def->warning) : ORIEL_OK;

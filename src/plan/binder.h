@@ -19,7 +19,8 @@ typedef struct binder {
     plan *plan; /* Gets the warnings, and counts the sites. */
     scope scope;
     clause clause;
-    bool in_panes; /* The query's windows are merged from partial aggregates. */
+    bool in_panes;   /* The query's windows are merged from partial aggregates. */
+    bool must_merge; /* As in an fn_binding. */
     field parameters[EXPR_MAX_PARAMETERS]; /* Of the enclosing lambdas. */
     size_t parameter_count;
 } binder;

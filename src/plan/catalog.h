@@ -6,6 +6,7 @@
 
 #include "base/date_pattern.h"
 #include "format/record.h"
+#include "func/registry.h"
 
 /* Where a record's time comes from: the TIMESTAMP and TIMESTAMP_FORMAT properties. */
 typedef struct time_column {
@@ -13,6 +14,9 @@ typedef struct time_column {
     const char *pattern_text; /* For a STRING column. */
     const date_pattern *pattern;
     const time_zone *zone;
+    /* Or a program's function, for a source of plain bytes. */
+    int64_t (*extract)(const void *context, slice key, slice bytes, int64_t time_ms);
+    const void *context;
 } time_column;
 
 /* What a statement's WITH clause asks of its topic. Each is 0 if it was not stated. */
@@ -29,6 +33,9 @@ typedef struct window_timing {
         disorder_ms; /* No row's WINDOWSTART is further behind an earlier row's. Not of sessions. */
     int64_t settle_ms; /* A row no longer changes once a WINDOWSTART is that far past its end. */
 } window_timing;
+
+/* The columns of a stream or table of plain bytes. */
+enum { PLAIN_KEY, PLAIN_VALUE, PLAIN_COLUMN_COUNT };
 
 /* A stream or a table. */
 typedef struct source_def {
@@ -47,6 +54,7 @@ typedef struct source_def {
     const char *late_of;           /* If it is such a stream: the name of that table. */
     bool is_read_only;             /* CREATE SOURCE */
     bool is_derived;               /* CREATE ... AS SELECT */
+    bool is_plain;                 /* A program has defined it, as plain bytes. */
 } source_def;
 
 typedef struct topic_def {
@@ -77,6 +85,7 @@ typedef struct catalog {
     size_t type_count;
     named_text *variables;
     size_t variable_count;
+    fn_additions functions;
     settings configured; /* By the engine's owner. */
     settings overrides;  /* By SET. */
     settings settings;   /* In force: both together. It changes in place, so keep a snapshot. */
@@ -113,4 +122,10 @@ static inline bool source_has_time(const source_def *source) {
 
 static inline const char *source_kind_name(const source_def *source) {
     return source->format.schema.is_table ? "table" : "stream";
+}
+
+/* Marks the columns that a record's time is made of. */
+static inline void source_mark_time_columns(const source_def *source, bool *marks) {
+    if (source->time.index >= 0) marks[source->time.index] = true;
+    if (source->time.extract) marks[PLAIN_KEY] = marks[PLAIN_VALUE] = true;
 }

@@ -87,7 +87,9 @@ static void explain_source(explainer *x, const plan_node *node) {
     STEP(x, "Read %s %s from topic %s", source_kind_name(source), source->name, source->topic);
     list_columns(x, node, "Decodes: ", true);
     list_columns(x, node, "Skips: ", false);
-    if (source->time.index < 0)
+    if (source->time.extract)
+        DETAIL(x, "Time: from the program's extractor");
+    else if (source->time.index < 0)
         DETAIL(x, "Time: each record's own timestamp");
     else
         DETAIL(x, "Time: column %s", source->format.schema.columns[source->time.index].name);
@@ -315,6 +317,10 @@ static void explain_steps(explainer *x, const plan_node *node) {
     case NODE_FILL: explain_fill(x, &node->fill); break;
     case NODE_TOP: explain_top(x, node); break;
     case NODE_THROTTLE: explain_throttle(x); break;
+    case NODE_TRANSFORM: STEP(x, "Apply the program's %s", node->transform.step.name); break;
+    case NODE_SUPPRESS: STEP(x, "Suppress each key's changes until they are due"); break;
+    case NODE_MATERIALIZE: STEP(x, "Keep the rows for looking up"); break;
+    case NODE_MERGE: STEP(x, "Merge the two streams"); break;
     default: explain_join(x, node); break;
     }
 }

@@ -1,7 +1,8 @@
 /* plan.h - What a query does, as a read-only tree that any number of tasks can share.
  *
  * Rows flow from the leaves to the root. Only a join has a second input, and that input is always
- * a source, perhaps with a new key. Each node states the columns of the batches that it gives. */
+ * a source, perhaps transformed or with a new key. Each node states the columns of the batches that
+ * it gives. */
 #pragma once
 
 #include "plan/catalog.h"
@@ -28,15 +29,19 @@ typedef enum node_kind {
     NODE_PROJECT,      /* Its items. */
     NODE_REMEMBER,     /* The input's. Puts before each change to a table the row it replaces. */
     NODE_EXPLODE,      /* The input's, then one for each table function. */
+    NODE_TRANSFORM,    /* The input's, with the keys and values that a program's function gives. */
     NODE_AGGREGATE,    /* The key, the two bounds, then one for each aggregate. */
-    NODE_DEDUPLICATE,  /* The input's, like the next three. */
+    NODE_DEDUPLICATE,  /* The input's, like the next five. */
     NODE_FILL,         /* Adds rows for empty windows to those of the aggregate below it. */
     NODE_TOP,          /* Keeps the first rows of each window. */
     NODE_THROTTLE,     /* Holds each key's latest change until it is told to let go. */
+    NODE_SUPPRESS,     /* The same, until stream time says so. */
+    NODE_MATERIALIZE,  /* Keeps a table's rows, and gives only those that are looked up. */
     NODE_STREAM_JOIN,  /* Every join: the left's, the right's, then the key's. */
     NODE_LOOKUP_JOIN,  /* Of a stream, or of a windowed table, with a table. */
     NODE_TABLE_JOIN,   /* Of two tables, key to key. */
     NODE_FOREIGN_JOIN, /* Of two tables, by a foreign key. Its key is the left table's. */
+    NODE_MERGE,        /* Of two streams: a join that pads every row and keeps none. */
 } node_kind;
 
 typedef struct source_plan {
@@ -83,6 +88,34 @@ typedef struct explode_plan {
     size_t call_count;
 } explode_plan;
 
+/* A row of plain bytes. A slice with NULL `data` is none. */
+typedef struct plain_row {
+    slice key, value;
+    slice other; /* After a join, the right side's value. */
+    int64_t time_ms;
+    window_bounds bounds;
+} plain_row;
+
+/* Takes a transform's results, which point into its input or into `arena`. */
+typedef struct plain_sink {
+    arena *arena;
+    oriel_status (*give)(struct plain_sink *self, slice key, slice bytes, oriel_error *err);
+} plain_sink;
+
+typedef struct transform_step {
+    const char *name; /* Such as "filter". */
+    oriel_status (*apply)(const void *context, const plain_row *in, plain_sink *out,
+                          oriel_error *err);
+    const void *context;
+    bool changes_key;
+} transform_step;
+
+typedef struct transform_plan {
+    transform_step step;
+    size_t key_column, value_column;
+    size_t other_column, start_column; /* Either may be NO_COLUMN. */
+} transform_plan;
+
 /* The columns that a late record gains, in this order. */
 enum { LATE_STREAM_TIME, LATE_BY, LATE_CLOSED_AT, LATE_ADDED_COUNT };
 
@@ -125,6 +158,26 @@ typedef struct throttle_plan {
     bool gets_old;       /* A change to a row that exists comes after its ROW_OLD. */
 } throttle_plan;
 
+typedef struct suppress_rule {
+    window_plan window; /* Rows wait until it closes; or, with WINDOW_NONE, for the limit. */
+    int64_t limit_ms;
+    uint64_t max_rows, max_bytes;
+    bool emits_early;
+} suppress_rule;
+
+typedef struct suppress_plan {
+    suppress_rule rule;
+    column_list key; /* With the bounds, if there are any. */
+    size_t value_column;
+} suppress_plan;
+
+typedef struct materialize_plan {
+    column_list key;
+    window_kind window;
+    size_t start_column;
+    int64_t retention_ms; /* 0 is for ever. */
+} materialize_plan;
+
 typedef enum join_side { SIDE_LEFT, SIDE_RIGHT } join_side;
 
 typedef struct join_plan {
@@ -150,11 +203,14 @@ typedef struct plan_node {
         project_plan project;
         remember_plan remember;
         explode_plan explode;
+        transform_plan transform;
         aggregate_plan aggregate;
         deduplicate_plan deduplicate;
         fill_plan fill;
         top_plan top;
         throttle_plan throttle;
+        suppress_plan suppress;
+        materialize_plan materialize;
         join_plan join;
     };
 } plan_node;
@@ -196,6 +252,12 @@ typedef struct plan_stage {
 /* Plans a query in the catalog's arena. A persistent one must yield a key and a value. */
 oriel_status plan_query(const catalog *c, const ast_query *query, bool is_persistent, plan **out,
                         oriel_error *err);
+
+/* Plans a query that keeps a table's rows for task_look_up. 0 is the table's own retention. */
+oriel_status plan_materialize(const catalog *c, const source_def *table, int64_t retention_ms,
+                              plan **out, oriel_error *err);
+
+bool plan_reads_topic(const plan *p, const char *topic);
 
 /* Has a planned query give its late records too. */
 oriel_status plan_late_records(arena *a, plan *p, oriel_error *err);

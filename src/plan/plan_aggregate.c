@@ -49,6 +49,7 @@ oriel_status plan_group_by(planner *p) {
     if (query->window.kind == WINDOW_NONE) return ORIEL_OK;
     b->in_panes = query->window.kind == WINDOW_HOPPING || query->window.kind == WINDOW_SLIDING ||
                   relation_changes(&p->rows);
+    b->must_merge = !window_has_grid(query->window.kind) || relation_changes(&p->rows);
     /* Places that no input column has, to be recognised when lifting. */
     b->scope.bounds[0] = (scope_column){"WINDOWSTART", type_of(TYPE_BIGINT), SIZE_MAX - 1, NULL};
     b->scope.bounds[1] = (scope_column){"WINDOWEND", type_of(TYPE_BIGINT), SIZE_MAX, NULL};
@@ -171,23 +172,6 @@ static oriel_status check_clauses(planner *p, const expr *call) {
     return ORIEL_OK;
 }
 
-static oriel_status add_aggregate_node(planner *p, const aggregate_plan *aggregate) {
-    relation *rows = &p->rows;
-    size_t width = aggregate->key.count + 2 + aggregate->call_count;
-    TRY(relation_add_node(p, rows, NODE_AGGREGATE, width));
-    rows->node->aggregate = *aggregate;
-    for (size_t i = 0; i < rows->key_count; i++) rows->key[i].column = i;
-    rows->is_table = true;
-    rows->window = aggregate->window.kind;
-    rows->window_size_ms = rows->window == WINDOW_SESSION ? 0 : aggregate->window.size_ms;
-    rows->calendar = aggregate->window.calendar;
-    rows->bounds_column = rows->key_count;
-    rows->timing = window_timing_of(&aggregate->window);
-    bool can_vanish = rows->window == WINDOW_SESSION || aggregate->member_key.count > 0;
-    rows->may_delete = can_vanish && !aggregate->window.is_final;
-    return ORIEL_OK;
-}
-
 /* Without GROUP BY, all rows form one group with an empty key. */
 static oriel_status group_everything(planner *p) {
     for (size_t i = 0; i < p->item_count; i++) p->items[i].key_part = -1;
@@ -261,7 +245,7 @@ oriel_status plan_aggregate(planner *p) {
     l.aggregate.member_key = p->member_key;
     TRY(relation_key_columns(p, &p->rows, false, &l.aggregate.key));
     TRY(lift_clauses(&l));
-    TRY(add_aggregate_node(p, &l.aggregate));
+    TRY(relation_aggregate(p, &p->rows, &l.aggregate));
     TRY(plan_fill(p));
     TRY(plan_having(p, l.having));
     return plan_top(p, l.orders);

@@ -33,6 +33,16 @@ static void mark_aggregated(const aggregate_plan *aggregate, bool *marks) {
         if (late->origins[i] != NO_COLUMN) marks[late->origins[i]] = true;
 }
 
+static void mark_bounds(size_t start_column, bool *marks) {
+    if (start_column != NO_COLUMN) marks[start_column] = marks[start_column + 1] = true;
+}
+
+static void mark_transformed(const transform_plan *transform, bool *marks) {
+    marks[transform->key_column] = marks[transform->value_column] = true;
+    if (transform->other_column != NO_COLUMN) marks[transform->other_column] = true;
+    mark_bounds(transform->start_column, marks);
+}
+
 static void mark_inputs(plan_node *node) {
     bool *marks = node->input->needed;
     if (node->kind != NODE_PROJECT && node->kind != NODE_AGGREGATE)
@@ -50,6 +60,16 @@ static void mark_inputs(plan_node *node) {
         marks[node->top.start_column] = true;
         break;
     case NODE_THROTTLE: mark_list(&node->throttle.key, marks); break;
+    case NODE_TRANSFORM: mark_transformed(&node->transform, marks); break;
+    case NODE_SUPPRESS:
+        mark_list(&node->suppress.key, node->needed);
+        node->needed[node->suppress.value_column] = true;
+        memcpy(marks, node->needed, node->width);
+        break;
+    case NODE_MATERIALIZE:
+        mark_list(&node->materialize.key, marks);
+        mark_bounds(node->materialize.start_column, marks);
+        break;
     default:
         memcpy(node->right->needed, node->needed + node->input->width, node->right->width);
         mark_list(&node->join.keys[SIDE_LEFT], marks);

@@ -69,18 +69,37 @@ static oriel_status plan_partition_by(planner *p) {
     return relation_rekey(p, &p->rows, keys, syntax->count, REKEY_ALWAYS);
 }
 
+oriel_status planner_start(planner *p, const catalog *c, bool is_persistent, oriel_error *err) {
+    plan *empty;
+    TRY(ALLOCATE(c->arena, empty, 1, err));
+    *empty = (plan){.limit = -1, .default_grace_ms = -1};
+    *p = (planner){.binder = {.catalog = c, .arena = c->arena, .err = err, .plan = empty},
+                   .is_persistent = is_persistent};
+    return settings_snapshot(c, &empty->settings, err);
+}
+
+oriel_status planner_finish(planner *p, plan **out) {
+    *out = p->binder.plan;
+    TRY(plan_output(p));
+    return plan_prune(p->binder.arena, (*out)->root, p->binder.err);
+}
+
+bool plan_reads_topic(const plan *p, const char *topic) {
+    for (size_t i = 0; i < p->source_count; i++)
+        if (strcmp(p->sources[i]->source.def->topic, topic) == 0) return true;
+    return false;
+}
+
 oriel_status plan_query(const catalog *c, const ast_query *query, bool is_persistent, plan **out,
                         oriel_error *err) {
-    TRY(ALLOCATE(c->arena, *out, 1, err));
-    **out = (plan){.limit = is_persistent ? -1 : query->limit, .default_grace_ms = -1};
-    TRY(settings_snapshot(c, &(*out)->settings, err));
-    planner p = {.binder = {.catalog = c, .arena = c->arena, .err = err, .plan = *out},
-                 .query = query,
-                 .is_persistent = is_persistent};
+    planner p;
+    TRY(planner_start(&p, c, is_persistent, err));
+    p.query = query;
+    if (!is_persistent) p.binder.plan->limit = query->limit;
     TRY(plan_from(&p));
     p.binder.scope.items = query->items;
     p.binder.scope.item_count = query->item_count;
-    plan_time(*out);
+    plan_time(p.binder.plan);
     TRY(plan_deduplicate(&p));
     TRY(plan_where(&p));
     TRY(plan_partition_by(&p));
@@ -91,6 +110,5 @@ oriel_status plan_query(const catalog *c, const ast_query *query, bool is_persis
     TRY(plan_explode(&p));
     TRY(plan_aggregate(&p));
     TRY(plan_throttle(&p));
-    TRY(plan_output(&p));
-    return plan_prune(c->arena, (*out)->root, err);
+    return planner_finish(&p, out);
 }

@@ -2,8 +2,6 @@
 #include "base/calendar.h"
 #include "plan/planner.h"
 
-enum { MAX_WINDOWS_PER_RECORD = 1000000 };
-
 static oriel_status check_emit_final(planner *p) {
     const ast_query *query = p->query;
     if (query->window.kind == WINDOW_NONE)
@@ -15,8 +13,7 @@ static oriel_status check_emit_final(planner *p) {
 }
 
 static oriel_status plan_retention(planner *p, const ast_window *syntax, window_plan *window) {
-    int64_t least_ms =
-        window->size_ms * (window->kind == WINDOW_SLIDING ? 2 : 1) + window->grace_ms;
+    int64_t least_ms = window_least_retention_ms(window);
     window->retention_ms = syntax->retention.is_given ? syntax->retention.ms : least_ms;
     if (window->retention_ms >= least_ms) return ORIEL_OK;
     error_set(p->binder.err, syntax->retention.pos,

@@ -50,7 +50,7 @@ typedef struct name_series {
 
 typedef struct planner {
     binder binder;
-    const ast_query *query;
+    const ast_query *query; /* NULL if no SQL is being planned. */
     bool is_persistent;
     relation rows;
     column_list member_key; /* For the aggregate_plan. */
@@ -59,6 +59,10 @@ typedef struct planner {
     name_series *series;
     size_t series_count;
 } planner;
+
+/* plan_query.c: the first step, and the last, which takes the rows and the items. */
+oriel_status planner_start(planner *p, const catalog *c, bool is_persistent, oriel_error *err);
+oriel_status planner_finish(planner *p, plan **out);
 
 /* relation.c */
 /* Puts a new node of `width` columns on top of `rows`. */
@@ -80,6 +84,7 @@ oriel_status relation_rekey(planner *p, relation *rows, expr **exprs, size_t cou
 /* Has each change to a table come with the row that it replaces. */
 oriel_status relation_remember(planner *p, relation *rows);
 oriel_status relation_filter(planner *p, relation *rows, filter_plan filter);
+oriel_status relation_aggregate(planner *p, relation *rows, const aggregate_plan *aggregate);
 
 /* plan_from.c: sets the scope and the rows. */
 oriel_status plan_from(planner *p);

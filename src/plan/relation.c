@@ -1,4 +1,4 @@
-/* relation.c - The steps that several clauses share: reading a source, rekeying and filtering. */
+/* relation.c - The steps that several clauses share: reading, rekeying, filtering, aggregating. */
 #include "plan/planner.h"
 
 oriel_status relation_add_node(planner *p, relation *rows, node_kind kind, size_t width) {
@@ -135,5 +135,21 @@ oriel_status relation_filter(planner *p, relation *rows, filter_plan filter) {
     TRY(relation_add_node(p, rows, NODE_FILTER, rows->node->width));
     rows->node->filter = filter;
     rows->may_delete = filter.is_table;
+    return ORIEL_OK;
+}
+
+oriel_status relation_aggregate(planner *p, relation *rows, const aggregate_plan *aggregate) {
+    size_t width = aggregate->key.count + 2 + aggregate->call_count;
+    TRY(relation_add_node(p, rows, NODE_AGGREGATE, width));
+    rows->node->aggregate = *aggregate;
+    for (size_t i = 0; i < rows->key_count; i++) rows->key[i].column = i;
+    rows->is_table = true;
+    rows->window = aggregate->window.kind;
+    rows->window_size_ms = rows->window == WINDOW_SESSION ? 0 : aggregate->window.size_ms;
+    rows->calendar = aggregate->window.calendar;
+    rows->bounds_column = rows->key_count;
+    rows->timing = window_timing_of(&aggregate->window);
+    bool can_vanish = rows->window == WINDOW_SESSION || aggregate->member_key.count > 0;
+    rows->may_delete = can_vanish && !aggregate->window.is_final;
     return ORIEL_OK;
 }

@@ -40,7 +40,7 @@ static oriel_status read_exchange(cutter *c, draft *d, plan_exchange exchange) {
 
 /* Equal keys in different formats have different bytes, and so lie in different partitions. */
 static bool is_placed_alike(const source_def *partner, const plan_node *keyed_source) {
-    const payload_format *own = &keyed_source->input->source.def->format.key;
+    const payload_format *own = &node_find(keyed_source, NODE_SOURCE)->source.def->format.key;
     return !partner || (own->format == partner->format.key.format &&
                         own->delimiter == partner->format.key.delimiter);
 }

@@ -67,6 +67,7 @@ static const char *describe_call(arena *a, const plan_node *input, const expr *e
     buffer_append_text(&text, canonical_expr(a, input, e));
     for (size_t i = 0; i < call->input_count; i++)
         buffer_printf(&text, "%s%s", i ? ", " : " of ", type_name(a, call->args[i].type));
+    if (call->def->flags & FN_PREFERS_NO_MERGE) buffer_append_text(&text, ", without merge");
     if (call->limit >= 0 && call->limit < INT64_MAX)
         buffer_printf(&text, ", limit %" PRId64, call->limit);
     return buffer_text(&text);
@@ -158,7 +159,9 @@ static void write_source(writer *w, const plan_node *node) {
     end_line(w);
 
     SAY(w, "time in source %zu: ", node->source.number + 1);
-    if (source->time.index < 0)
+    if (source->time.extract)
+        SAY(w, "the program's extractor");
+    else if (source->time.index < 0)
         SAY(w, "the record's timestamp");
     else
         say_column(w, (plan_column){node, (size_t)source->time.index});
@@ -219,6 +222,16 @@ static void write_top(writer *w, const plan_node *node) {
     write_kept_columns(w, node->input, "top rows");
 }
 
+static void write_suppress(writer *w, const plan_node *node) {
+    const suppress_rule *rule = &node->suppress.rule;
+    if (rule->window.kind == WINDOW_NONE)
+        TERM(w, "suppression: for %s", span(w, rule->limit_ms));
+    else
+        TERM(w, "suppression: until %s after a window's end",
+             span(w, window_closing_ms(&rule->window, 0)));
+    write_kept_columns(w, node->input, "suppressed rows");
+}
+
 /* A join has the number of the source on its right, counted from 0. */
 static size_t join_number(const plan_node *join) {
     const plan_node *right = join->right;
@@ -264,6 +277,9 @@ static const char *step_name(node_kind kind) {
     case NODE_FILL: return "FILL EMPTY";
     case NODE_TOP: return "LIMIT PER WINDOW";
     case NODE_THROTTLE: return "EMIT CHANGES EVERY";
+    case NODE_SUPPRESS: return "suppress";
+    case NODE_MATERIALIZE: return "a materialized table";
+    case NODE_MERGE: return "a merge of two streams";
     case NODE_STREAM_JOIN: return "a join of two streams";
     case NODE_LOOKUP_JOIN: return "a join of a stream with a table";
     case NODE_TABLE_JOIN: return "a join of two tables";
@@ -287,6 +303,8 @@ static void write_details(writer *w, const plan_node *node) {
     if (node->kind == NODE_DEDUPLICATE) write_deduplicate(w, node);
     if (node->kind == NODE_TOP) write_top(w, node);
     if (node->kind == NODE_THROTTLE) write_kept_columns(w, node->input, "held rows");
+    if (node->kind == NODE_SUPPRESS) write_suppress(w, node);
+    if (node->kind == NODE_MATERIALIZE) write_kept_columns(w, node->input, "materialized rows");
 }
 
 /* The most telling terms come first, since a message names the first that differs. */

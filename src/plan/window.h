@@ -3,6 +3,8 @@
 
 #include "plan/catalog.h"
 
+enum { MAX_WINDOWS_PER_RECORD = 1000000 };
+
 typedef struct window_plan {
     window_kind kind;
     int64_t size_ms; /* For sessions, the gap. With a calendar, this and the next are nominal. */
@@ -15,6 +17,10 @@ typedef struct window_plan {
 static inline int64_t window_closing_ms(const window_plan *w, int64_t end_ms) {
     if (window_has_grid(w->kind)) return end_ms + w->grace_ms;
     return end_ms + (w->kind == WINDOW_SESSION ? w->size_ms : 0) + w->grace_ms + 1;
+}
+
+static inline int64_t window_least_retention_ms(const window_plan *w) {
+    return w->size_ms * (w->kind == WINDOW_SLIDING ? 2 : 1) + w->grace_ms;
 }
 
 /* The next five are for windows on a grid. Without a calendar, none starts before 0. */

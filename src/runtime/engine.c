@@ -1,11 +1,12 @@
-/* engine.c - Opens and closes an engine, and takes in records and watchers. */
+/* engine.c - Opens and closes an engine, and takes in definitions and watchers. */
 #include <stdlib.h>
 
-#include "base/scan.h"
 #include "plan/settings.h"
 #include "runtime/topology.h"
 
 enum { DEFAULT_BATCH_ROWS = 2048 };
+
+static _Thread_local const engine *thread_owner;
 
 oriel_status engine_new(const engine_options *options, engine **out, oriel_error *err) {
     engine *e = *out = calloc(1, sizeof *e);
@@ -68,23 +69,39 @@ oriel_status engine_declare_topic(engine *e, const char *name, int partitions, o
     return catalog_put_topic(&e->catalog, t->name, &(topic_def){t->name, partitions}, err);
 }
 
-static slice copy_payload(arena *a, slice payload) {
-    return payload.data ? scan_padded_copy(a, payload) : payload;
+oriel_status engine_define_function(engine *e, const fn_def *def, oriel_error *err) {
+    return APPEND(&e->arena, e->catalog.functions.defs, e->catalog.functions.count, def, err);
 }
 
-oriel_status engine_queue(engine *e, const char *name, const record *r, oriel_error *err) {
-    arena *a = &e->inbox.arena;
-    record_header *headers;
-    TRY(ALLOCATE(a, headers, r->header_count, err));
-    for (size_t i = 0; i < r->header_count; i++)
-        headers[i] = (record_header){copy_payload(a, r->headers[i].key),
-                                     copy_payload(a, r->headers[i].value)};
-    queued_record entry = {.record = {copy_payload(a, r->key), copy_payload(a, r->value),
-                                      r->time_ms, headers, r->header_count}};
-    TRY(arena_check(a, err));
-    TRY(topic_named(e, name, &entry.topic, err));
-    entry.topic->has_input = true;
-    return record_queue_add(&e->inbox, &entry, err);
+oriel_status engine_define_source(engine *e, const source_def *source, oriel_error *err) {
+    if (!catalog_find_topic(&e->catalog, source->topic))
+        TRY(engine_declare_topic(e, source->topic, 0, err));
+    return catalog_put_source(&e->catalog, source->name, source, err);
+}
+
+oriel_status engine_start_plan(engine *e, query_title title, const plan *p, const source_def *sink,
+                               query **out, oriel_error *err) {
+    if (sink) TRY(schedule_check(e, p, sink, err));
+    return query_start(e, title, p, sink, out, err);
+}
+
+topic_info engine_describe_topic(const engine *e, const char *name) {
+    for (size_t i = 0; i < e->topic_count; i++) {
+        const topic *t = e->topics[i];
+        if (strcmp(t->name, name) != 0) continue;
+        bool is_read = topic_is_read(t);
+        for (size_t n = 0; n < t->reader_count; n++) is_read |= t->readers[n]->watchers.count > 0;
+        return (topic_info){(uint64_t)t->next_offset, is_read, topic_closed_reader(e, t)};
+    }
+    return (topic_info){0};
+}
+
+void engine_adopt_thread(const engine *e) {
+    thread_owner = e;
+}
+
+bool engine_owns_thread(const engine *e) {
+    return thread_owner == e;
 }
 
 oriel_status engine_watch_source(engine *e, const source_def *source, row_sink sink,

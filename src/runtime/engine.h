@@ -5,8 +5,7 @@
 #pragma once
 
 #include "base/cpu.h"
-#include "exec/observer.h"
-#include "exec/time_jump.h"
+#include "exec/task.h"
 #include "format/record.h"
 #include "plan/catalog.h"
 #include "sql/parser.h"
@@ -43,9 +42,11 @@ typedef struct engine_storage {
 typedef struct engine_options {
     size_t batch_rows; /* The most rows that move together; 0 for the default. */
     cpu_features cpu;
-    uint64_t seed;          /* For RANDOM, UUID and hash tables. */
-    bool is_strict;         /* An unreadable record is ORIEL_BAD_DATA. */
-    bool has_manual_clock;  /* Only engine_advance_clock makes time pass for engine_tick. */
+    uint64_t seed;             /* For RANDOM, UUID and hash tables. */
+    bool is_strict;            /* An unreadable record is ORIEL_BAD_DATA. */
+    bool has_manual_clock;     /* Only engine_advance_clock makes time pass for engine_tick. */
+    bool starts_clock_at_zero; /* And then nothing else sets the time of day either. */
+    bool takes_time;           /* It may be given engine_advance_time. */
     int default_partitions; /* Of a topic whose statement gives none; 0 agrees with any number. */
     const engine_storage *storage; /* Or NULL. It must last for as long as the engine works. */
     void *context;                 /* Passed to the callbacks, which are optional. */
@@ -84,6 +85,22 @@ oriel_status engine_parse(engine *e, sql_script *script, const statement **out, 
  * VALUES and its kin, PRINT and RUN SCRIPT are for the caller: here they are refused. */
 oriel_status engine_execute(engine *e, const statement *s, outcome *out, oriel_error *err);
 
+/* These borrow what they are given, for as long as the engine lives. */
+oriel_status engine_define_function(engine *e, const fn_def *def, oriel_error *err);
+oriel_status engine_define_source(engine *e, const source_def *source, oriel_error *err);
+
+typedef struct query_title {
+    const char *id;   /* NULL for one made of its name and its number. */
+    const char *name; /* It gets -2 or -3 if another query has it. */
+    const char *sql;  /* Its sink's very own, if it is the query that makes that. */
+    /* On a broker it is a job, though it has no sink. Its watchers get this process's rows. */
+    bool is_shared;
+} query_title;
+
+/* Starts a query that has been planned in the catalog's arena, with no statement. */
+oriel_status engine_start_plan(engine *e, query_title title, const plan *p, const source_def *sink,
+                               query **out, oriel_error *err);
+
 /* The value of an expression that reads no column, converted to `type` as INSERT VALUES does. */
 oriel_status engine_evaluate(engine *e, const ast_expr *constant, const sql_type *type, value *out,
                              oriel_error *err);
@@ -92,12 +109,25 @@ oriel_status engine_evaluate(engine *e, const ast_expr *constant, const sql_type
 oriel_status engine_declare_topic(engine *e, const char *name, int partitions, oriel_error *err);
 /* Queues a copy of a record. */
 oriel_status engine_queue(engine *e, const char *name, const record *r, oriel_error *err);
+bool engine_has_queued(const engine *e);
+/* Queues each row, encoded as `source` has it. */
+oriel_status engine_queue_rows(engine *e, const source_def *source, const batch *rows,
+                               oriel_error *err);
+/* With nothing queued, these take records or rows through the queries at once, and copy no more
+ * than they must. Rows need only their declared columns, their times and their flags. */
+oriel_status engine_feed(engine *e, const char *name, const record *records, size_t count,
+                         oriel_error *err);
+oriel_status engine_feed_rows(engine *e, const source_def *source, const batch *rows,
+                              oriel_error *err);
 /* Takes all that is queued through the queries. */
 oriel_status engine_drain(engine *e, oriel_error *err);
 /* Between rounds, several times a second: lets the clock act, for IDLE_TIMEOUT and EVERY. */
 oriel_status engine_tick(engine *e, oriel_error *err);
 /* Drains, sets the engine's clock forward, and ticks. */
 oriel_status engine_advance_clock(engine *e, int64_t span_ms, oriel_error *err);
+int64_t engine_wall_clock_ms(const engine *e);
+/* Moves the stream time of each query that far, or as far as those that it reads have got. */
+oriel_status engine_advance_time(engine *e, int64_t time_ms, oriel_error *err);
 /* Gives at once the changes that EVERY holds back, as for the end of a run. */
 oriel_status engine_let_go(engine *e, oriel_error *err);
 /* Drains, then closes every window as if time had run out. Nothing may be queued afterwards. */
@@ -123,6 +153,14 @@ bool engine_is_resumed(const engine *e);
 bool engine_topic_goes_on(const engine *e, const char *topic);
 bool query_goes_on(const query *q);
 
+typedef struct topic_info {
+    uint64_t record_count;
+    bool is_read;
+    const query *closed_reader; /* One that its records would reach, whose windows are finished. */
+} topic_info;
+
+topic_info engine_describe_topic(const engine *e, const char *name);
+
 /* From now on `sink` gets every row that enters a stream or table, or that a query gives. All
  * declared columns are there, and the bounds if it is windowed. */
 oriel_status engine_watch_source(engine *e, const source_def *source, row_sink sink,
@@ -131,6 +169,12 @@ oriel_status engine_watch_query(engine *e, query *q, row_sink sink, oriel_error 
 
 /* From now on `watcher` hears what the query's windows do. No record may have been taken yet. */
 oriel_status engine_observe_query(query *q, observer watcher, oriel_error *err);
+
+/* Between rounds, for a running query of plan_materialize: gives those rows to its watchers. */
+oriel_status query_look_up(query *q, const row_search *search, oriel_error *err);
+
+/* Whether the calling thread is one of those that run this engine's queries on a broker. */
+bool engine_owns_thread(const engine *e);
 
 /* During a round, appends where the input record of that cause came from: "orders.csv:17". */
 void engine_describe_cause(const engine *e, uint64_t cause, buffer *out);

@@ -150,13 +150,13 @@ oriel_status query_bequeath(query *q, const plan *heir, oriel_error *err) {
     return notes ? remove_all(notes, prefix, err) : ORIEL_OK;
 }
 
-static const query *closed_reader(const engine *e, const topic *t) {
+const query *topic_closed_reader(const engine *e, const topic *t) {
     for (size_t i = 0; i < e->schedule_count; i++) {
         const query *q = e->schedule[i];
         if (!query_reads(q, t)) continue;
         if (q->is_closed) return q;
         FOR_EACH_OUTPUT (q, out) {
-            const query *closed = closed_reader(e, out->reader->topic);
+            const query *closed = topic_closed_reader(e, out->reader->topic);
             if (closed) return closed;
         }
     }
@@ -165,7 +165,7 @@ static const query *closed_reader(const engine *e, const topic *t) {
 
 oriel_status topic_check_open(const engine *e, const topic *t, const char *origin,
                               oriel_error *err) {
-    const query *closed = closed_reader(e, t);
+    const query *closed = topic_closed_reader(e, t);
     if (!closed) return ORIEL_OK;
     return fail(err, ORIEL_MISUSE,
                 "%s has new records, but an earlier run closed the windows of query %s at the end "

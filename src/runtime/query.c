@@ -31,18 +31,12 @@ static oriel_status retime(query *q, const batch *in, batch *out, oriel_error *e
     return ORIEL_OK;
 }
 
-static bool is_read(const engine *e, const topic *t) {
-    bool is_used = e->options.on_record != NULL;
-    for (size_t i = 0; i < t->reader_count; i++) is_used |= reader_is_used(t->readers[i]);
-    return is_used;
-}
-
 static oriel_status write_to_topic(query *q, const query_output *out, const batch *rows,
                                    oriel_error *err) {
     engine *e = q->engine;
     topic *t = out->reader->topic;
     if (reader_is_bypassed(out->reader)) TRY(watchers_write(&out->reader->watchers, rows, err));
-    if (!is_read(e, t)) {
+    if (!e->options.on_record && !topic_is_read(t)) {
         t->next_offset += (int64_t)rows->row_count;
         return ORIEL_OK;
     }
@@ -75,16 +69,6 @@ static oriel_status write_late_records(void *context, const batch *rows, oriel_e
 
 static void describe_cause(void *context, uint64_t cause, buffer *out) {
     engine_describe_cause(((const query *)context)->engine, cause, out);
-}
-
-static const char *make_id(engine *e, const statement *s, const plan *p) {
-    size_t number = e->query_count + 1;
-    if (s->kind == STATEMENT_INSERT_SELECT)
-        return arena_printf(&e->arena, "INSERTQUERY_%zu", number);
-    if (s->kind == STATEMENT_SELECT)
-        return arena_printf(&e->arena, "transient_%s_%zu", p->sources[0]->source.def->name, number);
-    return arena_printf(&e->arena, "%s_%s_%zu", s->is_table ? "CTAS" : "CSAS", s->name.text,
-                        number);
 }
 
 static oriel_status add_output(query *q, const source_def *sink, oriel_error *err) {
@@ -130,6 +114,7 @@ oriel_status query_renew_task(query *q, oriel_error *err) {
                             .late_sink = {write_late_records, q},
                             .counts = &q->counts,
                             .tracks_time = query_follows_broker(q),
+                            .takes_time = e->options.takes_time,
                             .describe_cause = describe_cause,
                             .on_row_error = announce_row_error,
                             .observer = q->observer};
@@ -139,18 +124,15 @@ oriel_status query_renew_task(query *q, oriel_error *err) {
     return task_new(q->plan, &options, &q->task, err);
 }
 
-oriel_status query_start(engine *e, const statement *s, const plan *p, const source_def *sink,
-                         const char *id, query **out, oriel_error *err) {
+oriel_status query_start(engine *e, query_title title, const plan *p, const source_def *sink,
+                         query **out, oriel_error *err) {
     query *q;
     TRY(ALLOCATE(&e->arena, q, 1, err));
     *q = (query){.engine = e, .number = e->query_count + 1, .plan = p, .pacer = PACER_START};
-    q->info = (query_info){.id = id ? id : make_id(e, s, p),
-                           .sql = s->sql,
-                           .sink = sink,
-                           .plan = p,
-                           .default_grace_ms = p->default_grace_ms};
-    if (!q->info.id) return fail_nomem(err);
-    TRY(query_choose_name(q, s, id, err));
+    q->is_shared = sink || title.is_shared;
+    q->info = (query_info){
+        .sql = title.sql, .sink = sink, .plan = p, .default_grace_ms = p->default_grace_ms};
+    TRY(query_take_title(q, title, err));
     TRY(APPEND(&e->arena, e->queries, e->query_count, q, err));
     TRY(open_inputs(q, err));
     TRY(open_output(q, sink, err));
@@ -277,6 +259,10 @@ oriel_status query_finish(query *q, uint64_t cause, oriel_error *err) {
     if (!query_is_at_work(q)) return ORIEL_OK;
     q->is_closed = query_has_windows(q);
     return query_blame(q, task_finish(q->task, cause, err), err);
+}
+
+oriel_status query_look_up(query *q, const row_search *search, oriel_error *err) {
+    return task_look_up(q->task, search, err);
 }
 
 query_info query_describe(const query *q) {

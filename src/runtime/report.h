@@ -23,4 +23,4 @@ oriel_status report_function(engine *e, const char *name, report *out, oriel_err
 /* Adds to a list with commas, which is all that `out` holds. */
 void report_append_item(buffer *out, const char *item);
 /* "scalar", "aggregate" or "table". */
-const char *report_function_kind(const char *name);
+const char *report_function_kind(const engine *e, const char *name);

@@ -160,15 +160,15 @@ static oriel_status show_functions(engine *e, report *out, oriel_error *err) {
     static const column_def columns[] = {TEXT_COLUMN("NAME"), TEXT_COLUMN("KIND"),
                                          TEXT_COLUMN("FAMILY")};
     listing l = LISTING(e, columns);
-    fn_cursor all = {0};
+    fn_cursor all = {.added = e->catalog.functions};
     for (const fn_def *def = fn_next(&all); def; def = fn_next(&all)) {
         const char *name = arena_text(&e->arena, fn_name(def));
         if (!name) return fail_nomem(err);
-        bool is_first_of_name = fn_next(&(fn_cursor){.name = name}) == def;
+        bool is_first_of_name = fn_next(&(fn_cursor){.name = name, .added = all.added}) == def;
         if (!is_first_of_name) continue;
         add_text(&l, name);
-        add_text(&l, report_function_kind(name));
-        add_text(&l, fn_families[all.family].title);
+        add_text(&l, report_function_kind(e, name));
+        add_text(&l, all.title);
     }
     return finish(&l, out, err);
 }

@@ -11,8 +11,8 @@ void report_append_item(buffer *out, const char *item) {
     buffer_printf(out, "%s%s", out->size ? ", " : "", item);
 }
 
-const char *report_function_kind(const char *name) {
-    fn_kind kind = fn_kind_of(name);
+const char *report_function_kind(const engine *e, const char *name) {
+    fn_kind kind = fn_kind_of(e->catalog.functions, name);
     return kind == FN_KIND_AGGREGATE ? "aggregate" : kind == FN_KIND_TABLE ? "table" : "scalar";
 }
 
@@ -181,10 +181,10 @@ static void append_signature(buffer *out, const fn_def *def) {
 }
 
 oriel_status report_function(engine *e, const char *name, report *out, oriel_error *err) {
-    TRY(fn_check_exists(name, &e->arena, err));
+    TRY(fn_check_exists(e->catalog.functions, name, &e->arena, err));
     buffer text = buffer_in(&e->arena);
-    buffer_printf(&text, "%s: %s function\n", name, report_function_kind(name));
-    fn_cursor rows = {.name = name};
+    buffer_printf(&text, "%s: %s function\n", name, report_function_kind(e, name));
+    fn_cursor rows = {.name = name, .added = e->catalog.functions};
     for (const fn_def *def = fn_next(&rows); def; def = fn_next(&rows))
         append_signature(&text, def);
     return finish(&text, out, err);

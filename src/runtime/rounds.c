@@ -11,22 +11,16 @@ static void mark_downstream(const engine *e, const topic *t, bool *reached) {
     }
 }
 
-static bool plan_reads(const plan *p, const char *topic_name) {
-    for (size_t i = 0; i < p->source_count; i++)
-        if (strcmp(p->sources[i]->source.def->topic, topic_name) == 0) return true;
-    return false;
-}
-
 oriel_status schedule_check(engine *e, const plan *p, const source_def *sink, oriel_error *err) {
     topic *written;
     bool *reached;
     TRY(topic_named(e, sink->topic, &written, err));
     TRY(ALLOCATE(&e->arena, reached, e->schedule_count, err));
     mark_downstream(e, written, reached);
-    bool loops = plan_reads(p, sink->topic);
+    bool loops = plan_reads_topic(p, sink->topic);
     for (size_t i = 0; i < e->schedule_count; i++)
         FOR_EACH_OUTPUT (e->schedule[i], out)
-            loops |= reached[i] && plan_reads(p, out->reader->topic->name);
+            loops |= reached[i] && plan_reads_topic(p, out->reader->topic->name);
     if (!loops) return ORIEL_OK;
     return fail(err, ORIEL_INVALID_SQL,
                 "this query would read its own rows again, through topic %s", sink->topic);

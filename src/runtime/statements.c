@@ -122,7 +122,10 @@ static oriel_status carry_out(engine *e, const statement *s, outcome *out, oriel
     proposal p;
     TRY(propose(e, s, &p, err));
     if (p.definition.source) TRY(define(e, &p.definition, p.plan, err));
-    return p.plan ? query_start(e, s, p.plan, p.sink, p.id, &out->started, err) : ORIEL_OK;
+    if (!p.plan) return ORIEL_OK;
+    query_title title;
+    TRY(query_title_of(e, s, p.plan, p.sink, p.id, &title, err));
+    return query_start(e, title, p.plan, p.sink, &out->started, err);
 }
 
 static oriel_status explain_statement(engine *e, const statement *s, report *out,

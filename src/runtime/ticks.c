@@ -1,4 +1,4 @@
-/* ticks.c - What the clock does to an engine's queries, between rounds.
+/* ticks.c - What the clock, or time that is moved by hand, does to queries, between rounds.
  *
  * Under IDLE_TIMEOUT a query whose input is quiet moves its stream time on with the clock. One that
  * reads another query's result takes that query's time instead, since rows may still come of any
@@ -7,7 +7,7 @@
 #include "runtime/topology.h"
 
 int64_t engine_wall_clock_ms(const engine *e) {
-    return wall_clock_ms() + e->clock_skew_ms;
+    return (e->options.starts_clock_at_zero ? 0 : wall_clock_ms()) + e->clock_skew_ms;
 }
 
 static int64_t steady_clock_ms(const engine *e) {
@@ -50,13 +50,25 @@ static int64_t time_passed_ms(query *q, int64_t clock_ms) {
     return q->is_idle && all.given_ms < INT64_MAX ? all.given_ms : -1;
 }
 
+static oriel_status advance(query *q, int64_t time_ms, oriel_error *err) {
+    if (time_ms <= q->advanced_ms) return ORIEL_OK;
+    q->advanced_ms = time_ms;
+    return task_advance_time(q->task, time_ms, q->engine->next_cause++, err);
+}
+
+/* Rows may still come of any window that is open in a query that writes what this one reads. */
+static oriel_status advance_behind_writers(query *q, int64_t time_ms, oriel_error *err) {
+    const engine *e = q->engine;
+    for (size_t n = 0; n < q->plan->source_count; n++)
+        for (size_t i = 0; source_has_time(q->inputs[n]->source) && i < e->schedule_count; i++)
+            if (query_writes(e->schedule[i], q->inputs[n]->topic))
+                time_ms = MIN(time_ms, query_given_ms(e->schedule[i]));
+    return advance(q, time_ms, err);
+}
+
 static oriel_status tick_query(query *q, int64_t clock_ms, oriel_error *err) {
     engine *e = q->engine;
-    int64_t time_ms = time_passed_ms(q, clock_ms);
-    if (time_ms > q->advanced_ms) {
-        q->advanced_ms = time_ms;
-        TRY(task_advance_time(q->task, time_ms, e->next_cause++, err));
-    }
+    TRY(advance(q, time_passed_ms(q, clock_ms), err));
     bool is_due = q->plan->every_ms && pacer_is_due(&q->pacer, q->plan->every_ms, clock_ms);
     return is_due ? task_let_go(q->task, e->next_cause++, err) : ORIEL_OK;
 }
@@ -75,25 +87,27 @@ static bool heeds_clock(const engine *e) {
 
 /* Each query first takes what the one before it has just given. */
 static oriel_status run_round(engine *e, oriel_status (*act)(query *, int64_t, oriel_error *),
-                              oriel_error *err) {
-    if (!heeds_clock(e)) return ORIEL_OK;
+                              int64_t time_ms, oriel_error *err) {
     TRY(engine_restore(e, err));
-    int64_t clock_ms = steady_clock_ms(e);
     e->now_ms = engine_wall_clock_ms(e);
     for (size_t i = 0; i < e->schedule_count; i++) {
         query *q = e->schedule[i];
         TRY(query_step(q, err));
-        if (query_is_at_work(q)) TRY(query_blame(q, act(q, clock_ms, err), err));
+        if (query_is_at_work(q)) TRY(query_blame(q, act(q, time_ms, err), err));
     }
     return round_end(e, err);
 }
 
 oriel_status engine_tick(engine *e, oriel_error *err) {
-    return run_round(e, tick_query, err);
+    return heeds_clock(e) ? run_round(e, tick_query, steady_clock_ms(e), err) : ORIEL_OK;
 }
 
 oriel_status engine_let_go(engine *e, oriel_error *err) {
-    return run_round(e, let_go, err);
+    return heeds_clock(e) ? run_round(e, let_go, 0, err) : ORIEL_OK;
+}
+
+oriel_status engine_advance_time(engine *e, int64_t time_ms, oriel_error *err) {
+    return run_round(e, advance_behind_writers, time_ms, err);
 }
 
 oriel_status engine_advance_clock(engine *e, int64_t span_ms, oriel_error *err) {

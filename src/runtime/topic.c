@@ -26,7 +26,7 @@ oriel_status reader_for(engine *e, const source_def *source, reader **out, oriel
     TRY(ALLOCATE(&e->arena, r, 1, err));
     *r = (reader){.topic = t, .source = source};
     TRY(ALLOCATE(&e->arena, r->wanted, schema_width(&source->format.schema), err));
-    if (source->time.index >= 0) r->wanted[source->time.index] = true;
+    source_mark_time_columns(source, r->wanted);
     *out = r;
     return APPEND(&e->arena, t->readers, t->reader_count, r, err);
 }
@@ -91,21 +91,20 @@ static int compare_queued(const void *left, const void *right) {
                                   : COMPARE(a->position, b->position);
 }
 
-/* Adds to `problems` those of the records that no earlier reader had one with. */
-static oriel_status decode_for(engine *e, reader *r, const record *records, const char **problems,
-                               oriel_error *err) {
-    record_queue *waiting = &r->topic->waiting;
+/* `*problems` is NULL until a record has one. An earlier reader's problem with a record stays. */
+static oriel_status decode_for(engine *e, reader *r, const record *records, size_t count,
+                               const char ***problems, oriel_error *err) {
+    arena *a = &r->topic->waiting.arena;
     if (!r->decoder)
         TRY(record_decoder_new(&r->source->format, r->wanted, e->options.cpu, &r->decoder, err));
     decoded result;
-    TRY(record_decode(r->decoder, records, waiting->count, &waiting->arena, &result, err));
-    event_time_assign(r->source, engine_wall_clock_ms(e), &result, &waiting->arena);
-    for (size_t i = 0; i < waiting->count; i++) {
-        result.rows.causes[i] = waiting->records[i].cause;
-        if (!problems[i]) problems[i] = result.problems[i];
-    }
+    TRY(record_decode(r->decoder, records, count, a, &result, err));
+    event_time_assign(r->source, engine_wall_clock_ms(e), &result, a);
+    for (size_t i = 0; *problems && i < count; i++)
+        if ((*problems)[i]) result.problems[i] = (*problems)[i];
+    if (result.rows.row_count < count) *problems = result.problems;
     r->rows = result.rows;
-    return arena_check(&waiting->arena, err);
+    return arena_check(a, err);
 }
 
 static void append_place(buffer *out, const topic *t, size_t place) {
@@ -130,15 +129,28 @@ void engine_describe_cause(const engine *e, uint64_t cause, buffer *out) {
     }
 }
 
-static oriel_status skip_unreadable(engine *e, topic *t, const char *const *problems,
-                                    oriel_error *err) {
-    for (size_t i = 0; i < t->waiting.count; i++) {
+oriel_status topic_publish_checked(engine *e, topic *t, const char *const *problems, size_t count,
+                                   oriel_error *err) {
+    t->origin = (round_origin){.first = (uint64_t)t->next_offset};
+    for (size_t i = 0; problems && i < count; i++) {
         if (!problems[i]) continue;
         buffer where = buffer_in(&t->waiting.arena);
         append_place(&where, t, i);
         TRY(engine_skip_record(e, buffer_text(&where), problems[i], err));
     }
-    return ORIEL_OK;
+    return topic_publish(t, 0, count, err);
+}
+
+oriel_status topic_take(engine *e, topic *t, const record *records, size_t count,
+                        const uint64_t *causes, oriel_error *err) {
+    const char **problems = NULL;
+    for (size_t i = 0; i < t->reader_count; i++) {
+        reader *r = t->readers[i];
+        if (!reader_is_used(r)) continue;
+        TRY(decode_for(e, r, records, count, &problems, err));
+        memcpy(r->rows.causes, causes, count * sizeof *causes);
+    }
+    return topic_publish_checked(e, t, problems, count, err);
 }
 
 /* Not done as they are written, since the records of several writers have no order until now. */
@@ -159,18 +171,15 @@ oriel_status topic_deliver(engine *e, topic *t, oriel_error *err) {
     if (!topic_has_one_origin(t))
         qsort(waiting->records, count, sizeof *waiting->records, compare_queued);
     TRY(announce_written(e, waiting, err));
-    t->origin = (round_origin){.first = (uint64_t)t->next_offset};
     record *records = ARENA_ARRAY(&waiting->arena, record, count);
-    const char **problems;
-    TRY(ALLOCATE(&waiting->arena, problems, count, err));
-    if (!records) return fail_nomem(err);
-    for (size_t i = 0; i < count; i++) records[i] = waiting->records[i].record;
-    for (size_t i = 0; i < t->reader_count; i++)
-        if (reader_is_used(t->readers[i]))
-            TRY(decode_for(e, t->readers[i], records, problems, err));
-    TRY(skip_unreadable(e, t, problems, err));
+    uint64_t *causes = ARENA_ARRAY(&waiting->arena, uint64_t, count);
+    if (!records || !causes) return fail_nomem(err);
+    for (size_t i = 0; i < count; i++) {
+        records[i] = waiting->records[i].record;
+        causes[i] = waiting->records[i].cause;
+    }
     waiting->count = 0;
-    return topic_publish(t, 0, count, err);
+    return topic_take(e, t, records, count, causes, err);
 }
 
 void topic_end_round(topic *t) {

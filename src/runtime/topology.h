@@ -105,6 +105,7 @@ struct query {
     ledger_entry *entry; /* NULL until its task is restored. */
     bool is_closed;      /* As in that entry. */
     bool is_named_by_order;
+    bool is_shared; /* On a broker it is a job. */
 
     pacer pacer;
     bool is_idle;
@@ -143,12 +144,16 @@ static inline bool reader_is_used(const reader *r) {
     return r->query_count > 0 || (r->watchers.count > 0 && !reader_is_bypassed(r));
 }
 
+static inline bool topic_is_read(const topic *t) {
+    bool is_used = false;
+    for (size_t i = 0; i < t->reader_count; i++) is_used |= reader_is_used(t->readers[i]);
+    return is_used;
+}
+
 /* engine.c */
 /* Whether any row could still be seen by anybody. */
 bool engine_has_audience(const engine *e);
-
-/* ticks.c */
-int64_t engine_wall_clock_ms(const engine *e);
+void engine_adopt_thread(const engine *e);
 
 /* notices.c */
 #define BROKER_PLACE_FORMAT "topic %s, partition %d, offset %" PRId64
@@ -172,6 +177,12 @@ oriel_status record_queue_add(record_queue *queue, const queued_record *entry, o
 void record_queue_clear(record_queue *queue);
 /* Passes on the `rows` that its readers were given: places `first` to `end` of the same records. */
 oriel_status topic_publish(topic *t, size_t first, size_t end, oriel_error *err);
+/* Decodes and publishes records that are followed by padding, wherever a decoder needs that. */
+oriel_status topic_take(engine *e, topic *t, const record *records, size_t count,
+                        const uint64_t *causes, oriel_error *err);
+/* Announces the places that have a problem, and publishes. */
+oriel_status topic_publish_checked(engine *e, topic *t, const char *const *problems, size_t count,
+                                   oriel_error *err);
 /* Decodes and publishes what is waiting, if anything is. */
 oriel_status topic_deliver(engine *e, topic *t, oriel_error *err);
 void topic_end_round(topic *t);
@@ -179,9 +190,9 @@ void topic_release(topic *t);
 oriel_status watchers_write(const watchers *w, const batch *rows, oriel_error *err);
 
 /* query.c */
-/* `sink` is NULL for a bare SELECT, and `id` for one made up from the statement. */
-oriel_status query_start(engine *e, const statement *s, const plan *p, const source_def *sink,
-                         const char *id, query **out, oriel_error *err);
+/* `sink` is NULL for a bare SELECT. */
+oriel_status query_start(engine *e, query_title title, const plan *p, const source_def *sink,
+                         query **out, oriel_error *err);
 oriel_status query_stop(query *q, oriel_error *err);
 /* Takes it out of the engine, to be run on a broker. */
 oriel_status query_hand_over(query *q, oriel_error *err);
@@ -214,8 +225,11 @@ oriel_status query_renew_task(query *q, oriel_error *err);
 void query_release(query *q);
 
 /* query_name.c */
-oriel_status query_choose_name(query *q, const statement *s, const char *given_id,
-                               oriel_error *err);
+/* `given_id` is NULL for an id made up from the statement. */
+oriel_status query_title_of(engine *e, const statement *s, const plan *p, const source_def *sink,
+                            const char *given_id, query_title *out, oriel_error *err);
+/* Sets its name and its id. */
+oriel_status query_take_title(query *q, query_title title, oriel_error *err);
 /* The running query of that name, in any letter case, or NULL. */
 query *query_named(const engine *e, const char *name);
 
@@ -224,6 +238,8 @@ query *query_named(const engine *e, const char *name);
 oriel_status query_refuse_change(const query *q, oriel_error *err);
 /* Leaves the query's state for the next of its name, if that one's plan can take it over. */
 oriel_status query_bequeath(query *q, const plan *heir, oriel_error *err);
+/* A query that the topic's records would reach, and whose windows were closed for good; or NULL. */
+const query *topic_closed_reader(const engine *e, const topic *t);
 /* Refuses new records from `origin` if they would reach windows that were closed for good. */
 oriel_status topic_check_open(const engine *e, const topic *t, const char *origin,
                               oriel_error *err);

@@ -93,7 +93,7 @@ FLATTEN oriel_status keys_encode(const column_list *columns, const batch *rows, 
                                  arena *a, hashed_key **out, oriel_error *err) {
     hashed_key *keys = *out = ARENA_ARRAY(a, hashed_key, rows->size);
     if (!keys) return fail_nomem(err);
-    if (key_is_bare_string(columns)) {
+    if (key_is_bare(columns)) {
         const value *strings = rows->columns[columns->indexes[0]];
         FOR_EACH_ROW (rows, row) {
             slice bytes = value_is_null(strings[row]) ? slice_of("") : value_slice(strings[row]);

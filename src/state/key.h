@@ -1,7 +1,8 @@
 /* key.h - The key of a row as bytes, for tables of state.
  *
  * Equal keys have equal bytes, the bytes do not depend on the machine, and they sort as the values
- * do (large decimals aside). A key of one STRING is that string itself, so it costs no copy. */
+ * do (large decimals aside). A key of one STRING or BYTES is just its bytes, so it costs no copy.
+ */
 #pragma once
 
 #include "base/bytes.h"
@@ -23,21 +24,22 @@ oriel_status keys_encode(const column_list *columns, const batch *rows, uint64_t
 oriel_status key_encode_value(value v, const sql_type *type, uint64_t seed, arena *a,
                               hashed_key *out, oriel_error *err);
 
-static inline bool key_is_bare_string(const column_list *columns) {
-    return columns->count == 1 && columns->types[0]->kind == TYPE_STRING;
+static inline bool key_is_bare(const column_list *columns) {
+    if (columns->count != 1) return false;
+    return columns->types[0]->kind == TYPE_STRING || columns->types[0]->kind == TYPE_BYTES;
 }
 
 void key_decode_encoded(const column_list *columns, slice bytes, arena *a, value *out);
 
 /* Gives back the key's values, copied into `a`. Check the arena afterwards. */
 static inline void key_decode(const column_list *columns, slice bytes, arena *a, value *out) {
-    if (!key_is_bare_string(columns)) {
+    if (!key_is_bare(columns)) {
         key_decode_encoded(columns, bytes, a, out);
         return;
     }
     char *copy = arena_alloc(a, bytes.size);
     if (copy) copy_short(copy, bytes.data, bytes.size);
-    *out = value_string((slice){copy, bytes.size});
+    *out = value_text(columns->types[0]->kind, (slice){copy, bytes.size});
 }
 
 /* The first eight bytes as a number, which decides most comparisons. */

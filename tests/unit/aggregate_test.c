@@ -113,7 +113,8 @@ static void rig_open(rig *r, trial t) {
     fn_argument args[MOST_ARGS];
     size_t count = strlen(t.args);
     for (size_t i = 0; i < count; i++) args[i] = argument_for(&r->arena, t.args[i]);
-    assert_ok(fn_resolve(t.name, args, count, (fn_lambda_checker){0}, &r->arena, &r->call, &err));
+    assert_ok(fn_resolve((fn_additions){0}, t.name, args, count, (fn_lambda_checker){0}, &r->arena,
+                         &r->call, &err));
     if (t.limit) r->call.limit = t.limit;
     r->class = r->call.def->aggregate;
 }

@@ -77,7 +77,8 @@ static void check_call(const char *expected, const char *name, const fn_argument
     oriel_error err;
     fn_binding binding;
     fn_lambda_checker lambdas = {check_lambda, (void *)args};
-    oriel_status status = fn_resolve(name, args, arg_count, lambdas, &a, &binding, &err);
+    oriel_status status =
+        fn_resolve((fn_additions){0}, name, args, arg_count, lambdas, &a, &binding, &err);
     assert_true(status == ORIEL_OK ? binding.limit == INT64_MAX : status == ORIEL_INVALID_SQL);
     const char *outcome = status == ORIEL_OK ? describe(&a, &binding) : err.message;
     if (!strstr(outcome, expected)) assert_string_equal(outcome, expected);

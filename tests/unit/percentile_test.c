@@ -31,7 +31,8 @@ static void rig_open(rig *r, const char *name) {
     fn_argument args[] = {{.type = type_of(TYPE_DOUBLE), .is_distinct = is_count},
                           {.type = type_of(TYPE_DOUBLE), .literal = &r->fraction}};
     size_t count = is_count ? 1 : 2;
-    assert_ok(fn_resolve(name, args, count, (fn_lambda_checker){0}, &r->arena, &r->call, &err));
+    assert_ok(fn_resolve((fn_additions){0}, name, args, count, (fn_lambda_checker){0}, &r->arena,
+                         &r->call, &err));
     r->class = r->call.def->aggregate;
 }
 

@@ -62,7 +62,7 @@ static void the_rows_of_a_name_are_of_one_kind(UNUSED void **state) {
     for (const fn_def *def = fn_next(&all); def; def = fn_next(&all)) {
         const char *name = arena_text(&a, fn_name(def));
         for (const char *c = name; *c; c++) require(*c == to_upper(*c), def, "not in upper case");
-        fn_kind kind = fn_kind_of(name);
+        fn_kind kind = fn_kind_of((fn_additions){0}, name);
         require((kind == FN_KIND_AGGREGATE) == !!def->aggregate, def, "aggregate or not?");
         require((kind == FN_KIND_TABLE) == !!(def->flags & FN_TABLE), def, "table or not?");
     }
@@ -72,9 +72,9 @@ static void the_rows_of_a_name_are_of_one_kind(UNUSED void **state) {
 static void an_unknown_name_gets_a_suggestion(UNUSED void **state) {
     arena a = {0};
     oriel_error err;
-    assert_ok(fn_check_exists("COUNT", &a, &err));
-    assert_int_equal(fn_kind_of("COUN"), FN_KIND_UNKNOWN);
-    assert_int_equal(fn_check_exists("HISTOGRAMM", &a, &err), ORIEL_INVALID_SQL);
+    assert_ok(fn_check_exists((fn_additions){0}, "COUNT", &a, &err));
+    assert_int_equal(fn_kind_of((fn_additions){0}, "COUN"), FN_KIND_UNKNOWN);
+    assert_int_equal(fn_check_exists((fn_additions){0}, "HISTOGRAMM", &a, &err), ORIEL_INVALID_SQL);
     assert_string_equal(err.message, "unknown function HISTOGRAMM; did you mean HISTOGRAM?");
     arena_release(&a);
 }

@@ -72,30 +72,30 @@ oriel_status tracer_add_window(tracer *t, const observation *o, const traced_rec
     return close_if_due(t, o, *out, err);
 }
 
-/* Makes `r` a member of *session, which is the observed one, or NULL if that has none so far. */
+/* Makes `r` a member of *joined, which is the observed one, or NULL if that has none so far. */
 static oriel_status join_session(tracer *t, const observation *o, traced_record *r,
-                                 traced_window **session, oriel_error *err) {
-    if (!*session) *session = r->window;
-    if (!*session) TRY(tracer_add_window(t, o, r, session, err));
+                                 traced_window **joined, oriel_error *err) {
+    if (!*joined) *joined = r->window;
+    if (!*joined) TRY(tracer_add_window(t, o, r, joined, err));
     if (!r->window)
         window_set_add(&r->taken_by, o->bounds);
-    else if (r->window != *session)
+    else if (r->window != *joined)
         r->window->is_merged = true;
-    r->window = *session;
-    (*session)->bounds = o->bounds;
-    (*session)->closing_ms = o->closing_ms;
+    r->window = *joined;
+    (*joined)->bounds = o->bounds;
+    (*joined)->closing_ms = o->closing_ms;
     return ORIEL_OK;
 }
 
 static oriel_status see_session(tracer *t, const observation *o, const followed_key *key,
                                 oriel_error *err) {
-    traced_window *session = NULL;
+    traced_window *joined = NULL;
     const timed_record *entry;
     FOR_EACH_ENTRY_FROM (&key->records, timeline_seek(&key->records, o->bounds.start_ms), entry) {
         if (entry->time_ms > o->bounds.end_ms) break;
         traced_record *r = entry->record;
         bool is_free = !r->window || !r->window->is_closed;
-        if (is_free && came_in_time(r, o->closing_ms)) TRY(join_session(t, o, r, &session, err));
+        if (is_free && came_in_time(r, o->closing_ms)) TRY(join_session(t, o, r, &joined, err));
     }
     return ORIEL_OK;
 }

@@ -85,6 +85,10 @@ void fetcher_wait(fetcher *f, int timeout_ms) {
     rd_kafka_poll(f->client.handle, 0);
 }
 
+int fetcher_descriptor(const fetcher *f) {
+    return f->wake_pipe[0];
+}
+
 static void free_reader(partition_reader *r) {
     rd_kafka_queue_io_event_enable(r->queue, -1, NULL, 0);
     rd_kafka_queue_destroy(r->queue);

@@ -14,6 +14,8 @@ void fetcher_close(fetcher *f); /* Accepts NULL. Its readers must be closed. */
 
 /* Waits until a reader that had nothing may have something, and passes on the client's trouble. */
 void fetcher_wait(fetcher *f, int timeout_ms);
+/* Readable when that would return at once. */
+int fetcher_descriptor(const fetcher *f);
 
 /* A fetcher can have one reader for each partition. */
 oriel_status partition_reader_open(fetcher *f, const char *topic, int partition, int64_t offset,

@@ -14,6 +14,7 @@ enum {
     WAIT_SLICE_MS = 10,
     RECORDS_BETWEEN_POLLS = 4096,
     NUMBER_BYTES = 24,
+    QUEUE_RECORDS = 100000, /* By librdkafka's default. */
 };
 
 struct producer_topic {
@@ -26,6 +27,7 @@ struct producer {
     producer_topic *topics; /* A list. */
     bool has_transactions, is_in_transaction, is_closing;
     size_t sent_count;
+    size_t queue_bytes, queued_bytes;
     oriel_status failure; /* Of the first record that was not delivered. */
     oriel_error error;
 };
@@ -45,6 +47,7 @@ static void on_delivery(UNUSED rd_kafka_t *handle, const rd_kafka_message_t *mes
                         void *opaque) {
     producer *p = opaque;
     if (p->is_closing) return;
+    p->queued_bytes -= message->key_len + message->len;
     int64_t *end_offset = message->_private;
     if (!message->err && end_offset) *end_offset = MAX(*end_offset, message->offset + 1);
     /* One failure brings others, which may be reported first. The lasting one is the cause. */
@@ -69,6 +72,7 @@ oriel_status producer_open(const kafka_options *options, producer_options own, p
     producer *p = *out = calloc(1, sizeof *p);
     if (!p) return fail_nomem(err);
     p->has_transactions = own.transactional_id != NULL;
+    p->queue_bytes = own.queue_bytes;
     char kilobytes[NUMBER_BYTES], timeout[NUMBER_BYTES];
     snprintf(kilobytes, sizeof kilobytes, "%zu", own.queue_bytes / 1024);
     snprintf(timeout, sizeof timeout, "%" PRId64, transaction_timeout_ms(options->settings));
@@ -210,7 +214,14 @@ oriel_status producer_send(producer *p, producer_topic *topic, int partition, co
         TRY(wait_for_deliveries(p, WAIT_SLICE_MS, err));
     }
     if (code) return explain_refusal(p, code, topic, r, err);
+    p->queued_bytes += r->key.size + r->value.size;
     return ++p->sent_count % RECORDS_BETWEEN_POLLS ? ORIEL_OK : producer_poll(p, err);
+}
+
+bool producer_has_room(const producer *p, size_t record_count, size_t byte_count) {
+    size_t queued_count = (size_t)rd_kafka_outq_len(p->client.handle);
+    return queued_count == 0 || (queued_count + record_count <= QUEUE_RECORDS &&
+                                 p->queued_bytes + byte_count <= p->queue_bytes);
 }
 
 oriel_status producer_commit(producer *p, group *g, const position *positions, size_t count,

@@ -25,6 +25,9 @@ oriel_status producer_find_topic(producer *p, const char *name, producer_topic *
 oriel_status producer_send(producer *p, producer_topic *topic, int partition, const record *r,
                            int64_t *end_offset, oriel_error *err);
 
+/* Whether that many more could be sent without waiting, or else nothing is on its way. */
+bool producer_has_room(const producer *p, size_t record_count, size_t byte_count);
+
 /* Reports a record that could not be delivered, if there is one, without waiting. */
 oriel_status producer_poll(producer *p, oriel_error *err);
 /* Waits until all that was sent is delivered. */

@@ -14,6 +14,10 @@ enum {
     TROUBLE_INTERVAL_MS = 30000,
 };
 
+void cluster_ring(const cluster *c) {
+    if (c->options->doorbell) doorbell_ring(c->options->doorbell);
+}
+
 void cluster_notify(cluster *c, notice_kind kind, sql_pos at, const char *format, ...) {
     char message[LONGEST_NOTICE];
     va_list args;

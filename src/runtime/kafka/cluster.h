@@ -15,6 +15,8 @@ typedef struct broker_topic {
     int64_t *ends; /* Where each partition ended when last marked; NULL if it never was. */
 } broker_topic;
 
+typedef struct handoff handoff;
+
 typedef struct cluster {
     engine *engine; /* Like `arena` and `topics`, it is the main thread's. */
     const kafka_run_options *options;
@@ -28,13 +30,17 @@ typedef struct cluster {
     uint64_t instance; /* Tells this process from others. The data directory remembers it. */
 
     pthread_mutex_t lock; /* Of the rest, and of each job's totals. */
+    handoff *handoffs;
+    pthread_cond_t handoff_news;
     buffer notices;
     int64_t next_trouble_ms;
     oriel_status failure;
     oriel_error error;
 } cluster;
 
-/* cluster.c. Any thread may call the first four. */
+/* cluster.c. Any thread may call the first five. */
+/* Tells the main thread that there is something for it, if it waits on a doorbell. */
+void cluster_ring(const cluster *c);
 void cluster_notify(cluster *c, notice_kind kind, sql_pos at, const char *format, ...)
     PRINTF_LIKE(4);
 /* Warns of what is being waited out, but not often. */

@@ -1,29 +1,14 @@
 /* job.c - Lays a query out on topics, and starts and stops its workers. */
 #include "runtime/kafka/job.h"
 
-#include <inttypes.h>
-
-#include "base/hash.h"
-#include "base/text.h"
 #include "plan/state_terms.h"
+#include "runtime/internal_name.h"
+#include "runtime/kafka/handoff.h"
 #include "runtime/kafka/worker.h"
-
-enum { LONGEST_NAME = 120 };
-
-/* What a topic's name cannot hold is left out, and a hash then keeps the names apart. */
-static void append_name(buffer *out, slice name) {
-    size_t before = out->size;
-    for (size_t i = 0; i < MIN(name.size, (size_t)LONGEST_NAME); i++) {
-        char c = name.data[i];
-        if (is_letter(c) || is_digit(c) || c == '_' || c == '-') buffer_append_char(out, c);
-    }
-    if (out->size - before < name.size) buffer_printf(out, "-%016" PRIx64, hash_bytes(name, 0));
-}
 
 oriel_status job_group_name(cluster *c, const query *q, const char **out, oriel_error *err) {
     buffer name = buffer_in(&c->arena);
-    buffer_printf(&name, "_oriel-%s-", settings_text(&q->plan->settings, SETTING_SERVICE_ID));
-    append_name(&name, slice_of(q->info.name));
+    append_internal_name(&name, &q->plan->settings, slice_of(q->info.name));
     *out = buffer_text(&name);
     return buffer_check(&name, err);
 }
@@ -124,7 +109,7 @@ static size_t choose_worker_count(const job *j) {
 
 static bool is_followed(const query *q) {
     const engine *e = q->engine;
-    for (size_t i = 0; i < e->schedule_count; i++)
+    for (size_t i = 0; q->info.sink && i < e->schedule_count; i++)
         if (e->schedule[i]->plan->follows_writers &&
             query_reads_source(e->schedule[i], q->info.sink))
             return true;
@@ -142,7 +127,7 @@ oriel_status job_prepare(job *j, cluster *c, query *q, oriel_error *err) {
     *j = (job){.cluster = c,
                .query = q,
                .plan = q->plan,
-               .sink = cluster_topic(c, q->info.sink->topic),
+               .sink = q->info.sink ? cluster_topic(c, q->info.sink->topic) : NULL,
                .late_topic = q->plan->late ? cluster_topic(c, q->info.sink->late->topic) : NULL,
                .notes_progress = is_followed(q) || q->plan->idle_timeout_ms > 0,
                .is_exactly_once = strcmp(guarantee, GUARANTEE_EXACTLY_ONCE) == 0};
@@ -181,6 +166,7 @@ bool job_has_finished(job *j) {
 
 void job_stop(job *j) {
     atomic_store(&j->is_stopping, true);
+    handoff_take_until_none(j->cluster, &j->live_worker_count);
     for (size_t i = 0; j->workers && i < j->worker_count; i++) worker_join(j->workers[i]);
     j->workers = NULL;
 }

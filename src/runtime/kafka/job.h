@@ -24,7 +24,7 @@ typedef struct tally {
     time_jump jump; /* The worst. */
 } tally;
 
-/* Workers only read it, but for the last three members. */
+/* Workers only read it, but for the last four members. */
 typedef struct job {
     cluster *cluster;
     query *query;
@@ -35,7 +35,7 @@ typedef struct job {
     job_input *inputs; /* Stage after stage. */
     size_t input_count;
     broker_topic **exchange_topics;
-    broker_topic *sink, *changelog; /* A job with no state has no changelog. */
+    broker_topic *sink, *changelog; /* Either is NULL if it has no sink, or no state. */
     broker_topic *late_topic;       /* Or NULL. */
     bool is_exactly_once;
     bool notes_progress; /* With its offsets: for those that follow it, or for its own restart. */
@@ -44,6 +44,7 @@ typedef struct job {
     worker **workers;
 
     atomic_bool is_stopping;
+    size_t live_worker_count;
     tally committed;    /* Since the main thread last took it. */
     bool *has_finished; /* For each partition. */
 } job;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/wire.h"
+#include "runtime/kafka/handoff.h"
 #include "runtime/kafka/loader.h"
 #include "runtime/kafka/tap.h"
 
@@ -24,6 +25,7 @@ enum {
 
 struct kafka_run {
     cluster cluster;
+    loader loader;
     tap tap;
     session *engine_session; /* Never committed: it only lets the engine's queries evict. */
     engine_storage engine_storage;
@@ -60,16 +62,17 @@ static oriel_status reset_queries(cluster *c, oriel_error *err) {
     for (size_t i = 0; i < c->options->reset_count; i++) {
         const char *name = c->options->resets[i];
         const query *q = query_named(c->engine, name);
-        if (!q || !q->info.sink)
+        if (!q || !q->is_shared)
             return fail(err, ORIEL_MISUSE, "--reset %s: the script has no such query", name);
         TRY(job_reset(c, q, err));
     }
     return ORIEL_OK;
 }
 
-/* Two such queries would be told apart only by their order, and a change of it would swap them. */
+/* Two such queries would be told apart only by their order, and a change of it would swap them. A
+ * program's steps have no other way, and are refused when they meet each other's state. */
 static oriel_status check_name(const query *q, oriel_error *err) {
-    if (!q->is_named_by_order) return ORIEL_OK;
+    if (!q->is_named_by_order || !q->info.sink || q->info.sink->is_plain) return ORIEL_OK;
     return fail(err, ORIEL_MISUSE,
                 "query %s would share its group with another; give it a name of its own with "
                 "INSERT INTO %s WITH (QUERY_ID='name')",
@@ -81,7 +84,7 @@ static oriel_status make_jobs(kafka_run *r, oriel_error *err) {
     engine *e = c->engine;
     TRY(ALLOCATE(&c->arena, c->jobs, e->schedule_count, err));
     for (size_t i = 0; i < e->schedule_count; i++) {
-        if (!e->schedule[i]->info.sink) continue;
+        if (!e->schedule[i]->is_shared) continue;
         TRY(check_name(e->schedule[i], err));
         TRY(job_prepare(&c->jobs[c->job_count++], c, e->schedule[i], err));
     }
@@ -137,6 +140,7 @@ static oriel_status attend(void *context, const feed_progress *progress, bool *s
         r->is_tap_busy = false;
         TRY(tap_step(&r->tap, &r->is_tap_busy, err));
     }
+    handoff_take_all(&r->cluster);
     admin_poll(r->cluster.admin);
     for (size_t i = 0; i < r->cluster.job_count; i++) job_report(&r->cluster.jobs[i]);
     TRY(cluster_report(&r->cluster, err));
@@ -158,12 +162,44 @@ static oriel_status load(kafka_run *r, oriel_error *err) {
     file_feed_options files = r->cluster.options->files;
     files.on_progress = attend;
     files.context = r;
-    return loader_run(&r->cluster, &files, err);
+    TRY(loader_send_queued(&r->loader, err));
+    TRY(loader_send_files(&r->loader, &files, err));
+    TRY(loader_flush(&r->loader, err));
+    loader_close(&r->loader);
+    return ORIEL_OK;
+}
+
+oriel_status kafka_run_start(kafka_run *r, oriel_error *err) {
+    for (size_t i = 0; i < r->cluster.job_count; i++) TRY(job_start(&r->cluster.jobs[i], err));
+    TRY(tap_start(&r->tap, r->queue_bytes, err));
+    doorbell *bell = r->cluster.options->doorbell;
+    if (!bell || !r->tap.fetcher) return ORIEL_OK;
+    return doorbell_watch(bell, fetcher_descriptor(r->tap.fetcher), err);
+}
+
+oriel_status kafka_run_poll(kafka_run *r, oriel_error *err) {
+    bool stop;
+    TRY(kafka_run_send(r, err));
+    if (r->tap.fetcher) fetcher_wait(r->tap.fetcher, 0);
+    TRY(attend(r, &(feed_progress){.is_live = true}, &stop, err));
+    if (r->is_tap_busy) cluster_ring(&r->cluster);
+    return ORIEL_OK;
+}
+
+oriel_status kafka_run_send(kafka_run *r, oriel_error *err) {
+    return loader_send_queued(&r->loader, err);
+}
+
+bool kafka_run_has_room(const kafka_run *r, size_t record_count, size_t byte_count) {
+    return loader_has_room(&r->loader, record_count, byte_count);
+}
+
+oriel_status kafka_run_flush(kafka_run *r, oriel_error *err) {
+    return loader_flush(&r->loader, err);
 }
 
 static oriel_status run_without_end(kafka_run *r, oriel_error *err) {
-    for (size_t i = 0; i < r->cluster.job_count; i++) TRY(job_start(&r->cluster.jobs[i], err));
-    TRY(tap_start(&r->tap, r->queue_bytes, err));
+    TRY(kafka_run_start(r, err));
     TRY(load(r, err));
     while (!r->is_stopped && (r->cluster.job_count > 0 || !tap_has_finished(&r->tap)))
         TRY(wait_and_attend(r, err));
@@ -179,7 +215,7 @@ static oriel_status run_until_end(kafka_run *r, oriel_error *err) {
         TRY(job_start(j, err));
         while (!r->is_stopped && !job_has_finished(j)) TRY(wait_and_attend(r, err));
         job_stop(j);
-        if (!r->is_stopped) TRY(topic_mark_ends(c, j->sink, err));
+        if (!r->is_stopped && j->sink) TRY(topic_mark_ends(c, j->sink, err));
         if (!r->is_stopped && j->late_topic) TRY(topic_mark_ends(c, j->late_topic, err));
     }
     if (!r->is_stopped) TRY(tap_start(&r->tap, r->queue_bytes, err));
@@ -201,13 +237,19 @@ oriel_status kafka_run_open(engine *e, const kafka_run_options *options, kafka_r
     kafka_run *r = *out = calloc(1, sizeof *r);
     if (!r) return fail_nomem(err);
     r->cluster = (cluster){.engine = e, .options = options};
+    r->loader.cluster = &r->cluster;
     pthread_mutex_init(&r->cluster.lock, NULL);
+    pthread_cond_init(&r->cluster.handoff_news, NULL);
     return prepare(r, err);
 }
 
 oriel_status kafka_run_work(kafka_run *r, oriel_error *err) {
     oriel_status status =
         r->cluster.options->until_end ? run_until_end(r, err) : run_without_end(r, err);
+    return kafka_run_stop(r, status, err);
+}
+
+oriel_status kafka_run_stop(kafka_run *r, oriel_status status, oriel_error *err) {
     if (status == ORIEL_OK) status = engine_let_go(r->cluster.engine, err);
     if (status != ORIEL_OK) cluster_fail(&r->cluster, status, err);
     stop_jobs(r);
@@ -217,11 +259,13 @@ oriel_status kafka_run_work(kafka_run *r, oriel_error *err) {
 void kafka_run_close(kafka_run *r) {
     if (!r) return;
     cluster *c = &r->cluster;
+    loader_close(&r->loader);
     tap_close(&r->tap);
     session_close(r->engine_session);
     database_close(c->database);
     admin_close(c->admin);
     buffer_release(&c->notices);
+    pthread_cond_destroy(&c->handoff_news);
     pthread_mutex_destroy(&c->lock);
     arena_release(&c->arena);
     free(r);

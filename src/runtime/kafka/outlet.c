@@ -34,7 +34,8 @@ static int choose_partition(const outlet *o, slice key) {
     if (!key.data && o->keyless_partition >= 0) return o->keyless_partition % o->partition_count;
     if (!key.data) return (int)(o->place->tally.rows_out % (uint64_t)o->partition_count);
     window_kind window = o->sink->format.schema.window;
-    key.size -= (window == WINDOW_SESSION ? 2 : window != WINDOW_NONE) * sizeof(int64_t);
+    size_t suffix_size = (window == WINDOW_SESSION ? 2 : window != WINDOW_NONE) * sizeof(int64_t);
+    key.size -= MIN(suffix_size, key.size);
     return kafka_partition_of(key, o->partition_count);
 }
 

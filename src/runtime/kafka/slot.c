@@ -111,9 +111,11 @@ static void place_inlet(slot *s, size_t index) {
     };
 }
 
-/* Final rows have nothing to be merged with. */
+/* Final rows have nothing to be merged with, and what a program has made of rows may be no table.
+ */
 static bool updates_rows(const plan_node *node) {
-    if (node->kind == NODE_SOURCE) return false;
+    if (node->kind == NODE_SOURCE || node->kind == NODE_SUPPRESS) return false;
+    if (node->kind == NODE_TRANSFORM) return node->input->kind == NODE_TABLE_JOIN;
     if (node->kind == NODE_AGGREGATE) return !node->aggregate.window.is_final;
     return node->kind == NODE_TABLE_JOIN || node->kind == NODE_FOREIGN_JOIN ||
            updates_rows(node->input);
@@ -121,6 +123,7 @@ static bool updates_rows(const plan_node *node) {
 
 static oriel_status open_outlet(slot *s, oriel_error *err) {
     const job *j = s->job;
+    if (!j->sink) return ORIEL_OK;
     size_t cache_bytes = (size_t)settings_number(&j->plan->settings, SETTING_CACHE_BYTES);
     s->outlet = (outlet){
         .place = s->place,

@@ -5,6 +5,7 @@
 
 #include "exec/event_time.h"
 #include "io/clock.h"
+#include "runtime/kafka/handoff.h"
 
 static void announce_row_error(void *context, const expr *where, const char *cause) {
     stage_run *s = context;
@@ -27,7 +28,9 @@ static oriel_status skip_record(stage_run *s, const char *where, const char *pro
 static oriel_status write_rows(void *context, const batch *in, oriel_error *err) {
     stage_run *s = context;
     if (!s->outlet) return exchange_write_rows(&s->writer, in, err);
-    if (!query_has_time_column(s->place->job->query)) return outlet_write(s->outlet, in, err);
+    const job *j = s->place->job;
+    if (!j->sink) return handoff_give(j->cluster, j->query, in, err);
+    if (!query_has_time_column(j->query)) return outlet_write(s->outlet, in, err);
     const source_def *sink = s->outlet->sink;
     decoded timed;
     arena_reset(&s->scratch);
@@ -54,7 +57,7 @@ static oriel_status open_inlet(stage_run *s, inlet *in, arena *a, oriel_error *e
     bool *wanted;
     TRY(ALLOCATE(a, wanted, in->node->width, err));
     memcpy(wanted, in->node->needed, in->node->width);
-    if (in->source && in->source->time.index >= 0) wanted[in->source->time.index] = true;
+    if (in->source) source_mark_time_columns(in->source, wanted);
     return inlet_open(in, s->place->job->cluster, s->place->fetcher, wanted, a, err);
 }
 

@@ -69,7 +69,7 @@ oriel_status tap_start(tap *t, size_t queue_bytes, oriel_error *err) {
     for (inlet *in = t->inlets; in < t->inlets + t->inlet_count; in++) {
         bool *wanted;
         TRY(ALLOCATE(&c->arena, wanted, schema_width(&in->source->format.schema), err));
-        if (in->source->time.index >= 0) wanted[in->source->time.index] = true;
+        source_mark_time_columns(in->source, wanted);
         in->end_offset = in->topic->ends ? in->topic->ends[in->partition] : INT64_MAX;
         TRY(inlet_open(in, c, t->fetcher, wanted, &c->arena, err));
     }

@@ -50,6 +50,8 @@ static oriel_status prepare(cluster *c, const source_def *source, int default_pa
     topic_recipe recipe = recipe_for(source, default_partitions);
     broker_topic *t;
     TRY(topic_ensure(c, &recipe, &t, err));
+    if (!t && source->is_plain)
+        return fail(err, ORIEL_FAILED, "topic %s does not exist", source->topic);
     if (!t)
         return fail(err, ORIEL_FAILED,
                     "topic %s of %s %s does not exist; to create it, add PARTITIONS=N to the WITH "

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #include "io/clock.h"
+#include "runtime/kafka/handoff.h"
 #include "runtime/kafka/slot.h"
 
 enum { IDLE_WAIT_MS = 20, RETRY_PAUSE_MS = 200, PRODUCER_QUEUES = 2 };
@@ -142,7 +143,8 @@ static oriel_status open_and_work(worker *w, oriel_error *err) {
 
 static void *run(void *argument) {
     worker *w = argument;
-    const job *j = w->place.job;
+    job *j = w->place.job;
+    engine_adopt_thread(j->cluster->engine);
     oriel_error err;
     oriel_status status = open_and_work(w, &err);
     if (status == ORIEL_FAILED) error_prefix(&err, "query %s failed", j->query->info.name);
@@ -156,6 +158,7 @@ static void *run(void *argument) {
     discard_uncommitted(w);
     group_leave(w->place.group);
     fetcher_close(w->place.fetcher);
+    handoff_leave(j->cluster, &j->live_worker_count);
     return NULL;
 }
 
@@ -179,7 +182,10 @@ oriel_status worker_start(job *j, size_t number, worker **out, oriel_error *err)
     w->transactional_id =
         arena_printf(a, "%s-%016" PRIx64 "-%zu", j->group, j->cluster->instance, number + 1);
     TRY(arena_check(a, err));
+    pthread_mutex_lock(&j->cluster->lock);
     int cause = start_thread(w);
+    j->live_worker_count += cause == 0;
+    pthread_mutex_unlock(&j->cluster->lock);
     if (cause) return fail(err, ORIEL_IO, "cannot start a thread: %s", strerror(cause));
     *out = w;
     return ORIEL_OK;
