@@ -15,6 +15,8 @@ from pathlib import Path
 from workload import BENCH, BUILD, Inputs, Query
 
 ORIEL = BUILD / "release/oriel"
+PUSHED = BUILD / "release/bench/pushed"
+PUSH_FORMS = ("records", "rows")  # To the builder, and to SQL.
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,13 @@ def run_durably(query: Query, inputs: Inputs, output: Path) -> Cost:
         options: list[str | Path] = ["--data-dir", Path(scratch, "data")]
         options += ["-o", Path(scratch, output.name)]
         return measure([*oriel_command(query, inputs, threads=1), *options], Path(os.devnull))
+
+
+def run_pushed(form: str, inputs: Inputs, output: Path) -> float:
+    """The CPU seconds that the library takes to count the orders, once they are decoded."""
+    with tempfile.NamedTemporaryFile("r") as time_file:
+        measure([PUSHED, form, inputs["orders"], time_file.name], output)
+        return float(time_file.read())
 
 
 def run_duckdb(query: Query, inputs: Inputs, output: Path) -> Cost:

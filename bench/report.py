@@ -8,6 +8,7 @@ from workload import TUMBLING, Query
 
 MOST_COST_AGAINST_DUCKDB = 0.5
 LEAST_SPEED_UP_OF_TWO_THREADS = 1.5
+LEAST_SPEED_UP_OF_PUSHING = 3
 MOST_COST_OF_DURABILITY = 1.15
 SCALE = 10  # Memory must be the same at this many times the input,
 MOST_GROWTH = 1.1  # which means no more than this many times as much.
@@ -22,6 +23,7 @@ class Timings:
     durable: dict[Query, Cost]  # The same with --data-dir.
     two_threads: Cost  # This and the next are of the tumbling query.
     duckdb: Cost
+    pushed_seconds: dict[str, float]  # Of CPU, for each form in which the library takes orders.
 
     def against_tumbling(self, cost: Cost) -> float:
         return cost.cpu_seconds / self.oriel[TUMBLING].cpu_seconds
@@ -62,6 +64,16 @@ def print_timings(timings: Timings) -> None:
                 f"{cost.peak_megabytes:.1f}",
             ]
             for name, cost in costs.items()
+        ],
+    )
+
+
+def print_pushed(timings: Timings) -> None:
+    print_table(
+        ["Tumbling count of pushed", "CPU s", "M records/CPU s"],
+        [
+            [form, f"{seconds:.3f}", f"{timings.records / seconds / 1e6:.2f}"]
+            for form, seconds in timings.pushed_seconds.items()
         ],
     )
 
@@ -111,6 +123,9 @@ def speed_targets(timings: Timings) -> Iterator[Row]:
     speed_up = timings.oriel[TUMBLING].wall_seconds / timings.two_threads.wall_seconds
     least = LEAST_SPEED_UP_OF_TWO_THREADS
     yield target("tumbling: speed-up on 2 threads", speed_up, f">= {least}", speed_up >= least)
+    for form, seconds in timings.pushed_seconds.items():
+        lead, goal = timings.oriel[TUMBLING].cpu_seconds / seconds, LEAST_SPEED_UP_OF_PUSHING
+        yield target(f"pushed {form}: rate / tumbling's", lead, f">= {goal}", lead >= goal)
     for query in timings.durable:
         what = f"{query.name}: CPU time with --data-dir / without"
         yield at_most(what, timings.cost_of_durability(query), MOST_COST_OF_DURABILITY)

@@ -6,9 +6,11 @@ else the machine is doing. The inputs stay in build/bench: about 260 bytes for e
 """
 
 import argparse
+import json
 import os
 import platform
 import re
+import statistics
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -17,7 +19,7 @@ from pathlib import Path
 import duckdb
 
 import report
-from measure import Cost, median_cost, run_duckdb, run_durably, run_oriel
+from measure import PUSH_FORMS, Cost, median_cost, run_duckdb, run_durably, run_oriel, run_pushed
 from reference import compare
 from workload import QUERIES, TUMBLING, WORK, Query, input_files, input_pipes
 
@@ -86,6 +88,24 @@ def check_answers(queries: Sequence[Query], records: int, output: Path) -> bool:
     return all_agree
 
 
+def read_counts(path: Path) -> list[tuple[str, int, int]]:
+    rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    return [(row["ORDER_ZIPCODE"], row["WINDOWSTART"], row["ORDER_COUNT"]) for row in rows]
+
+
+def check_pushed_answers(records: int, output: Path) -> bool:
+    inputs = input_files(TUMBLING, records)
+    run_oriel(TUMBLING, inputs, output)
+    expected = read_counts(output)
+    agreements = {}
+    for form in PUSH_FORMS:
+        run_pushed(form, inputs, output)
+        agreements[form] = read_counts(output) == expected
+    rows = [[form, "agree" if agrees else "DIFFER"] for form, agrees in agreements.items()]
+    report.print_table(["Counts of pushed", "With tumbling's"], rows)
+    return all(agreements.values())
+
+
 def time_queries(
     queries: Sequence[Query], records: int, repetitions: int, output: Path
 ) -> report.Timings:
@@ -93,6 +113,7 @@ def time_queries(
     inputs = {query: input_files(query, records) for query in (TUMBLING, *queries)}
     oriel: dict[Query, list[Cost]] = {query: [] for query in inputs}
     durable: dict[Query, list[Cost]] = {query: [] for query in inputs}
+    pushed: dict[str, list[float]] = {form: [] for form in PUSH_FORMS}
     two_threads, yardstick = [], []
 
     def tidied(cost: Cost) -> Cost:
@@ -102,6 +123,8 @@ def time_queries(
     for _ in range(repetitions):
         yardstick.append(tidied(run_duckdb(TUMBLING, inputs[TUMBLING], output)))
         two_threads.append(tidied(run_oriel(TUMBLING, inputs[TUMBLING], output, threads=2)))
+        for form, seconds in pushed.items():
+            seconds.append(run_pushed(form, inputs[TUMBLING], output))
         for query, costs in oriel.items():
             costs.append(tidied(run_oriel(query, inputs[query], output)))
             durable[query].append(run_durably(query, inputs[query], output))
@@ -111,6 +134,7 @@ def time_queries(
         {query: median_cost(costs) for query, costs in durable.items()},
         median_cost(two_threads),
         median_cost(yardstick),
+        {form: statistics.median(seconds) for form, seconds in pushed.items()},
     )
 
 
@@ -135,8 +159,10 @@ def main() -> int:
     with tempfile.TemporaryDirectory(dir=WORK) as scratch:
         output = Path(scratch, "output.jsonl")
         all_agree = args.skip_check or check_answers(queries, args.records, output)
+        all_agree &= args.skip_check or check_pushed_answers(args.records, output)
         timings = time_queries(queries, args.records, args.repetitions, output)
     report.print_timings(timings)
+    report.print_pushed(timings)
     report.print_durability(timings)
 
     growths = {}

@@ -37,7 +37,7 @@ static oriel_status take_bytes(oriel_output *out, oriel_bytes bytes) {
     if (out->type || out->records) return refuse_call(out, "oriel_return_bytes");
     slice copy;
     TRY(copy_bytes(out, bytes, &copy));
-    out->result = copy.data ? value_text(TYPE_BYTES, copy) : VALUE_NULL;
+    out->result = value_bytes_or_null(copy);
     out->given_count++;
     return ORIEL_OK;
 }

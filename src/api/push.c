@@ -59,21 +59,62 @@ static oriel_status check_records(const oriel_record *records, size_t count, siz
 }
 
 /* Kafka would give such a record another time, where an engine of its own skips it. */
-static oriel_status check_time(const oriel_engine *h, int64_t time_ms, oriel_error *err) {
-    if (!h->is_on_broker || time_ms >= 0 || time_ms == ORIEL_NOW) return ORIEL_OK;
+static oriel_status check_broker_time(int64_t time_ms, oriel_error *err) {
+    if (time_ms >= 0 || time_ms == ORIEL_NOW) return ORIEL_OK;
     return fail(err, ORIEL_MISUSE, "a record for Kafka cannot have a negative time");
 }
 
+static int64_t time_or_now(int64_t time_ms, int64_t now_ms) {
+    return time_ms == ORIEL_NOW ? now_ms : time_ms;
+}
+
 static oriel_status take_records(oriel_engine *h, const char *topic, const oriel_record *given,
-                                 size_t count, record *records, oriel_error *err) {
+                                 size_t count, oriel_error *err) {
     int64_t now_ms = engine_wall_clock_ms(h->engine);
+    record *records = ARENA_ARRAY(&h->scratch, record, count);
+    if (!records) return fail_nomem(err);
     for (size_t i = 0; i < count; i++)
         records[i] = (record){.key = bytes_import(given[i].key),
                               .value = bytes_import(given[i].value),
-                              .time_ms = given[i].time_ms == ORIEL_NOW ? now_ms : given[i].time_ms};
+                              .time_ms = time_or_now(given[i].time_ms, now_ms)};
     if (!h->is_on_broker) return engine_feed(h->engine, topic, records, count, err);
     for (size_t i = 0; i < count; i++) TRY(engine_queue(h->engine, topic, &records[i], err));
     return kafka_run_send(h->kafka, err);
+}
+
+/* To a stream or table of plain bytes a record is a row already, with nothing to decode. */
+static oriel_status take_as_rows(oriel_engine *h, const source_def *plain,
+                                 const oriel_record *given, size_t count, oriel_error *err) {
+    int64_t now_ms = engine_wall_clock_ms(h->engine);
+    batch rows;
+    TRY(batch_init(&rows, &h->scratch, count, PLAIN_COLUMN_COUNT, NULL, err));
+    const batch out = rows;
+    value *keys = out.columns[PLAIN_KEY], *values = out.columns[PLAIN_VALUE];
+    for (size_t i = 0; i < count; i++) {
+        const oriel_record r = given[i];
+        keys[i] = value_bytes_or_null(bytes_import(r.key));
+        values[i] = value_bytes_or_null(bytes_import(r.value));
+        out.rows[i] = (uint32_t)i;
+        out.times_ms[i] = time_or_now(r.time_ms, now_ms);
+        if (UNLIKELY(!r.key.data || !r.value.data))
+            out.flags[i] = (r.key.data ? 0 : ROW_NO_KEY) | (r.value.data ? 0 : ROW_DELETED);
+    }
+    rows.row_count = count;
+    return engine_feed_rows(h->engine, plain, &rows, err);
+}
+
+static oriel_status take_all(oriel_engine *h, const char *topic, const oriel_record *records,
+                             size_t count, oriel_error *err) {
+    const source_def *reader = engine_describe_topic(h->engine, topic).only_reader;
+    bool are_rows = !h->is_on_broker && reader && reader->is_plain &&
+                    reader->format.schema.window == WINDOW_NONE;
+    for (size_t first = 0; first < count; first += ROUND_RECORDS) {
+        size_t round_count = MIN(count - first, (size_t)ROUND_RECORDS);
+        arena_reset(&h->scratch);
+        TRY(are_rows ? take_as_rows(h, reader, records + first, round_count, err)
+                     : take_records(h, topic, records + first, round_count, err));
+    }
+    return ORIEL_OK;
 }
 
 static oriel_status push(oriel_engine *h, const char *topic, const oriel_record *records,
@@ -83,13 +124,9 @@ static oriel_status push(oriel_engine *h, const char *topic, const oriel_record 
     if (count > 0) TRY(REQUIRE(records, err));
     if (count > 0) TRY(check_records(records, count, &byte_count, err));
     for (size_t i = 0; h->is_on_broker && i < count; i++)
-        TRY(check_time(h, records[i].time_ms, err));
+        TRY(check_broker_time(records[i].time_ms, err));
     TRY(make_way(h, topic, count, byte_count, err));
-    record *room = ARENA_ARRAY(&h->scratch, record, MIN(count, (size_t)ROUND_RECORDS));
-    if (!room) return fail_nomem(err);
-    for (size_t first = 0; first < count; first += ROUND_RECORDS)
-        TRY(take_records(h, topic, records + first, MIN(count - first, (size_t)ROUND_RECORDS), room,
-                         err));
+    TRY(take_all(h, topic, records, count, err));
     return life_commit_if_due(h, err);
 }
 
@@ -122,41 +159,46 @@ typedef struct row_push {
     size_t round_count;
 } row_push;
 
-static oriel_status import_row(oriel_engine *h, row_push *p, size_t number, batch *out,
-                               oriel_error *err) {
-    const schema *s = p->schema;
-    size_t place = out->row_count++;
-    bool has_key = false;
-    for (size_t i = 0; i < s->column_count; i++) {
-        const column_def *column = &s->columns[i];
-        value v = value_import(&p->values[number * s->column_count + i], column->type, &h->scratch);
-        if (UNLIKELY(value_is_error(v))) {
-            TRY(arena_check(&h->scratch, err));
-            return fail(err, ORIEL_MISUSE, "row %zu, column %s: %s", number, column->name, v.bytes);
-        }
-        out->columns[i][place] = v;
-        has_key |= column->role == COLUMN_KEY && !value_is_null(v);
-        p->byte_count += sizeof v + v.size;
+static oriel_status import_column(oriel_engine *h, row_push *p, size_t first, size_t index,
+                                  const batch out, oriel_error *err) {
+    const column_def *column = &p->schema->columns[index];
+    size_t width = p->schema->column_count, byte_count = 0;
+    const oriel_value *given = p->values + first * width + index;
+    for (size_t i = 0; i < out.size; i++) {
+        value v = out.columns[index][i] =
+            value_import(&given[i * width], column->type, &h->scratch);
+        byte_count += sizeof v + v.size;
+        if (LIKELY(!value_is_error(v))) continue;
+        TRY(arena_check(&h->scratch, err));
+        return fail(err, ORIEL_MISUSE, "row %zu, column %s: %s", first + i, column->name, v.bytes);
     }
-    out->rows[place] = (uint32_t)place;
-    out->flags[place] = has_key ? 0 : ROW_NO_KEY;
-    out->times_ms[place] = p->times_ms ? p->times_ms[number] : ORIEL_NOW;
-    return check_time(h, out->times_ms[place], err);
+    for (size_t i = 0; column->role == COLUMN_KEY && i < out.size; i++)
+        if (!value_is_null(out.columns[index][i])) out.flags[i] = 0;
+    p->byte_count += byte_count;
+    return ORIEL_OK;
+}
+
+static oriel_status import_round(oriel_engine *h, row_push *p, size_t first, batch *out,
+                                 oriel_error *err) {
+    size_t count = MIN(p->row_count - first, (size_t)ROUND_RECORDS);
+    int64_t now_ms = engine_wall_clock_ms(h->engine);
+    TRY(batch_init(out, &h->scratch, count, p->schema->column_count, NULL, err));
+    out->row_count = count;
+    memset(out->flags, ROW_NO_KEY, count);
+    for (size_t i = 0; i < count; i++) out->rows[i] = (uint32_t)i;
+    for (size_t i = 0; i < count; i++)
+        out->times_ms[i] = p->times_ms ? time_or_now(p->times_ms[first + i], now_ms) : now_ms;
+    for (size_t i = 0; h->is_on_broker && i < count; i++)
+        TRY(check_broker_time(out->times_ms[i], err));
+    for (size_t i = 0; i < out->column_count; i++) TRY(import_column(h, p, first, i, *out, err));
+    return ORIEL_OK;
 }
 
 static oriel_status import_rows(oriel_engine *h, row_push *p, oriel_error *err) {
-    int64_t now_ms = engine_wall_clock_ms(h->engine);
     p->round_count = (p->row_count + ROUND_RECORDS - 1) / ROUND_RECORDS;
     TRY(ALLOCATE(&h->scratch, p->rounds, p->round_count, err));
-    for (size_t n = 0; n < p->round_count; n++) {
-        size_t first = n * ROUND_RECORDS, count = MIN(p->row_count - first, (size_t)ROUND_RECORDS);
-        batch *rows = &p->rounds[n];
-        TRY(batch_init(rows, &h->scratch, count, p->schema->column_count, NULL, err));
-        for (size_t i = 0; i < count; i++) {
-            TRY(import_row(h, p, first + i, rows, err));
-            if (rows->times_ms[i] == ORIEL_NOW) rows->times_ms[i] = now_ms;
-        }
-    }
+    for (size_t n = 0; n < p->round_count; n++)
+        TRY(import_round(h, p, n * ROUND_RECORDS, &p->rounds[n], err));
     return ORIEL_OK;
 }
 

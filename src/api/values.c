@@ -55,16 +55,20 @@ static value import_decimal(slice digits, const sql_type *type, arena *a) {
     return value_is_error(parsed) ? parsed : decimal_fit(a, parsed, type, ROUND_NEVER);
 }
 
+static value import_whole_decimal(int64_t number, const sql_type *type, arena *a) {
+    char digits[SCALAR_TEXT_BYTES];
+    return import_decimal(slice_between(digits, write_int64(digits, number)), type, a);
+}
+
 static value import_integer(const oriel_value *given, const sql_type *type, arena *a) {
     int64_t number = given->integer;
-    char digits[SCALAR_TEXT_BYTES];
     if (!is_in_range(number, type->kind))
         return value_errorf(a, "%" PRId64 " does not fit %s", number, type_name(a, type));
     if (kind_is_integer(type->kind) || kind_is_temporal(type->kind))
         return value_integer(type->kind, number);
     if (type->kind == TYPE_DOUBLE) return value_double((double)number);
     if (type->kind != TYPE_DECIMAL) return refuse_type(given, type, a);
-    return import_decimal(slice_between(digits, write_int64(digits, number)), type, a);
+    return import_whole_decimal(number, type, a);
 }
 
 static value import_text(const oriel_value *given, const sql_type *type, arena *a) {
@@ -80,7 +84,7 @@ static value import_text(const oriel_value *given, const sql_type *type, arena *
     return utf8_is_valid(text) ? value_string(text) : value_error("it is not UTF-8");
 }
 
-value value_import(const oriel_value *given, const sql_type *type, arena *a) {
+value value_convert(const oriel_value *given, const sql_type *type, arena *a) {
     switch (given->type) {
     case ORIEL_NULL: return VALUE_NULL;
     case ORIEL_INTEGER: return import_integer(given, type, a);

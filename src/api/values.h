@@ -1,6 +1,7 @@
 /* values.h - Between the public forms of data and the engine's. */
 #pragma once
 
+#include "base/utf8.h"
 #include "plan/plan.h"
 
 static inline oriel_bytes bytes_export(slice bytes) {
@@ -27,5 +28,16 @@ static inline oriel_record record_export(const plain_row *row) {
 
 /* It points into `v` or into `a`, which the caller checks. */
 oriel_value value_export(value v, const sql_type *type, arena *a);
-/* It points into `given` or into `a`. An error value if it does not fit the type. */
-value value_import(const oriel_value *given, const sql_type *type, arena *a);
+
+value value_convert(const oriel_value *given, const sql_type *type, arena *a);
+
+/* It points into `given` or into `a`. An error value if it does not fit the type. The usual cases,
+ * which need no converting, are inlined. */
+static inline value value_import(const oriel_value *given, const sql_type *type, arena *a) {
+    if (given->type == ORIEL_INTEGER && type->kind == TYPE_BIGINT)
+        return value_bigint(given->integer);
+    if (given->type == ORIEL_STRING && type->kind == TYPE_STRING && given->bytes.data &&
+        bytes_are_sound(given->bytes) && utf8_is_valid(bytes_import(given->bytes)))
+        return value_string(bytes_import(given->bytes));
+    return value_convert(given, type, a);
+}

@@ -70,7 +70,16 @@ static inline value value_double(double real) {
 
 /* A STRING or BYTES. */
 static inline value value_text(type_kind kind, slice text) {
-    return (value){.bytes = text.data, .size = (uint32_t)text.size, .kind = (uint8_t)kind};
+    return (value){.bytes = text.data,
+                   .size = (uint32_t)text.size,
+                   .scale = 0,
+                   .is_negative = false,
+                   .kind = (uint8_t)kind};
+}
+
+/* BYTES, or NULL if `data` is. */
+static inline value value_bytes_or_null(slice bytes) {
+    return value_text(bytes.data ? TYPE_BYTES : TYPE_NULL, bytes);
 }
 
 static inline value value_string(slice text) {

@@ -201,10 +201,10 @@ oriel_status aggregator_emit(aggregator *a, slice key, window_bounds bounds, con
     if (columns[1]) columns[1][place] = value_bigint(bounds.end_ms);
     columns += 2;
     for (size_t i = 0; i < a->layout.part_count; i++) {
-        value result = flags & ROW_DELETED ? VALUE_NULL
-                                           : accumulator_result(&a->layout, acc, i, &a->out.values);
-        if (UNLIKELY(value_is_error(result))) return accumulator_fail(result, &a->out.values, err);
-        columns[i][place] = result;
+        if (flags & ROW_DELETED)
+            columns[i][place] = VALUE_NULL;
+        else
+            TRY(accumulator_result(&a->layout, acc, i, &a->out.values, &columns[i][place], err));
     }
     return outbox_add(&a->out, acc->latest_ms, flags, err);
 }

@@ -49,7 +49,7 @@ static void extract_times(const time_column *time, batch *rows) {
 void event_time_assign(const source_def *source, int64_t now_ms, decoded *in, arena *a) {
     if (source->time.extract) extract_times(&source->time, &in->rows);
     int64_t greatest_ms = source->max_ahead_ms ? now_ms + source->max_ahead_ms : EVENT_TIME_MAX_MS;
-    batch *rows = &in->rows;
+    batch own = in->rows, *rows = &own; /* A copy, which the stores below cannot change. */
     const value *column = source->time.index < 0 ? NULL : rows->columns[source->time.index];
     size_t kept = 0;
     FOR_EACH_ROW (rows, row) {
@@ -65,7 +65,7 @@ void event_time_assign(const source_def *source, int64_t now_ms, decoded *in, ar
         else
             rows->rows[kept++] = (uint32_t)row;
     }
-    rows->row_count = kept;
+    in->rows.row_count = kept;
 }
 
 oriel_status event_time_reassign(const source_def *sink, const batch *in, arena *a, decoded *out,

@@ -93,12 +93,9 @@ static oriel_status make_empty_row(fill *f, oriel_error *err) {
     const accumulator *empty = arena_zeroed(self->lasting, 1, layout.size);
     if (!empty) return fail_nomem(err);
     value *results = f->empty_row + f->key.count + 2;
-    for (size_t i = 0; i < layout.part_count; i++) {
-        results[i] = layout.parts[i].class.needs_rows
-                         ? VALUE_NULL
-                         : accumulator_result(&layout, empty, i, self->lasting);
-        if (value_is_error(results[i])) return accumulator_fail(results[i], self->lasting, err);
-    }
+    for (size_t i = 0; i < layout.part_count; i++)
+        if (!layout.parts[i].class.needs_rows)
+            TRY(accumulator_result(&layout, empty, i, self->lasting, &results[i], err));
     return arena_check(self->lasting, err);
 }
 

@@ -11,8 +11,11 @@ oriel_status op_view(op *self, const batch *in, bool own_flags, batch *view, ori
 }
 
 static bool has_any(const batch *in, unsigned flags) {
-    unsigned seen = 0;
-    FOR_EACH_ROW (in, row) seen |= in->flags[row];
+    uint8_t seen = 0;
+    if (in->row_count == in->size) /* Then the compiler takes many at once. */
+        for (size_t place = 0; place < in->size; place++) seen |= in->flags[place];
+    else
+        FOR_EACH_ROW (in, row) seen |= in->flags[row];
     return seen & flags;
 }
 

@@ -43,10 +43,11 @@ static oriel_status flag_missing_keys(op *self, const batch *in, batch *out, ori
     const project_plan *project = &self->node->project;
     uint8_t *flags = out->flags = arena_alloc(&self->scratch, in->size);
     if (!flags) return fail_nomem(err);
-    FOR_EACH_ROW (in, row) flags[row] = in->flags[row] & (uint8_t)~ROW_NO_KEY;
+    const batch rows = *in; /* A store to `flags` could otherwise change `in`. */
+    FOR_EACH_ROW (&rows, row) flags[row] = rows.flags[row] & (uint8_t)~ROW_NO_KEY;
     for (size_t i = 0; project->rekey == REKEY_UNLESS_NULL && i < project->key.count; i++) {
         const value *column = out->columns[project->key.indexes[i]];
-        FOR_EACH_ROW (in, row)
+        FOR_EACH_ROW (&rows, row)
             if (value_is_null(column[row])) flags[row] |= ROW_NO_KEY;
     }
     return ORIEL_OK;

@@ -16,13 +16,9 @@ typedef struct gathering {
     size_t count;
 } gathering;
 
-static value bytes_or_null(slice bytes) {
-    return bytes.data ? value_text(TYPE_BYTES, bytes) : VALUE_NULL;
-}
-
 static oriel_status give(plain_sink *sink, slice key, slice bytes, oriel_error *err) {
     gathering *g = CONTAINER_OF(sink, gathering, sink);
-    result made = {g->row, bytes_or_null(key), bytes_or_null(bytes)};
+    result made = {g->row, value_bytes_or_null(key), value_bytes_or_null(bytes)};
     return APPEND(sink->arena, g->results, g->count, made, err);
 }
 

@@ -87,7 +87,7 @@ static void decode_part(record_part *part, const slice *payloads, row_flag absen
 }
 
 static value header_bytes(const record_header *header) {
-    return header->value.data ? value_text(TYPE_BYTES, header->value) : VALUE_NULL;
+    return value_bytes_or_null(header->value);
 }
 
 static value last_header_named(const record *r, slice name) {

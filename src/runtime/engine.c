@@ -85,14 +85,18 @@ oriel_status engine_start_plan(engine *e, query_title title, const plan *p, cons
     return query_start(e, title, p, sink, out, err);
 }
 
+static topic_info describe_topic(const engine *e, const topic *t) {
+    topic_info info = {.record_count = (uint64_t)t->next_offset,
+                       .is_read = topic_is_read(t),
+                       .only_reader = topic_only_reader(t),
+                       .closed_reader = topic_closed_reader(e, t)};
+    for (size_t i = 0; i < t->reader_count; i++) info.is_read |= t->readers[i]->watchers.count > 0;
+    return info;
+}
+
 topic_info engine_describe_topic(const engine *e, const char *name) {
-    for (size_t i = 0; i < e->topic_count; i++) {
-        const topic *t = e->topics[i];
-        if (strcmp(t->name, name) != 0) continue;
-        bool is_read = topic_is_read(t);
-        for (size_t n = 0; n < t->reader_count; n++) is_read |= t->readers[n]->watchers.count > 0;
-        return (topic_info){(uint64_t)t->next_offset, is_read, topic_closed_reader(e, t)};
-    }
+    for (size_t i = 0; i < e->topic_count; i++)
+        if (strcmp(e->topics[i]->name, name) == 0) return describe_topic(e, e->topics[i]);
     return (topic_info){0};
 }
 

@@ -113,8 +113,8 @@ bool engine_has_queued(const engine *e);
 /* Queues each row, encoded as `source` has it. */
 oriel_status engine_queue_rows(engine *e, const source_def *source, const batch *rows,
                                oriel_error *err);
-/* With nothing queued, these take records or rows through the queries at once, and copy no more
- * than they must. Rows need only their declared columns, their times and their flags. */
+/* With nothing queued, these take records or rows through the queries at once. Rows are not
+ * copied, and need only their declared columns, their times and their flags. */
 oriel_status engine_feed(engine *e, const char *name, const record *records, size_t count,
                          oriel_error *err);
 oriel_status engine_feed_rows(engine *e, const source_def *source, const batch *rows,
@@ -156,6 +156,7 @@ bool query_goes_on(const query *q);
 typedef struct topic_info {
     uint64_t record_count;
     bool is_read;
+    const source_def *only_reader; /* If just one stream or table decodes it. */
     const query *closed_reader; /* One that its records would reach, whose windows are finished. */
 } topic_info;
 

@@ -60,12 +60,6 @@ static oriel_status admit(engine *e, topic *t, size_t count, uint64_t **causes, 
     return ORIEL_OK;
 }
 
-static bool needs_padding(const topic *t) {
-    for (size_t i = 0; i < t->reader_count; i++)
-        if (reader_is_used(t->readers[i]) && !t->readers[i]->source->is_plain) return true;
-    return false;
-}
-
 static oriel_status pad(arena *a, const record **records, size_t count, oriel_error *err) {
     record *copies = ARENA_ARRAY(a, record, count);
     for (size_t i = 0; copies && i < count; i++) {
@@ -83,15 +77,9 @@ oriel_status engine_feed(engine *e, const char *name, const record *records, siz
     uint64_t *causes;
     TRY(topic_named(e, name, &t, err));
     TRY(admit(e, t, count, &causes, err));
-    if (needs_padding(t)) TRY(pad(&t->waiting.arena, &records, count, err));
+    TRY(pad(&t->waiting.arena, &records, count, err));
     TRY(topic_take(e, t, records, count, causes, err));
     return round_run(e, err);
-}
-
-static bool is_only_reader(const reader *r) {
-    for (size_t i = 0; i < r->topic->reader_count; i++)
-        if (r->topic->readers[i] != r && reader_is_used(r->topic->readers[i])) return false;
-    return true;
 }
 
 /* Gives the rows what decoding would have: a list of their own, causes and pseudocolumns. */
@@ -121,7 +109,7 @@ oriel_status engine_feed_rows(engine *e, const source_def *source, const batch *
                               oriel_error *err) {
     reader *r;
     TRY(reader_for(e, source, &r, err));
-    if (!is_only_reader(r)) {
+    if (topic_only_reader(r->topic) != source) {
         TRY(engine_queue_rows(e, source, rows, err));
         return engine_drain(e, err);
     }
@@ -129,6 +117,7 @@ oriel_status engine_feed_rows(engine *e, const source_def *source, const batch *
     TRY(complete_rows(e, r, rows, &result, err));
     event_time_assign(source, engine_wall_clock_ms(e), &result, &r->topic->waiting.arena);
     r->rows = result.rows;
-    TRY(topic_publish_checked(e, r->topic, result.problems, rows->size, err));
+    bool has_problems = r->rows.row_count < rows->row_count;
+    TRY(topic_publish_checked(e, r->topic, has_problems ? result.problems : NULL, rows->size, err));
     return round_run(e, err);
 }

@@ -31,6 +31,16 @@ oriel_status reader_for(engine *e, const source_def *source, reader **out, oriel
     return APPEND(&e->arena, t->readers, t->reader_count, r, err);
 }
 
+const source_def *topic_only_reader(const topic *t) {
+    const source_def *only = NULL;
+    for (size_t i = 0; i < t->reader_count; i++) {
+        if (!reader_is_used(t->readers[i])) continue;
+        if (only) return NULL;
+        only = t->readers[i]->source;
+    }
+    return only;
+}
+
 void reader_want(reader *r, const bool *columns) {
     for (size_t i = 0; i < schema_width(&r->source->format.schema); i++)
         r->wanted[i] |= !columns || columns[i];

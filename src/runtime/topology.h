@@ -171,13 +171,15 @@ oriel_status engine_skip_record(engine *e, const char *where, const char *proble
 /* Each finds it, or adds it. */
 oriel_status topic_named(engine *e, const char *name, topic **out, oriel_error *err);
 oriel_status reader_for(engine *e, const source_def *source, reader **out, oriel_error *err);
+/* The one stream or table that decodes it, or NULL if there are none or several. */
+const source_def *topic_only_reader(const topic *t);
 /* Adds to the columns that are decoded; NULL stands for all. */
 void reader_want(reader *r, const bool *columns);
 oriel_status record_queue_add(record_queue *queue, const queued_record *entry, oriel_error *err);
 void record_queue_clear(record_queue *queue);
 /* Passes on the `rows` that its readers were given: places `first` to `end` of the same records. */
 oriel_status topic_publish(topic *t, size_t first, size_t end, oriel_error *err);
-/* Decodes and publishes records that are followed by padding, wherever a decoder needs that. */
+/* Decodes and publishes records that are padded for a decoder. */
 oriel_status topic_take(engine *e, topic *t, const record *records, size_t count,
                         const uint64_t *causes, oriel_error *err);
 /* Announces the places that have a problem, and publishes. */

@@ -85,16 +85,17 @@ void accumulator_save(const accumulator_layout *layout, const accumulator *acc, 
 oriel_status accumulator_load(const accumulator_layout *layout, accumulator *acc, wire_reader *in,
                               arena *scratch, oriel_error *err);
 
-/* The result of one aggregate, copied into `a`. An error is for accumulator_fail. */
-static inline value accumulator_result(const accumulator_layout *layout, const accumulator *acc,
-                                       size_t index, arena *a) {
+/* The result of one aggregate, copied into `a`, which the caller checks. */
+static inline oriel_status accumulator_result(const accumulator_layout *layout,
+                                              const accumulator *acc, size_t index, arena *a,
+                                              value *out, oriel_error *err) {
     const accumulator_part *part = &layout->parts[index];
-    value result = part->class.result(part->call, accumulator_state(acc, part), a);
-    return value_is_plain(result) || value_is_error(result) ? result : value_copy(a, result);
-}
-
-static inline oriel_status accumulator_fail(value error, const arena *a, oriel_error *err) {
-    return a->exhausted ? fail_nomem(err) : fail(err, ORIEL_FAILED, "%s", error.bytes);
+    value result = *out = part->class.result(part->call, accumulator_state(acc, part), a);
+    if (value_is_plain(result)) return ORIEL_OK;
+    if (UNLIKELY(value_is_error(result)))
+        return a->exhausted ? fail_nomem(err) : fail(err, ORIEL_FAILED, "%s", result.bytes);
+    *out = value_copy(a, result);
+    return ORIEL_OK;
 }
 
 /* Frees what the states hold. The accumulator is then garbage. */

@@ -209,7 +209,8 @@ def test_a_roll_up_waits_for_a_partition_that_has_fallen_behind(app):
     app.create("FINE", "TOTALS")
     slow, fast = KEYS_IN[0][0], KEYS_IN[1][0]
     sql = f"""{EVENTS}{totals("fine")}
-      CREATE TABLE totals AS SELECT SUM(n) AS n FROM fine WINDOW TUMBLING (SIZE 1 MINUTE) EMIT FINAL;
+      CREATE TABLE totals AS SELECT SUM(n) AS n FROM fine
+        WINDOW TUMBLING (SIZE 1 MINUTE) EMIT FINAL;
       SELECT SUM(n) AS n FROM fine WINDOW TUMBLING (SIZE 1 MINUTE) EMIT FINAL;"""
     app.send([Event(slow, 1000), *(Event(fast, minute * 60_000 + 1) for minute in range(4))])
     running = app.start(sql)
