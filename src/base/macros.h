@@ -18,3 +18,7 @@
 #define NEVER_INLINE __attribute__((noinline))
 #define UNUSED __attribute__((unused))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* For `extern` data that a hot loop reads. Without it, position-independent code must allow for the
+ * data being in another library, and first loads its address. */
+#define HIDDEN __attribute__((visibility("hidden")))

@@ -14,7 +14,7 @@ enum {
     DOUBLE_SAFE_DIGITS = 15, /* No two numbers of so many digits round to the same double. */
 };
 
-extern const int64_t powers_of_ten[INT64_SAFE_DIGITS + 1];
+extern HIDDEN const int64_t powers_of_ten[INT64_SAFE_DIGITS + 1];
 
 /* The absolute value, which exists for INT64_MIN too. */
 static inline uint64_t int64_magnitude(int64_t number) {

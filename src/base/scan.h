@@ -43,9 +43,9 @@ typedef struct scan_byte {
         { EACH_BYTE(byte), EACH_BYTE(byte), EACH_BYTE(byte), EACH_BYTE(byte) } \
     }
 
-extern const scan_byte scan_space, scan_quote, scan_backslash;
+extern HIDDEN const scan_byte scan_space, scan_quote, scan_backslash;
 /* Adding the first moves the digits to the ten lowest signed bytes. The second is then the 9. */
-extern const scan_byte scan_digit_shift, scan_shifted_nine;
+extern HIDDEN const scan_byte scan_digit_shift, scan_shifted_nine;
 
 static inline uint64_t word_mark_below(uint64_t word, char limit) {
     return (word - EACH_BYTE(limit)) & ~word & EACH_BYTE(0x80);

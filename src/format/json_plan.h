@@ -24,7 +24,7 @@ typedef struct json_target {
 } json_target;
 
 /* The target of whatever the schema does not declare. */
-extern const json_target json_undeclared;
+extern HIDDEN const json_target json_undeclared;
 
 typedef struct known_member {
     char lead[SCAN_PREFIX_BYTES];
