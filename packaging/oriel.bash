@@ -1,0 +1,40 @@
+# Written by scripts/write_help_files.py from the program's --help. Do not edit.
+# shellcheck shell=bash
+
+_oriel() {
+    local current=$2 previous=$3 command='' words=''
+    ((COMP_CWORD == 1)) || command=${COMP_WORDS[1]}
+    case $command:$previous:$current in
+    :*) words="run trace lateness test --help --version" ;;
+    run:-e:* | run:--execute:*) ;;
+    run:--format:*) words="table json csv records" ;;
+    run:--threads:*) ;;
+    run:-X:* | run:--property:*) ;;
+    run:--memory-limit:*) ;;
+    run:--reset:*) ;;
+    run:--broker:*) ;;
+    run:--start:*) ;;
+    run:*:-*) words="-e --execute -i --input -o --output --format --exact-csv --follow --keep-open --strict --summary --threads --config -X --property -h --help --data-dir --memory-limit --reset --new-input --broker --start --until-end" ;;
+    trace:--key:*) ;;
+    trace:--from:*) ;;
+    trace:--to:*) ;;
+    trace:--limit:*) ;;
+    trace:--query:*) ;;
+    trace:-e:* | trace:--execute:*) ;;
+    trace:--threads:*) ;;
+    trace:-X:* | trace:--property:*) ;;
+    trace:*:-*) words="--key --from --to --limit --query --svg -e --execute -i --input --strict --threads --config -X --property -h --help" ;;
+    lateness:--grace:*) ;;
+    lateness:--query:*) ;;
+    lateness:--format:*) words="table json" ;;
+    lateness:-e:* | lateness:--execute:*) ;;
+    lateness:--threads:*) ;;
+    lateness:-X:* | lateness:--property:*) ;;
+    lateness:*:-*) words="--grace --query --format -e --execute -i --input --strict --threads --config -X --property -h --help" ;;
+    test:*:-*) words="-s --sql-file -i --input-file -o --output-file --restore-often -h --help" ;;
+    *) compopt -o default ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}
+
+complete -F _oriel oriel
