@@ -1,8 +1,18 @@
 cmake_minimum_required(VERSION 3.21)
-project(oriel VERSION 0.1.0 LANGUAGES C CXX)
 
+file(STRINGS include/oriel.h version_line REGEX "^#define ORIEL_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(oriel VERSION ${version} LANGUAGES C CXX
+  DESCRIPTION "Event-time windowed stream processing")
+
+option(ORIEL_WITH_KAFKA "Run on Kafka topics, with librdkafka" ON)
+option(ORIEL_WITH_ROCKSDB "Keep state on disk, with RocksDB" ON)
 option(ORIEL_WERROR "Treat compiler warnings as errors" OFF)
 set(ORIEL_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug or another of CMake's types" FORCE)
+endif()
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -18,16 +28,9 @@ if(ORIEL_SANITIZE)
   add_link_options(-fsanitize=${ORIEL_SANITIZE})
 endif()
 
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET
-  gmp libmd libpcre2-8 libutf8proc libxxhash libzstd rdkafka rocksdb zlib)
-
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cc)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/(inspect/)?[^/]*$")
-add_library(oriel_core STATIC ${library_sources})
-target_include_directories(oriel_core PUBLIC include src)
-target_link_libraries(oriel_core PUBLIC PkgConfig::DEPENDENCIES Threads::Threads m)
+include(GNUInstallDirs)
+include(cmake/sources.cmake)
+include(cmake/libraries.cmake)
 
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c src/cli/inspect/*.c)
 add_executable(oriel ${program_sources})
@@ -39,9 +42,17 @@ if(MIMALLOC_LIBRARY AND NOT ORIEL_SANITIZE)
   target_link_libraries(oriel PRIVATE ${MIMALLOC_LIBRARY})
 endif()
 
+include(cmake/install.cmake)
+include(cmake/debian.cmake)
+
 add_subdirectory(bench)
 
 include(CTest)
 if(BUILD_TESTING)
-  add_subdirectory(tests)
+  add_subdirectory(examples/library)
+  if(ORIEL_WITH_KAFKA)
+    add_subdirectory(tests)
+  else()
+    message(STATUS "The tests need Kafka and RocksDB, so only the examples will be built")
+  endif()
 endif()

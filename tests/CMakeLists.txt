@@ -25,3 +25,8 @@ add_library(property_support STATIC ${property_sources})
 target_include_directories(property_support PUBLIC unit)
 target_link_libraries(property_support PUBLIC oriel_core PkgConfig::CMOCKA)
 add_test_programs(property property_support)
+
+# Only scripts/test-packaging links these. Compiling them here also shows them to clang-tidy.
+add_library(left_out_parts OBJECT
+  ../src/io/without_rocksdb.c ../src/runtime/without_kafka.c packaging/refusal.c)
+target_link_libraries(left_out_parts PRIVATE oriel_core)
