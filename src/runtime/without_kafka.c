@@ -19,5 +19,30 @@ oriel_status kafka_run_work(UNUSED kafka_run *r, oriel_error *err) {
     return refuse(err);
 }
 
+oriel_status kafka_run_start(UNUSED kafka_run *r, oriel_error *err) {
+    return refuse(err);
+}
+
+oriel_status kafka_run_poll(UNUSED kafka_run *r, oriel_error *err) {
+    return refuse(err);
+}
+
+oriel_status kafka_run_send(UNUSED kafka_run *r, oriel_error *err) {
+    return refuse(err);
+}
+
+oriel_status kafka_run_flush(UNUSED kafka_run *r, oriel_error *err) {
+    return refuse(err);
+}
+
+bool kafka_run_has_room(UNUSED const kafka_run *r, UNUSED size_t record_count,
+                        UNUSED size_t byte_count) {
+    return false;
+}
+
+oriel_status kafka_run_stop(UNUSED kafka_run *r, oriel_status status, UNUSED oriel_error *err) {
+    return status;
+}
+
 void kafka_run_close(UNUSED kafka_run *r) {
 }
