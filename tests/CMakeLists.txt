@@ -19,6 +19,12 @@ endfunction()
 
 add_test_programs(unit oriel_core)
 
+# These have only the public header, and the shared library.
+add_library(library_support STATIC library/library.c)
+target_link_libraries(library_support PUBLIC oriel::oriel PkgConfig::CMOCKA)
+target_compile_definitions(library_support PUBLIC FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+add_test_programs(library library_support)
+
 file(GLOB property_sources CONFIGURE_DEPENDS property/*.c)
 list(FILTER property_sources EXCLUDE REGEX "_test\\.c$")
 add_library(property_support STATIC ${property_sources})

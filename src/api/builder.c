@@ -212,7 +212,7 @@ oriel_table *oriel_reduce(oriel_grouped *grouped, oriel_combiner *reduce, void *
     s->fold = (fold){.add = reduce,
                      .merge = s->key_window.kind == WINDOW_SESSION ? reduce : NULL,
                      .context = context};
-    fold_define(&s->fold, "oriel_reduce(value BYTES) -> BYTES");
+    fold_define(&s->fold, "REDUCE(value BYTES) -> BYTES");
     return (oriel_table *)s;
 }
 
@@ -224,7 +224,7 @@ oriel_table *oriel_aggregate(oriel_grouped *grouped, oriel_bytes initial, oriel_
     if (!copy) note_no_memory(s->builder);
     s->fold =
         (fold){.initial = {copy, initial.size}, .add = add, .merge = merge, .context = context};
-    fold_define(&s->fold, "oriel_aggregate(value BYTES) -> BYTES");
+    fold_define(&s->fold, "AGGREGATE(value BYTES) -> BYTES");
     return copy ? (oriel_table *)s : NULL;
 }
 

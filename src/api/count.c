@@ -39,7 +39,7 @@ static const agg_class count_class = {
     .load = count_load,
 };
 
-const fn_def count_as_bytes = {.signature = "oriel_count() -> BYTES", .aggregate = &count_class};
+const fn_def count_as_bytes = {.signature = "COUNT() -> BYTES", .aggregate = &count_class};
 
 int64_t oriel_count_in(oriel_bytes bytes) {
     return bytes.data && bytes.size == sizeof(uint64_t) ? (int64_t)load_be64(bytes.data) : -1;

@@ -22,11 +22,13 @@ static oriel_status give(plain_sink *sink, slice key, slice bytes, oriel_error *
     return APPEND(sink->arena, g->results, g->count, made, err);
 }
 
+/* A deletion from a join of tables still has the side that is left. */
 static plain_row read_row(const transform_plan *own, const batch *in, size_t row) {
     plain_row plain = {.key = value_slice_or_none(in->columns[own->key_column][row]),
-                       .value = value_slice_or_none(in->columns[own->value_column][row]),
                        .time_ms = in->times_ms[row]};
-    if (own->other_column != NO_COLUMN)
+    bool has_values = !(in->flags[row] & ROW_DELETED);
+    if (has_values) plain.value = value_slice_or_none(in->columns[own->value_column][row]);
+    if (has_values && own->other_column != NO_COLUMN)
         plain.other = value_slice_or_none(in->columns[own->other_column][row]);
     if (own->start_column != NO_COLUMN)
         plain.bounds = (window_bounds){in->columns[own->start_column][row].integer,

@@ -85,8 +85,9 @@ typedef struct query_output {
 
 enum { OUTPUT_RESULT, OUTPUT_LATE, MOST_OUTPUTS };
 
-#define FOR_EACH_OUTPUT(q, out) \
-    for (const query_output *out = (q)->outputs; out < (q)->outputs + (q)->output_count; out++)
+#define FOR_EACH_OUTPUT(q, out)                                                              \
+    for (const query_output *(out) = (q)->outputs; (out) < (q)->outputs + (q)->output_count; \
+         (out)++)
 
 struct query {
     engine *engine;

@@ -15,7 +15,8 @@ static oriel_status open_senders(stage_time *t, const inlet *in, input_time *own
 
 /* The rows of a windowed table come from all the partitions of its writer, each at its own pace. */
 static int64_t limit_of_source(const inlet *in, const input_time *own) {
-    return own->watch.writer && in->source->timing.is_known ? own->watch.promised_ms : INT64_MAX;
+    bool is_bound = own->watch.writer && in->source && in->source->timing.is_known;
+    return is_bound ? own->watch.promised_ms : INT64_MAX;
 }
 
 /* A run that has an end is never quiet, however long it waits for other partitions. */
