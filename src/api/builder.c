@@ -232,7 +232,7 @@ oriel_table *oriel_aggregate(oriel_grouped *grouped, oriel_bytes initial, oriel_
 static step *pair(void *left, void *right, callback c, node_kind node, apply_fn *apply) {
     step *other = right, *s = follow(left ? left : right, STEP_JOIN, c);
     s = check(s, left && right, "one of its inputs is NULL");
-    if (!s || !other) return NULL;
+    if (!s || !left || !right) return NULL;
     s = check(s, other->builder == s->builder, "its inputs come from two builders");
     s = check_plain_key(check_plain_key(s, left), other);
     if (!s) return NULL;

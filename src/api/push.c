@@ -136,18 +136,23 @@ oriel_status oriel_push(oriel_engine *h, const char *topic, const oriel_record *
     return call_end(h, push(h, topic, records, count, &h->error), err);
 }
 
-static oriel_status check_target(const source_def *target, size_t value_count, oriel_error *err) {
+/* Why it takes no rows, or NULL. */
+static const char *find_obstacle(const source_def *target) {
     const schema *s = &target->format.schema;
-    const char *obstacle = target->is_read_only       ? "is read-only"
-                           : s->window != WINDOW_NONE ? "is windowed"
-                                                      : NULL;
-    for (size_t i = 0; i < s->column_count; i++)
-        if (s->columns[i].role >= COLUMN_HEADERS) obstacle = "has a header column";
+    if (target->is_read_only) return "is read-only";
+    if (s->window != WINDOW_NONE) return "is windowed";
+    bool has_headers = schema_count_role(s, COLUMN_HEADERS) || schema_count_role(s, COLUMN_HEADER);
+    return has_headers ? "has a header column" : NULL;
+}
+
+static oriel_status check_target(const source_def *target, size_t value_count, oriel_error *err) {
+    const char *obstacle = find_obstacle(target);
+    size_t column_count = target->format.schema.column_count;
     if (obstacle)
         return fail(err, ORIEL_MISUSE, "%s %s, so it takes no rows", target->name, obstacle);
-    if (value_count % s->column_count == 0) return ORIEL_OK;
+    if (value_count % column_count == 0) return ORIEL_OK;
     return fail(err, ORIEL_MISUSE, "%s has %zu columns, so %zu values are no whole rows",
-                target->name, s->column_count, value_count);
+                target->name, column_count, value_count);
 }
 
 typedef struct row_push {
