@@ -1,5 +1,7 @@
 # Each NAME_test.c is a program of its own. The other files in property/ are shared among its tests.
 
+add_subdirectory(builder)
+
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)
   message(STATUS "The tests need cmocka, so they will not be built")

@@ -1,5 +1,6 @@
 package oriel.peer;
 
+import java.nio.file.Path;
 import java.util.List;
 
 /** The command line of the Kafka Streams programs that Oriel is compared with. */
@@ -7,6 +8,7 @@ public final class Peer {
     private static final String USAGE = """
             Usage: Peer jobs BROKER APPLICATION LEFT_TOPIC RIGHT_TOPIC JOB...
                    Peer read BROKER JOB=TOPIC...
+                   Peer trials STATE_FOLDER
                    Peer bench BROKER APPLICATION TOPIC RECORDS suppress|on-close""";
 
     private Peer() {}
@@ -20,6 +22,8 @@ public final class Peer {
             Jobs.run(words.get(1), words.get(2), words.get(3), words.get(4), jobs);
         } else if (command.equals("read") && count >= 3) {
             WindowedReader.print(words.get(1), words.subList(2, count));
+        } else if (command.equals("trials") && count == 2) {
+            Trials.run(Path.of(words.get(1)));
         } else if (command.equals("bench") && count == 6) {
             long records = Long.parseLong(words.get(4));
             new Benchmark(words.get(1), words.get(3), records, words.get(5)).run(words.get(2));

@@ -1,0 +1,2 @@
+add_executable(run_topology run_topology.c)
+target_link_libraries(run_topology PRIVATE oriel_core)
