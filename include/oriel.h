@@ -3,8 +3,9 @@
  * It can grow but never shrink. Enumerations gain members; oriel_row gains fields at its end; every
  * other struct is frozen. docs/library.md is the guide.
  *
- * POINTERS. Oriel copies what it keeps of an argument, but for a `context`, which it only hands
- * back. What a callback is given is valid until it returns. `err` may always be NULL.
+ * POINTERS. Oriel copies what it keeps of an argument, but for a `context`, which it hands back
+ * until the engine is closed. What a callback is given is valid until it returns. `err` may always
+ * be NULL.
  *
  * FAILURE. The library never prints, exits, handles a signal or replaces the allocator. A call that
  * is refused changes nothing. A failure in the middle of work, ORIEL_NOMEM included, stops the
@@ -112,7 +113,8 @@ typedef struct oriel_row {
     bool is_deleted;                        /* The table no longer has a row of this key. */
 } oriel_row;
 
-/* Consumers. Any status but ORIEL_OK stops the engine with that status. */
+/* Consumers. Any status but ORIEL_OK stops the engine, except in oriel_look_up, where it only ends
+ * the rows. The call returns that status, or ORIEL_FAILED for one that means "try again". */
 typedef oriel_status oriel_record_consumer(void *context, const oriel_record *record);
 typedef oriel_status oriel_row_consumer(void *context, const oriel_row *row);
 
@@ -147,13 +149,15 @@ ORIEL_API oriel_status oriel_on_notice(oriel_engine *engine, oriel_notice_consum
 ORIEL_API oriel_status oriel_execute(oriel_engine *engine, const char *sql,
                                      oriel_row_consumer *consume, void *context, oriel_error *err);
 
-/* `consume` gets every record of a topic. With a broker that is from its start, in each process. */
+/* `consume` gets every record of a topic. With a broker that is from its start, in each process.
+ * A window is decoded only on a topic that one oriel_to writes; elsewhere it ends the key's bytes.
+ */
 ORIEL_API oriel_status oriel_subscribe(oriel_engine *engine, const char *topic,
                                        oriel_record_consumer *consume, void *context,
                                        oriel_error *err);
 
-/* Keeps a table's rows for oriel_look_up. A window stays until event time is `retention_ms` past
- * its start, or past a session's end; 0 stands for the table's RETENTION. */
+/* Keeps a table's rows for oriel_look_up. A window stays until the table's time is `retention_ms`
+ * past its start, or past a session's end; 0 stands for the table's RETENTION. */
 ORIEL_API oriel_status oriel_materialize(oriel_engine *engine, const char *table,
                                          int64_t retention_ms, oriel_error *err);
 
@@ -219,7 +223,8 @@ ORIEL_API void oriel_emit(oriel_output *out, oriel_bytes key, oriel_bytes value)
 ORIEL_API void oriel_fail(oriel_output *out, const char *message);
 
 /* Makes one value of two. An aggregate is plain bytes, aligned to 8, which are stored as
- * they are; if its `add` or `merge` returns nothing, it stays `first`. */
+ * they are; if its `add` or `merge` returns nothing it stays `first`, and NULL data makes it empty.
+ */
 typedef void oriel_combiner(void *context, oriel_bytes first, oriel_bytes second,
                             oriel_output *out);
 
@@ -252,6 +257,7 @@ typedef struct oriel_grouped oriel_grouped;
 typedef struct oriel_table oriel_table;
 
 ORIEL_API oriel_builder *oriel_builder_new(void);
+ORIEL_API void oriel_builder_free(oriel_builder *builder); /* In place of building. Accepts NULL. */
 /* Adds the steps to the engine, or returns the first failure. Either way the builder is used up. */
 ORIEL_API oriel_status oriel_build(oriel_engine *engine, oriel_builder *builder, oriel_error *err);
 
@@ -269,7 +275,7 @@ ORIEL_API oriel_table *oriel_table_from(oriel_builder *builder, const char *topi
 ORIEL_API oriel_stream *oriel_filter(oriel_stream *stream, oriel_predicate *keep, void *context);
 /* `map` returns the new value. */
 ORIEL_API oriel_stream *oriel_map_values(oriel_stream *stream, oriel_mapper *map, void *context);
-/* `map` emits one record, or for the second any number. Their keys have no window. */
+/* `map` emits one record, or for oriel_flat_map any number. Their keys have no window. */
 ORIEL_API oriel_stream *oriel_map(oriel_stream *stream, oriel_mapper *map, void *context);
 ORIEL_API oriel_stream *oriel_flat_map(oriel_stream *stream, oriel_mapper *map, void *context);
 ORIEL_API oriel_stream *oriel_merge(oriel_stream *first, oriel_stream *second);
@@ -291,7 +297,8 @@ ORIEL_API oriel_grouped *oriel_session(oriel_grouped *grouped, int64_t gap_ms, i
 /* A count is eight bytes, as Kafka's LongSerializer writes it. Any other size reads as -1. */
 ORIEL_API oriel_table *oriel_count(oriel_grouped *grouped);
 ORIEL_API int64_t oriel_count_in(oriel_bytes value);
-/* `reduce` and `add` get the aggregate so far, and a value. For `merge`, see above. */
+/* `reduce` and `add` get the aggregate so far, and a value. `merge` is as for
+ * oriel_define_aggregate. */
 ORIEL_API oriel_table *oriel_reduce(oriel_grouped *grouped, oriel_combiner *reduce, void *context);
 ORIEL_API oriel_table *oriel_aggregate(oriel_grouped *grouped, oriel_bytes initial,
                                        oriel_combiner *add, oriel_combiner *merge, void *context);
@@ -324,7 +331,8 @@ ORIEL_API oriel_table *oriel_suppress_until_window_closes(oriel_table *table,
 ORIEL_API oriel_table *oriel_suppress_until_time_limit(oriel_table *table, int64_t limit_ms,
                                                        const oriel_buffer *buffer);
 
-/* Names a table and its state, for oriel_materialize and for SQL. Its columns are KEY and VALUE. */
+/* Names a table and its state, for oriel_materialize and for SQL, where a name that is not in
+ * upper case needs backticks. Its columns are KEY and VALUE. */
 ORIEL_API oriel_table *oriel_named(oriel_table *table, const char *name);
 ORIEL_API oriel_stream *oriel_to_stream(oriel_table *table);
 

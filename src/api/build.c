@@ -52,26 +52,30 @@ static oriel_status name_relay_topic(const build *b, source_def *def) {
     return buffer_check(&topic, b->err);
 }
 
-/* With no topic it is a relay. */
-static oriel_status define(const build *b, source_def given, const char *stem,
-                           const source_def **out) {
+/* It is named so that SQL's streams keep their names. Two on one topic have the same name, which
+ * does not depend on their order. */
+static oriel_status define_source(const build *b, step *s) {
     source_def *def;
     TRY(ALLOCATE(b->arena, def, 1, b->err));
-    *def = given;
-    TRY(choose_name(b, stem, &def->name));
-    if (!def->topic) TRY(name_relay_topic(b, def));
-    def->sql = arena_printf(b->arena, "-- %s is a builder's", def->name);
+    *def = plain_source((schema){.is_table = s->is_table, .may_delete = s->is_table});
+    def->name = arena_printf(b->arena, "from:%s", s->name);
+    def->topic = s->name;
+    def->sql = "-- a builder's source";
+    def->time.extract = s->callback.extract ? apply_extractor : NULL;
+    def->time.context = &s->callback;
+    s->stored = def;
     TRY(arena_check(b->arena, b->err));
-    *out = def;
     return engine_define_source(b->handle->engine, def, b->err);
 }
 
-static oriel_status define_source(const build *b, step *s) {
-    source_def def = plain_source((schema){.is_table = s->is_table, .may_delete = s->is_table});
-    def.topic = s->name;
-    def.time.extract = s->callback.extract ? apply_extractor : NULL;
-    def.time.context = &s->callback;
-    return define(b, def, s->name, &s->stored);
+/* With no topic it gets one of its own. */
+static oriel_status define_sink(const build *b, source_def *def, const char *stem) {
+    if (def->topic) stem = arena_printf(b->arena, "to:%s", stem);
+    TRY(choose_name(b, stem, &def->name));
+    if (!def->topic) TRY(name_relay_topic(b, def));
+    def->sql = arena_printf(b->arena, "-- a builder's %s", def->name);
+    TRY(arena_check(b->arena, b->err));
+    return engine_define_source(b->handle->engine, def, b->err);
 }
 
 static oriel_status add_step(const build *b, chain *c, step *s);
@@ -94,15 +98,17 @@ static oriel_status write_to(const build *b, step *s, const char *stem, const ch
     plan *p;
     query *started;
     TRY(plan_up_to(b, s, &p));
-    source_def def = plain_source(p->schema);
-    def.topic = topic;
-    def.is_derived = true;
-    def.timing = p->timing;
-    def.window_retention_ms = s->key_window.retention_ms;
-    TRY(define(b, def, stem, out));
-    query_title title = {.name = (*out)->name, .sql = (*out)->sql};
-    oriel_status status = engine_start_plan(b->handle->engine, title, p, *out, &started, b->err);
-    return status == ORIEL_INVALID_SQL ? ORIEL_MISUSE : status;
+    source_def *def;
+    TRY(ALLOCATE(b->arena, def, 1, b->err));
+    *out = def;
+    *def = plain_source(p->schema);
+    def->topic = topic;
+    def->is_derived = true;
+    def->window_retention_ms = s->key_window.retention_ms;
+    TRY(define_sink(b, def, stem));
+    query_title title = {.name = topic ? topic : def->name, .sql = def->sql};
+    oriel_status status = engine_start_plan(b->handle->engine, title, p, def, &started, b->err);
+    return status == ORIEL_INVALID_SQL ? ORIEL_FAILED : status;
 }
 
 static oriel_status relay(const build *b, step *s, const source_def **out) {
@@ -194,10 +200,10 @@ static oriel_status check_name_is_free(const catalog *c, const oriel_builder *bu
     bool is_taken = catalog_find_source(c, named->name) != NULL;
     for (size_t i = 0; i < builder->step_count; i++) {
         const step *s = builder->steps[i];
-        is_taken |= s != named && s->name && strcmp(s->name, named->name) == 0;
+        is_taken |= s != named && s->kind == STEP_NAME && strcmp(s->name, named->name) == 0;
     }
     if (!is_taken) return ORIEL_OK;
-    return fail(err, ORIEL_MISUSE, "oriel_named: a stream, table or topic is called %s already",
+    return fail(err, ORIEL_MISUSE, "oriel_named: a stream or table is called %s already",
                 named->name);
 }
 

@@ -16,6 +16,10 @@ oriel_builder *oriel_builder_new(void) {
     return calloc(1, sizeof(oriel_builder));
 }
 
+void oriel_builder_free(oriel_builder *builder) {
+    builders_free(builder);
+}
+
 void builders_free(oriel_builder *first) {
     for (oriel_builder *b = first, *next; b; b = next) {
         next = b->next;
@@ -300,6 +304,7 @@ oriel_table *oriel_suppress_until_window_closes(oriel_table *table, const oriel_
     step *s = suppress(table, __func__, limits);
     if (!s) return NULL;
     s->suppression.window = s->key_window;
+    s->suppression.window.is_final = true;
     s = check(s, s->key_window.kind != WINDOW_NONE, "the table has no windows");
     return (oriel_table *)check(s, !limits || !limits->emits_early,
                                 "a buffer that emits early would give a window more than once");

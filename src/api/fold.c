@@ -231,5 +231,5 @@ void fold_define(fold *f, const char *signature) {
     f->def = (fn_def){.signature = signature,
                       .description = "Defined by the program.",
                       .aggregate = &class,
-                      .flags = f->merge ? 0 : FN_PREFERS_NO_MERGE};
+                      .flags = FN_WIDENS | (f->merge ? 0 : FN_PREFERS_NO_MERGE)};
 }

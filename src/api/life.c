@@ -70,8 +70,8 @@ static void warn_of_unread_topics(oriel_engine *h) {
         if (!sink || engine_describe_topic(h->engine, sink->topic).is_read) continue;
         oriel_error warning;
         error_set(&warning, NO_POS,
-                  "nothing reads topic %s, and without a broker nothing keeps its records",
-                  sink->topic);
+                  "nothing reads what query %s writes, and without a broker no topic keeps it",
+                  query_describe(q).name);
         h->on_notice(h->notice_context, warning.message);
     }
 }

@@ -10,10 +10,13 @@ struct materialized {
     materialized *next;
 };
 
+/* By name and topic, since CREATE OR REPLACE makes a new definition of the same table. */
 static materialized *find_materialized(const oriel_engine *h, const source_def *table) {
-    materialized *m = h->tables;
-    while (m && m->table != table) m = m->next;
-    return m;
+    for (materialized *m = h->tables; m; m = m->next)
+        if (strcmp(m->table->name, table->name) == 0 &&
+            strcmp(m->table->topic, table->topic) == 0 && query_describe(m->query).is_running)
+            return m;
+    return NULL;
 }
 
 static oriel_status check_table(const oriel_engine *h, const source_def *table,
@@ -84,20 +87,28 @@ typedef struct look_up_call {
     row_search search;
     oriel_row_consumer *consume;
     void *context;
+    oriel_status status; /* The consumer's first that was not ORIEL_OK. */
 } look_up_call;
+
+/* A look-up changes nothing, so a consumer that has had enough need not stop the engine. */
+static oriel_status pass_until_refused(void *context, const oriel_row *row) {
+    look_up_call *call = context;
+    if (call->status == ORIEL_OK) call->status = call->consume(call->context, row);
+    return ORIEL_OK;
+}
 
 static oriel_status look_up(oriel_engine *h, look_up_call *call, oriel_error *err) {
     const source_def *table;
     TRY(find_source(h, call->table, &table, err));
     if (!call->consume) return fail(err, ORIEL_MISUSE, "`consume` is NULL");
     materialized *m = find_materialized(h, table);
-    if (!m || !query_describe(m->query).is_running)
+    if (!m)
         return fail(err, ORIEL_MISUSE, "%s has no rows to look up without oriel_materialize",
                     table->name);
-    TRY(import_key(h, table, call->key, call->key_count, &call->search.key, err));
+    TRY(import_key(h, m->table, call->key, call->key_count, &call->search.key, err));
     TRY(life_start(h, err));
-    m->consumer->consume = call->consume;
-    m->consumer->context = call->context;
+    m->consumer->consume = pass_until_refused;
+    m->consumer->context = call;
     return query_look_up(m->query, &call->search, err);
 }
 
@@ -105,6 +116,8 @@ oriel_status oriel_look_up(oriel_engine *h, const char *table, const oriel_value
                            size_t key_count, int64_t from_ms, int64_t to_ms,
                            oriel_row_consumer *consume, void *context, oriel_error *err) {
     TRY(call_begin(h, err));
-    look_up_call call = {table, key, key_count, {NULL, from_ms, to_ms}, consume, context};
-    return call_end(h, look_up(h, &call, &h->error), err);
+    look_up_call call = {table, key, key_count, {NULL, from_ms, to_ms}, consume, context, ORIEL_OK};
+    TRY(call_end(h, look_up(h, &call, &h->error), err));
+    oriel_error own;
+    return report_to_caller(consumer_check(call.status, &own), &own, err);
 }

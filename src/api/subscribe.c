@@ -3,15 +3,23 @@
 #include "api/handle.h"
 #include "plan/chain.h"
 
-/* What a builder writes keeps its windows. Any other key is given as its bytes. */
+/* The one that a builder writes to the topic, if no other stream or table is written there. */
+static const source_def *find_only_sink(const catalog *c, const char *topic) {
+    const source_def *only = NULL;
+    for (size_t i = 0; i < c->source_count; i++) {
+        if (!c->sources[i]->is_derived || strcmp(c->sources[i]->topic, topic) != 0) continue;
+        if (only || !c->sources[i]->is_plain) return NULL;
+        only = c->sources[i];
+    }
+    return only;
+}
+
+/* That sink's keys keep their windows. Any other key is given as its bytes. */
 static oriel_status view_as_plain(oriel_engine *h, const char *topic, const source_def **out,
                                   oriel_error *err) {
     const catalog *c = engine_catalog(h->engine);
-    for (size_t i = 0; i < c->source_count; i++) {
-        *out = c->sources[i];
-        if ((*out)->is_plain && (*out)->is_derived && strcmp((*out)->topic, topic) == 0)
-            return ORIEL_OK;
-    }
+    *out = find_only_sink(c, topic);
+    if (*out) return ORIEL_OK;
     source_def *view;
     TRY(ALLOCATE(&h->arena, view, 1, err));
     *view = plain_source((schema){0});

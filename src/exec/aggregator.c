@@ -118,7 +118,9 @@ static oriel_status mark_closed_windows(aggregator *a, oriel_error *err) {
         int64_t end_ms = window_end_ms(w, window_first_start_ms(w, now_ms - w->grace_ms));
         a->next_close_ms = MIN(a->next_close_ms, window_closing_ms(w, end_ms));
     }
-    return outbox_add_mark(&a->out, window_promise_ms(w, now_ms), err);
+    bool marks_rows = a->base.node->aggregate.marks_row_time;
+    return outbox_add_mark(
+        &a->out, marks_rows ? window_row_promise_ms(w, now_ms) : window_promise_ms(w, now_ms), err);
 }
 
 /* A record that is further ahead than this closes every window. */
@@ -201,6 +203,7 @@ oriel_status aggregator_emit(aggregator *a, slice key, window_bounds bounds, con
     if (columns[1]) columns[1][place] = value_bigint(bounds.end_ms);
     columns += 2;
     for (size_t i = 0; i < a->layout.part_count; i++) {
+        if (!columns[i]) continue;
         if (flags & ROW_DELETED)
             columns[i][place] = VALUE_NULL;
         else

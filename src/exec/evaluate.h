@@ -22,8 +22,6 @@ typedef struct task_context {
     bool marks_closings;   /* Windows leave one when they close, even if records close them. */
     bool keeps_time;       /* A record that is removed leaves one. */
     bool is_advancing;     /* The runtime is moving time, and no record. */
-    int64_t advanced_ms;   /* To which it is moving time, and with what cause. */
-    uint64_t advancing_cause;
     value parameters[EXPR_MAX_PARAMETERS]; /* Of the lambdas that are being applied. */
 } task_context;
 

@@ -35,6 +35,16 @@ static keyed_row row_at(aggregator *a, const batch *rows, const hashed_key *keys
     return (keyed_row){keys[row], {row, rows->times_ms[row], ++a->sequence}};
 }
 
+/* They go after the rows, which is safe: a mark only promises that nothing older is to come. */
+static oriel_status pass_marks(aggregator *a, const batch *in, oriel_error *err) {
+    FOR_EACH_ROW (in, row) {
+        if (!(in->flags[row] & ROW_TIME_MARK)) continue;
+        outbox_follow(&a->out, in, row);
+        TRY(outbox_add_mark(&a->out, in->times_ms[row], err));
+    }
+    return ORIEL_OK;
+}
+
 static oriel_status grouping_push(op *self, const batch *in, oriel_error *err) {
     grouping *g = (grouping *)self;
     aggregator *a = &g->base;
@@ -56,6 +66,7 @@ static oriel_status grouping_push(op *self, const batch *in, oriel_error *err) {
         keyed_row replacement = stays ? row_at(a, &usable, keys, usable.rows[++i]) : event;
         TRY(take_back(g, &event, stays ? &replacement : NULL, err));
     }
+    if (self->context->is_advancing) TRY(pass_marks(a, in, err));
     return outbox_flush(&a->out, err);
 }
 

@@ -1,7 +1,7 @@
 /* materialize.c - Keeps a table's latest rows, for each key in order of their windows, and gives
  * those that are looked up. A table with no windows has one row for each key, which starts at 0.
  *
- * Its clock is the largest timestamp of the rows that it has had. */
+ * Its clock is the largest timestamp of the rows and marks that it has had. */
 #include "exec/outbox.h"
 #include "exec/time_marks.h"
 #include "state/kept_row.h"
@@ -94,15 +94,13 @@ static oriel_status take(materialize *m, const batch *in, size_t row, hashed_key
 
 static oriel_status materialize_push(op *self, const batch *in, oriel_error *err) {
     materialize *m = (materialize *)self;
-    batch rows;
     hashed_key *keys;
-    TRY(op_view_without(self, in, ROW_TIME_MARK, &rows, err));
-    TRY(keys_encode(&plan_of(m)->key, &rows, self->keeper.seed, &self->scratch, &keys, err));
-    FOR_EACH_ROW (&rows, row) {
-        m->now_ms = MAX(m->now_ms, rows.times_ms[row]);
+    TRY(keys_encode(&plan_of(m)->key, in, self->keeper.seed, &self->scratch, &keys, err));
+    FOR_EACH_ROW (in, row) {
+        m->now_ms = MAX(m->now_ms, in->times_ms[row]);
         TRY(outbox_relieve(&m->out, err));
         TRY(expire(m, err));
-        TRY(take(m, &rows, row, keys[row], err));
+        if (!(in->flags[row] & ROW_TIME_MARK)) TRY(take(m, in, row, keys[row], err));
     }
     return ORIEL_OK;
 }

@@ -162,7 +162,8 @@ static oriel_status take(join *j, const join_row *in, oriel_error *err) {
     stream_clock_see(&s->clock, time_ms, j->base.context->time_limit_ms);
     TRY(observe(s, in->flags ? OBSERVED_TIME : OBSERVED_RECORD, in, time_ms, err));
     TRY(take_record(s, in, err));
-    s->gives_marks |= in->flags & ROW_TIME_MARK;
+    s->gives_marks =
+        (in->flags & ROW_TIME_MARK) || (s->gives_marks && j->base.context->marks_closings);
     if (UNLIKELY(s->gives_marks && in->flags)) TRY(pad_overdue(s, err));
     return mark_time(s, err);
 }

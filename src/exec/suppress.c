@@ -1,8 +1,8 @@
 /* suppress.c - Holds the latest row of each key until it is due, and gives the oldest first.
  *
- * Its clock is the largest timestamp of the rows that it has had. A row is due when its window is
- * closed, or when the time limit has passed since its key came in. A deletion is held like any row,
- * but is not given for a window, of which nobody has heard. */
+ * Its clock is the largest timestamp of the rows and marks that it has had. A row is due when its
+ * window is closed, or when the time limit has passed since its key came in. A deletion is held
+ * like any row, but is not given for a window, of which nobody has heard. */
 #include <inttypes.h>
 
 #include "exec/outbox.h"
@@ -88,13 +88,15 @@ static oriel_status give_due(suppress *s, int64_t time_ms, oriel_error *err) {
                 s->row_count, s->byte_count);
 }
 
-/* The marks of a windowed table tell of its windows' starts, so they do not move this clock. They
- * go on only when no row is held that they could overtake. */
+/* The mark that it passes on must not overtake the rows that it holds. */
 static oriel_status pass_time(suppress *s, int64_t mark_ms, oriel_error *err) {
-    const task_context *context = s->base.context;
-    if (context->is_advancing) s->now_ms = MAX(s->now_ms, context->advanced_ms);
+    const suppress_rule *rule = rule_of(s);
+    s->now_ms = MAX(s->now_ms, mark_ms);
     TRY(give_due(s, s->now_ms, err));
-    return s->row_count == 0 ? outbox_add_mark(&s->out, mark_ms, err) : ORIEL_OK;
+    bool has_limit = rule->window.kind == WINDOW_NONE;
+    return outbox_add_mark(
+        &s->out,
+        has_limit ? mark_ms - rule->limit_ms : window_row_promise_ms(&rule->window, mark_ms), err);
 }
 
 static oriel_status suppress_push(op *self, const batch *in, oriel_error *err) {
@@ -112,15 +114,6 @@ static oriel_status suppress_push(op *self, const batch *in, oriel_error *err) {
         TRY(hold(s, in, row, keys[row], err));
         TRY(give_due(s, s->now_ms, err));
     }
-    return outbox_flush(&s->out, err);
-}
-
-/* Time can be moved without any mark getting here. */
-static oriel_status suppress_end_step(op *self, oriel_error *err) {
-    suppress *s = (suppress *)self;
-    if (!self->context->is_advancing) return ORIEL_OK;
-    outbox_follow_time(&s->out, self->context->advancing_cause);
-    TRY(pass_time(s, INT64_MIN, err));
     return outbox_flush(&s->out, err);
 }
 
@@ -190,7 +183,6 @@ const op_class suppress_class = {
     .size = sizeof(suppress),
     .push = suppress_push,
     .open = suppress_open,
-    .end_step = suppress_end_step,
     .finish = suppress_finish,
     .save = suppress_save,
     .load = suppress_load,

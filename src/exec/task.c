@@ -175,8 +175,6 @@ oriel_status task_advance_time(task *t, int64_t time_ms, uint64_t cause, oriel_e
     t->mark.times_ms[0] = MIN(time_ms, EVENT_TIME_MAX_MS);
     t->mark.causes[0] = cause;
     t->context.is_advancing = true;
-    t->context.advancing_cause = cause;
-    t->context.advanced_ms = t->mark.times_ms[0];
     oriel_status status = op_push(t->inputs[0], &t->mark, err);
     if (status == ORIEL_OK) status = end_steps(t, err);
     t->context.is_advancing = false;

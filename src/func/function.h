@@ -72,6 +72,7 @@ typedef enum fn_flag {
     FN_TABLE = 1 << 2,     /* The body returns an ARRAY of the result type: a row for each item. */
     /* An aggregate whose `merge` is slow, and works only if its binding has `must_merge`. */
     FN_PREFERS_NO_MERGE = 1 << 3,
+    FN_WIDENS = 1 << 4, /* An aggregate that takes narrower numbers, as none of ksqlDB's does. */
 } fn_flag;
 
 struct fn_def {

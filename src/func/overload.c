@@ -68,7 +68,7 @@ static int compare_candidates(const candidate *a, const candidate *b) {
 static oriel_status find_best(const call_site *call, bool allows_casts, candidate *best) {
     fn_cursor rows = {.name = call->name, .added = call->added};
     for (const fn_def *def = fn_next(&rows); def; def = fn_next(&rows)) {
-        if (allows_casts && def->aggregate) continue;
+        if (allows_casts && def->aggregate && !(def->flags & FN_WIDENS)) continue;
         candidate c = {.def = def};
         TRY(signature_parse(def, call->arena, &c.signature, call->err));
         if (!row_fits(call, &c, allows_casts)) continue;

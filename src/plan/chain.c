@@ -84,7 +84,6 @@ oriel_status chain_transform(chain *c, transform_step step) {
 
 void chain_to_stream(chain *c) {
     c->rows.is_table = false;
-    c->rows.timing = (window_timing){0};
 }
 
 static oriel_status bind_aggregate(chain *c, fn_binding binding, expr **out) {
@@ -114,7 +113,7 @@ oriel_status chain_aggregate(chain *c, const window_plan *window, const fn_def *
                           .limit = INT64_MAX,
                           .must_merge =
                               window->kind != WINDOW_NONE && !window_has_grid(window->kind)};
-    aggregate_plan aggregate = {.window = *window};
+    aggregate_plan aggregate = {.window = *window, .marks_row_time = true};
     binder *b = binder_of(c);
     expr *call;
     TRY(settle_key(c, &aggregate.key));
@@ -129,7 +128,6 @@ oriel_status chain_suppress(chain *c, const suppress_rule *rule) {
     relation *rows = &c->rows;
     TRY(relation_add_node(c->planner, rows, NODE_SUPPRESS, rows->node->width));
     rows->node->suppress = (suppress_plan){.rule = *rule, .value_column = c->value_column};
-    rows->timing = (window_timing){0};
     return relation_key_columns(c->planner, rows, true, &rows->node->suppress.key);
 }
 

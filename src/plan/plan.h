@@ -133,6 +133,7 @@ typedef struct aggregate_plan {
     const expr **calls;
     size_t call_count;
     bool gives_old;        /* For HAVING. */
+    bool marks_row_time;   /* What follows goes by its rows' timestamps, and not by WINDOWSTART. */
     const late_plan *late; /* Or NULL. */
 } aggregate_plan;
 

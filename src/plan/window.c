@@ -32,3 +32,11 @@ int64_t window_promise_ms(const window_plan *w, int64_t stream_time_ms) {
         w->kind == WINDOW_SLIDING ? closed_ms - w->size_ms : window_first_start_ms(w, closed_ms);
     return first_open_ms + disorder_ms(w);
 }
+
+/* A change comes with its record. A final row is no older than its window's start, or its session's
+ * end. */
+int64_t window_row_promise_ms(const window_plan *w, int64_t stream_time_ms) {
+    if (!w->is_final) return stream_time_ms;
+    if (w->kind == WINDOW_SESSION) return stream_time_ms - w->size_ms - w->grace_ms;
+    return window_promise_ms(w, stream_time_ms);
+}

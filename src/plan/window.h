@@ -71,3 +71,6 @@ window_timing window_timing_of(const window_plan *w);
 /* What stream time means for a query that reads those rows, whose own time is their greatest
  * WINDOWSTART: no row that is still to come starts more than their disorder before this. */
 int64_t window_promise_ms(const window_plan *w, int64_t stream_time_ms);
+
+/* The same for a reader that goes by the rows' timestamps: its time may be this. */
+int64_t window_row_promise_ms(const window_plan *w, int64_t stream_time_ms);

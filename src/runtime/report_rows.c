@@ -46,6 +46,7 @@ static oriel_status finish(const listing *l, report *out, oriel_error *err) {
     const char *cell = l->cells.data;
     for (size_t row = 0; row < count; row++) {
         rows->rows[rows->row_count++] = (uint32_t)row;
+        rows->times_ms[row] = 0;
         for (size_t i = 0; i < l->column_count; i++, cell += sizeof(value))
             memcpy(&rows->columns[i][row], cell, sizeof(value));
     }

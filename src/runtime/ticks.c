@@ -56,14 +56,21 @@ static oriel_status advance(query *q, int64_t time_ms, oriel_error *err) {
     return task_advance_time(q->task, time_ms, q->engine->next_cause++, err);
 }
 
+/* A builder can make a stream of any table. */
+static bool moves_time(const source_def *source) {
+    return source_has_time(source) || source->is_plain;
+}
+
 /* Rows may still come of any window that is open in a query that writes what this one reads. */
 static oriel_status advance_behind_writers(query *q, int64_t time_ms, oriel_error *err) {
     const engine *e = q->engine;
     for (size_t n = 0; n < q->plan->source_count; n++)
-        for (size_t i = 0; source_has_time(q->inputs[n]->source) && i < e->schedule_count; i++)
-            if (query_writes(e->schedule[i], q->inputs[n]->topic))
+        for (size_t i = 0; i < e->schedule_count; i++)
+            if (query_writes(e->schedule[i], q->inputs[n]->topic) &&
+                moves_time(q->inputs[n]->source))
                 time_ms = MIN(time_ms, query_given_ms(e->schedule[i]));
-    return advance(q, time_ms, err);
+    return time_ms < 0 ? ORIEL_OK
+                       : task_advance_time(q->task, time_ms, q->engine->next_cause++, err);
 }
 
 static oriel_status tick_query(query *q, int64_t clock_ms, oriel_error *err) {

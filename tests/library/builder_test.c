@@ -271,7 +271,7 @@ static void a_topic_that_nothing_reads_is_warned_of(UNUSED void **state) {
     oriel_to(stream("in"), "out");
     assert_ok(build());
     assert_ok(push("in", "a=x@1"));
-    assert_seen("(nothing reads topic out, and without a broker nothing keeps its records)");
+    assert_seen("(nothing reads what query out writes, and without a broker no topic keeps it)");
 }
 
 static void a_named_table_can_be_looked_up_and_read_by_sql(UNUSED void **state) {
@@ -323,7 +323,7 @@ static void the_first_wrong_step_is_reported_and_changes_nothing(UNUSED void **s
         "the keys have windows");
     assert_step_refused(oriel_join_table(stream("a"), table("b"), ORIEL_OUTER, concatenate, NULL),
                         "inner or left");
-    assert_step_refused(oriel_named(table("in"), "in"), "is called in already");
+    assert_step_refused(oriel_named(oriel_named(table("in"), "t"), "t"), "is called t already");
     assert_step_refused(oriel_count(grouped()), "lead nowhere");
     show(stream("in"));
     assert_ok(push("in", "a=x@1"));
@@ -339,7 +339,7 @@ static void steps_of_two_builders_do_not_mix(UNUSED void **state) {
 
 static void a_loop_is_refused(UNUSED void **state) {
     oriel_to(stream("in"), "in");
-    assert_refused(build(), ORIEL_MISUSE, "would read its own rows");
+    assert_refused(build(), ORIEL_FAILED, "would read its own rows");
 }
 
 static void build_durable(const oriel_setting *settings, int64_t size_ms) {
@@ -366,6 +366,37 @@ static void every_step_goes_on_from_a_data_directory(UNUSED void **state) {
     assert_seen("a|x[13,23] a|w[20,30]");
     build_durable(settings, 11);
     assert_refused(push("in", "a=u@60"), ORIEL_MISUSE, "cannot go on from its stored state");
+}
+
+static void moving_time_does_not_overshoot_after_changes(UNUSED void **state) {
+    oriel_stream *changes = oriel_to_stream(oriel_count(oriel_tumbling(grouped(), 10, 5)));
+    oriel_grouped *all = oriel_group_by_key(oriel_map(changes, under_one_key, NULL));
+    show_counts(oriel_count(oriel_tumbling(all, 10, 0)));
+    assert_ok(oriel_advance_time(engine, 49, &err));
+    assert_ok(push("in", "a=x@49"));
+    assert_seen("all[40,50]=1@49");
+}
+
+static void a_builders_topics_leave_their_names_to_sql(UNUSED void **state) {
+    oriel_to(stream("S"), "T");
+    assert_ok(build());
+    assert_ok(oriel_execute(engine,
+                            "CREATE STREAM s (n INT) WITH (KAFKA_TOPIC='S', VALUE_FORMAT='JSON');"
+                            "CREATE STREAM t (n INT) WITH (KAFKA_TOPIC='T', VALUE_FORMAT='JSON');"
+                            "SELECT n FROM t",
+                            note_row, NULL, &err));
+    assert_ok(oriel_push_rows(engine, "s", (oriel_value[]){integer_value(7)}, 1, NULL, &err));
+    assert_seen("7");
+}
+
+static void windowed_and_plain_keys_share_a_topic(UNUSED void **state) {
+    oriel_to(oriel_to_stream(oriel_reduce(oriel_tumbling(grouped(), 10, 0), concatenate, NULL)),
+             "out");
+    oriel_to(stream("more"), "out");
+    assert_ok(build());
+    assert_ok(oriel_subscribe(engine, "out", note_record, NULL, &err));
+    assert_ok(push("more", "a=x@1"));
+    assert_seen("a=x@1");
 }
 
 int main(void) {
@@ -402,6 +433,9 @@ int main(void) {
         LIBRARY_TEST(steps_of_two_builders_do_not_mix),
         LIBRARY_TEST(a_loop_is_refused),
         LIBRARY_TEST(every_step_goes_on_from_a_data_directory),
+        LIBRARY_TEST(moving_time_does_not_overshoot_after_changes),
+        LIBRARY_TEST(a_builders_topics_leave_their_names_to_sql),
+        LIBRARY_TEST(windowed_and_plain_keys_share_a_topic),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

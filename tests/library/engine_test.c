@@ -113,7 +113,7 @@ static void windows_are_looked_up_by_their_starts_until_retention_ends(UNUSED vo
     assert_ok(oriel_advance_time(engine, 55, &err));
     assert_ok(look_up("totals", "a", 0, 30));
     assert_ok(look_up("totals", "b", 0, 30));
-    assert_seen("a|11[10,20] a|21[20,30] a|31[30,40]");
+    assert_seen("a|21[20,30] a|31[30,40]");
     assert_refused(oriel_look_up(engine, "totals", NULL, 0, 0, 0, note_row, NULL, &err),
                    ORIEL_MISUSE, "has 1 column, not 0");
 }
@@ -348,6 +348,37 @@ static void an_aggregates_unfit_result_stops_the_engine(UNUSED void **state) {
                    "DIGITS: its result: 20000000001 does not fit");
 }
 
+static oriel_status take_one_row(UNUSED void *context, const oriel_row *row) {
+    note_row(NULL, row);
+    return ORIEL_BUSY;
+}
+
+static void a_look_up_can_end_early_and_outlasts_replacing(UNUSED void **state) {
+    assert_ok(execute(TOTALS));
+    assert_ok(oriel_materialize(engine, "totals", 1000, &err));
+    assert_ok(push("events", "a={\"n\":1}@1 a={\"n\":2}@11 a={\"n\":3}@50"));
+    oriel_value key = text_value("a");
+    assert_refused(oriel_look_up(engine, "totals", &key, 1, 0, 99, take_one_row, NULL, &err),
+                   ORIEL_FAILED, "a consumer failed");
+    assert_seen("a|1[0,10]");
+    assert_ok(
+        execute("CREATE OR REPLACE TABLE totals AS SELECT k, SUM(n) AS total FROM events WINDOW"
+                " TUMBLING (SIZE 10 MILLISECONDS, GRACE PERIOD 5 MILLISECONDS) WHERE n > 0"
+                " GROUP BY k EMIT FINAL"));
+    assert_ok(look_up("totals", "a", 5, 99));
+    assert_seen("a|2[10,20]");
+}
+
+static void an_aggregate_takes_a_narrower_number(UNUSED void **state) {
+    int64_t zero = 0;
+    assert_ok(oriel_define_aggregate(engine, "DIGITS(digit BIGINT) -> BIGINT",
+                                     oriel_bytes_at(&zero, sizeof zero), add_digit, NULL,
+                                     give_number, NULL, &err));
+    assert_ok(execute(EVENTS "); SELECT DIGITS(n) FROM events GROUP BY k"));
+    assert_ok(push_event("a", 4, 1));
+    assert_seen("4");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LIBRARY_TEST(rows_come_typed_and_named),
@@ -370,6 +401,8 @@ int main(void) {
         LIBRARY_TEST(wrong_signatures_are_explained),
         LIBRARY_TEST(an_aggregate_without_merge_sees_rows_in_order_beside_built_in_ones),
         LIBRARY_TEST(an_aggregates_unfit_result_stops_the_engine),
+        LIBRARY_TEST(a_look_up_can_end_early_and_outlasts_replacing),
+        LIBRARY_TEST(an_aggregate_takes_a_narrower_number),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
