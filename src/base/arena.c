@@ -63,6 +63,14 @@ void *arena_extend(arena *a, void *items, size_t count, size_t item_size) {
     return items;
 }
 
+bool arena_extend_at(arena *a, void *place, size_t count, size_t item_size) {
+    void *items;
+    memcpy(&items, place, sizeof items);
+    items = arena_extend(a, items, count, item_size);
+    if (items) memcpy(place, &items, sizeof items);
+    return items != NULL;
+}
+
 char *arena_text(arena *a, slice text) {
     char *copy = arena_alloc(a, text.size + 1);
     if (!copy) return NULL;

@@ -44,6 +44,8 @@ void *arena_zeroed(arena *a, size_t count, size_t item_size);
 /* Makes room for one more item in an array of `count` that only this function has grown. Returns
  * the array, which may have moved, with the new item zeroed. */
 void *arena_extend(arena *a, void *items, size_t count, size_t item_size);
+/* The same for the array whose pointer is at `place`, which it updates unless it fails. */
+bool arena_extend_at(arena *a, void *place, size_t count, size_t item_size);
 
 /* A copy that ends in NUL. */
 char *arena_text(arena *a, slice text);
@@ -64,8 +66,9 @@ static inline oriel_status arena_check(const arena *a, oriel_error *err) {
     (((pointer) = arena_zeroed(a, count, sizeof(__typeof__(*(pointer))))) ? ORIEL_OK \
                                                                           : fail_nomem(err))
 
-/* Adds `item` to the end of `items`, counts it, and gives a status. */
-#define APPEND(a, items, count, item, err)                                             \
-    (((items) = arena_extend(a, (void *)(items), count, sizeof(__typeof__(*(items))))) \
-         ? ((items)[(count)++] = (item), ORIEL_OK)                                     \
-         : ((count) = 0, fail_nomem(err)))
+/* Adds `item` to the end of `items`, counts it, and gives a status. A failure changes neither, so
+ * the owner can still release what the items hold. */
+#define APPEND(a, items, count, item, err)                                     \
+    (arena_extend_at(a, (void *)&(items), count, sizeof(__typeof__(*(items)))) \
+         ? ((items)[(count)++] = (item), ORIEL_OK)                             \
+         : fail_nomem(err))
