@@ -105,16 +105,19 @@ static oriel_status evaluate_from_operands(const evaluator *ev, const expr *e, c
     return ORIEL_OK;
 }
 
-static void catch_errors(task_context *context, const expr *e, const batch *rows, value *column) {
+static oriel_status catch_errors(task_context *context, const expr *e, const batch *rows,
+                                 value *column, oriel_error *err) {
     const task_options *options = &context->options;
     expr_site *site = &context->sites[e->site];
     FOR_EACH_ROW (rows, row) {
         if (LIKELY(!value_is_error(column[row]))) continue;
         options->counts->row_errors++;
-        if (!site->has_failed) options->on_row_error(options->sink.context, e, column[row].bytes);
+        if (!site->has_failed)
+            TRY(options->on_row_error(options->sink.context, e, column[row].bytes, err));
         site->has_failed = true;
         column[row] = VALUE_NULL;
     }
+    return ORIEL_OK;
 }
 
 static oriel_status fill(value constant, const batch *rows, value *out) {
@@ -144,8 +147,7 @@ oriel_status evaluate_column(const evaluator *ev, const expr *e, const batch *ro
     if (!*out) return fail_nomem(ev->err);
     TRY(compute(ev, e, rows, *out));
     TRY(arena_check(ev->scratch, ev->err));
-    if (e->catches) catch_errors(ev->context, e, rows, *out);
-    return ORIEL_OK;
+    return e->catches ? catch_errors(ev->context, e, rows, *out, ev->err) : ORIEL_OK;
 }
 
 oriel_status evaluate(task_context *context, const expr *e, const batch *rows, arena *scratch,

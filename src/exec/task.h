@@ -28,7 +28,8 @@ typedef struct task_options {
     bool tracks_time;
     bool takes_time; /* The same, but task_given_ms need be right only after task_advance_time. */
     /* Told the first time that each expression fails on a row, with the sink's context. */
-    void (*on_row_error)(void *context, const expr *where, const char *cause);
+    oriel_status (*on_row_error)(void *context, const expr *where, const char *cause,
+                                 oriel_error *err);
     /* Optional, with the same context: appends where the record of that cause came from. */
     void (*describe_cause)(void *context, uint64_t cause, buffer *out);
     observer observer;

@@ -116,6 +116,7 @@ oriel_status engine_feed_rows(engine *e, const source_def *source, const batch *
     decoded result = {0};
     TRY(complete_rows(e, r, rows, &result, err));
     event_time_assign(source, engine_wall_clock_ms(e), &result, &r->topic->waiting.arena);
+    TRY(arena_check(&r->topic->waiting.arena, err));
     r->rows = result.rows;
     bool has_problems = r->rows.row_count < rows->row_count;
     TRY(topic_publish_checked(e, r->topic, has_problems ? result.problems : NULL, rows->size, err));

@@ -7,8 +7,9 @@
 #include "exec/evaluate.h"
 #include "runtime/topology.h"
 
-static void ignore_row_error(UNUSED void *context, UNUSED const expr *where,
-                             UNUSED const char *cause) {
+static oriel_status ignore_row_error(UNUSED void *context, UNUSED const expr *where,
+                                     UNUSED const char *cause, UNUSED oriel_error *err) {
+    return ORIEL_OK;
 }
 
 static oriel_status evaluate_once(engine *e, const plan *p, const expr *constant, value *out,

@@ -4,10 +4,13 @@
 #include "plan/definition.h"
 #include "runtime/topology.h"
 
-static void announce_row_error(void *context, const expr *where, const char *cause) {
+static oriel_status announce_row_error(void *context, const expr *where, const char *cause,
+                                       oriel_error *err) {
     query *q = context;
     const char *text = where->syntax ? ast_text(&q->engine->arena, where->syntax) : "an expression";
+    TRY(arena_check(&q->engine->arena, err));
     engine_notify(q->engine, NOTICE_ROW_ERROR, expr_pos(where), ROW_ERROR_FORMAT, text, cause);
+    return ORIEL_OK;
 }
 
 /* The TIMESTAMP property belongs to the statement that states it, so INSERT INTO has none. */

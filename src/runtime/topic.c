@@ -146,6 +146,7 @@ oriel_status topic_publish_checked(engine *e, topic *t, const char *const *probl
         if (!problems[i]) continue;
         buffer where = buffer_in(&t->waiting.arena);
         append_place(&where, t, i);
+        TRY(buffer_check(&where, err));
         TRY(engine_skip_record(e, buffer_text(&where), problems[i], err));
     }
     return topic_publish(t, 0, count, err);

@@ -124,8 +124,9 @@ static oriel_status write_rows(void *context, const batch *rows, oriel_error *er
     return buffer_check(&r->output, err);
 }
 
-static void ignore_row_error(UNUSED void *context, UNUSED const expr *where,
-                             UNUSED const char *cause) {
+static oriel_status ignore_row_error(UNUSED void *context, UNUSED const expr *where,
+                                     UNUSED const char *cause, UNUSED oriel_error *err) {
+    return ORIEL_OK;
 }
 
 /* No two tasks have the same hash seed. */

@@ -7,11 +7,14 @@
 #include "io/clock.h"
 #include "runtime/kafka/handoff.h"
 
-static void announce_row_error(void *context, const expr *where, const char *cause) {
+static oriel_status announce_row_error(void *context, const expr *where, const char *cause,
+                                       oriel_error *err) {
     stage_run *s = context;
     const char *text = where->syntax ? ast_text(&s->scratch, where->syntax) : "an expression";
+    TRY(arena_check(&s->scratch, err));
     cluster_notify(s->place->job->cluster, NOTICE_ROW_ERROR, expr_pos(where), ROW_ERROR_FORMAT,
                    text, cause);
+    return ORIEL_OK;
 }
 
 static oriel_status skip_record(stage_run *s, const char *where, const char *problem,
