@@ -5,8 +5,10 @@
  * `localtime` link there. The cache holds only zones that exist, each under its one id. */
 #include "base/time_zone.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -44,21 +46,33 @@ static struct {
 } cache = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static struct {
-    pthread_once_t once;
-    const time_zone *zone;
+    pthread_mutex_t lock;
+    const time_zone *_Atomic zone;
     time_zone unlisted; /* For a zone that has no IANA id. */
-} local = {.once = PTHREAD_ONCE_INIT};
+} local = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static _Thread_local bool lacked_memory;
+
+bool time_zone_lacked_memory(void) {
+    bool answer = lacked_memory;
+    lacked_memory = false;
+    return answer;
+}
 
 static bool load_file(const char *path, zone_rules *out) {
     FILE *file = fopen(path, "rbe");
-    if (!file) return false;
+    if (!file) {
+        lacked_memory |= errno == ENOMEM;
+        return false;
+    }
     char *bytes = malloc(MAX_FILE_BYTES);
     size_t size = bytes ? fread(bytes, 1, MAX_FILE_BYTES, file) : 0;
     oriel_error ignored;
-    bool is_loaded = size > 0 && tzif_parse((slice){bytes, size}, out, &ignored) == ORIEL_OK;
+    oriel_status status = size ? tzif_parse((slice){bytes, size}, out, &ignored) : ORIEL_BAD_DATA;
+    lacked_memory |= !bytes || status == ORIEL_NOMEM;
     free(bytes);
     fclose(file);
-    return is_loaded;
+    return status == ORIEL_OK;
 }
 
 static bool load_region(time_zone *zone) {
@@ -122,6 +136,7 @@ static const time_zone *find_or_add(time_zone *wanted, bool is_fixed) {
     if (cache.count == MAX_CACHED_ZONES || (!is_fixed && !load_region(wanted))) return NULL;
     time_zone *added = malloc(sizeof *added);
     if (!added) {
+        lacked_memory = true;
         zone_rules_release(&wanted->rules);
         return NULL;
     }
@@ -166,7 +181,7 @@ static const time_zone *local_zone_in_file(const char *path) {
     char target[PATH_MAX] = {0};
     const char *id = readlink(path, target, sizeof target - 1) > 0 ? strstr(target, folder) : NULL;
     const time_zone *zone = id ? time_zone_find(slice_of(id + strlen(folder))) : NULL;
-    if (zone) return zone;
+    if (zone || lacked_memory) return zone;
     return load_file(path, &local.unlisted.rules) ? name_unlisted_zone() : NULL;
 }
 
@@ -179,13 +194,18 @@ static const time_zone *local_zone_from(const char *setting) {
     return rules->has_yearly_rule ? name_unlisted_zone() : time_zone_find(slice_of(setting));
 }
 
+/* Lack of memory leaves the choice open, or UTC would stand in for the life of the process. */
 static void choose_local_zone(void) {
     const char *setting = getenv("TZ");
-    local.zone = local_zone_from(setting ? setting : SYSTEM_ZONE_FILE);
+    const time_zone *zone = local_zone_from(setting ? setting : SYSTEM_ZONE_FILE);
+    if (zone || !lacked_memory) local.zone = zone ? zone : &utc;
 }
 
 const time_zone *time_zone_local(void) {
-    pthread_once(&local.once, choose_local_zone);
+    if (local.zone) return local.zone;
+    pthread_mutex_lock(&local.lock);
+    if (!local.zone) choose_local_zone();
+    pthread_mutex_unlock(&local.lock);
     return local.zone ? local.zone : &utc;
 }
 

@@ -18,6 +18,9 @@ const time_zone *time_zone_utc(void);
 const time_zone *time_zone_gmt(void);
 /* The zone that TZ or the system names, else UTC. */
 const time_zone *time_zone_local(void);
+/* Whether a zone was not found on this thread only for lack of memory, since it last asked. Zones
+ * are looked up deep inside parsers, so whoever can fail the query asks once, afterwards. */
+bool time_zone_lacked_memory(void);
 
 /* The name as Java spells it: Europe/Berlin, UTC, Z, +01:00, GMT+01:00. */
 const char *time_zone_id(const time_zone *zone);

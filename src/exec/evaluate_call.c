@@ -1,4 +1,5 @@
 /* evaluate_call.c - Calls a function's body for each row, and evaluates its lambdas on demand. */
+#include "base/time_zone.h"
 #include "exec/evaluator.h"
 
 /* What expressions build is released with the batch. Each value is limited, but a lambda that
@@ -85,6 +86,7 @@ oriel_status evaluate_call(const evaluator *ev, const expr *e, const batch *rows
     }
     site->cache = running.call.cache;
     site->release_cache = running.call.release_cache;
+    ev->scratch->exhausted |= time_zone_lacked_memory();
     if (!is_overfull(ev->scratch)) return ORIEL_OK;
     return fail(ev->err, ORIEL_FAILED,
                 "%s built over 1 GiB of values for one batch of rows, which is the limit",

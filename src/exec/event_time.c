@@ -5,6 +5,7 @@
 
 #include "base/calendar.h"
 #include "base/text.h"
+#include "base/time_zone.h"
 #include "base/wording.h"
 
 static const char *or_no_memory(const char *problem) {
@@ -66,6 +67,7 @@ void event_time_assign(const source_def *source, int64_t now_ms, decoded *in, ar
             rows->rows[kept++] = (uint32_t)row;
     }
     in->rows.row_count = kept;
+    if (source->time.pattern) a->exhausted |= time_zone_lacked_memory();
 }
 
 oriel_status event_time_reassign(const source_def *sink, const batch *in, arena *a, decoded *out,
@@ -80,5 +82,5 @@ oriel_status event_time_reassign(const source_def *sink, const batch *in, arena 
         out->problems[row] = NULL;
     }
     event_time_assign(sink, 0, out, a); /* Only a declared source has a TIMESTAMP_MAX_AHEAD. */
-    return ORIEL_OK;
+    return arena_check(a, err);
 }

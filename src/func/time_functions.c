@@ -34,7 +34,10 @@ static void release_time_cache(void *cache) {
 static time_cache *cache_of(fn_call *call) {
     if (!call->cache) {
         call->cache = calloc(1, sizeof(time_cache));
-        if (call->cache) call->release_cache = release_time_cache;
+        if (call->cache)
+            call->release_cache = release_time_cache;
+        else
+            call->scratch->exhausted = true;
     }
     return call->cache;
 }
@@ -53,6 +56,7 @@ static bool find_pattern(fn_call *call, slice text, const date_pattern **out, va
             date_pattern_compile(&cache->arena, text, &cache->pattern, &cache->pattern_error);
         const char *copy = status == ORIEL_NOMEM ? NULL : arena_text(&cache->arena, text);
         cache->pattern_text = (slice){copy, text.size};
+        call->scratch->exhausted |= !copy;
     }
     *out = cache->pattern;
     return *out || refuse(error, value_errorf(call->scratch, "%s", cache->pattern_error.message));

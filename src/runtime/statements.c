@@ -1,6 +1,7 @@
 /* statements.c - Carries out a statement. All checks come first, so a refused one changes nothing.
  */
 #include "base/text.h"
+#include "base/time_zone.h"
 #include "plan/definition.h"
 #include "plan/settings.h"
 #include "runtime/report.h"
@@ -266,6 +267,7 @@ static oriel_status dispatch(engine *e, const statement *s, outcome *out, oriel_
 oriel_status engine_execute(engine *e, const statement *s, outcome *out, oriel_error *err) {
     *out = (outcome){0};
     oriel_status status = dispatch(e, s, out, err);
+    e->arena.exhausted |= time_zone_lacked_memory();
     TRY(arena_check(&e->arena, err));
     return error_locate(status, err, place_of(s));
 }
