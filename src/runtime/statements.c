@@ -30,9 +30,10 @@ static const char *find_variable(const void *c, const char *name) {
 oriel_status engine_parse(engine *e, sql_script *script, const statement **out, oriel_error *err) {
     sql_names names = {find_type, find_variable, &e->catalog};
     statement *parsed = NULL;
-    TRY(sql_parse_next(script, &names, &e->arena, &parsed, err));
+    oriel_status status = sql_parse_next(script, &names, &e->arena, &parsed, err);
+    TRY(arena_check(&e->arena, err));
     *out = parsed;
-    return ORIEL_OK;
+    return status;
 }
 
 /* `heir` is the plan that replaces the creator's, or NULL. */

@@ -33,12 +33,13 @@ oriel_status take_text(parser *p, bool in_upper_case, ast_name *out) {
         buffer_append(&text, p->token.text);
     else
         TRY(append_unquoted(p, &text));
+    TRY(buffer_check(&text, p->err));
     if (text.size == 0 && p->token.kind == TOKEN_QUOTED_NAME)
         return fail_sql(p->err, p->token.pos, "a name cannot be empty; an empty string is ''");
     for (size_t i = 0; in_upper_case && i < text.size; i++) text.data[i] = to_upper(text.data[i]);
     *out = (ast_name){buffer_text(&text), p->token.pos};
     parser_advance(p);
-    return buffer_check(&text, p->err);
+    return ORIEL_OK;
 }
 
 oriel_status parse_name(parser *p, const char *what, ast_name *out) {
