@@ -38,3 +38,5 @@ add_test_programs(property property_support)
 add_library(left_out_parts OBJECT
   ../src/io/without_rocksdb.c ../src/runtime/without_kafka.c packaging/refusal.c)
 target_link_libraries(left_out_parts PRIVATE oriel_core)
+
+add_subdirectory(allocation)

@@ -6,8 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum {
+/* A test may give each request a block of its own, so that any can fail and an overrun shows. */
+#ifndef ARENA_HAS_EXACT_BLOCKS
+#define ARENA_HAS_EXACT_BLOCKS 0
+#endif
 
+enum {
     FIRST_BLOCK_BYTES = 4096,
     LARGEST_KEPT_BYTES = 8 << 20, /* Blocks stop doubling here, and a reset frees larger ones. */
 };
@@ -25,7 +29,7 @@ static void *exhaust(arena *a) {
 
 static bool add_block(arena *a, size_t needed) {
     size_t size = a->blocks ? MIN(a->blocks->size * 2, LARGEST_KEPT_BYTES) : FIRST_BLOCK_BYTES;
-    size = MAX(size, needed);
+    if (needed > size || ARENA_HAS_EXACT_BLOCKS) size = needed;
     arena_block *block = malloc(sizeof *block + size);
     if (!block) return false;
     *block = (arena_block){.older = a->blocks, .size = size};
@@ -102,7 +106,7 @@ static void free_blocks(arena_block *block) {
 
 void arena_reset(arena *a) {
     arena_block *kept = a->blocks;
-    if (!kept || kept->size > LARGEST_KEPT_BYTES) {
+    if (!kept || kept->size > LARGEST_KEPT_BYTES || ARENA_HAS_EXACT_BLOCKS) {
         arena_release(a);
         return;
     }

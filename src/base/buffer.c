@@ -7,6 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* Up to this size a buffer grows by just what it needs, so that a test can fail any append. */
+#ifndef BUFFER_EXACT_BYTES
+#define BUFFER_EXACT_BYTES 0
+#endif
+
 enum { SMALLEST_CAPACITY = 32 };
 
 static char *move_to_capacity(const buffer *b, size_t capacity) {
@@ -17,7 +22,9 @@ static char *move_to_capacity(const buffer *b, size_t capacity) {
 }
 
 char *buffer_grow(buffer *b, size_t more) {
-    size_t capacity = MAX(b->size + more + 1, MAX(b->capacity * 2, SMALLEST_CAPACITY));
+    size_t needed = b->size + more + 1;
+    size_t least = needed > BUFFER_EXACT_BYTES ? MAX(b->capacity * 2, SMALLEST_CAPACITY) : 1;
+    size_t capacity = MAX(needed, least);
     char *data = b->exhausted || more > SIZE_MAX / 4 ? NULL : move_to_capacity(b, capacity);
     if (!data) {
         b->exhausted = true;
