@@ -44,7 +44,7 @@ typedef enum oriel_status {
     ORIEL_IO = 5,          /* The system failed a read or a write. */
     ORIEL_FAILED = 6,      /* A query cannot go on, as when a DECIMAL sum overflows. */
     ORIEL_UNAVAILABLE = 7, /* A broker could not do it for now. */
-    ORIEL_FULL = 8,        /* Nothing was pushed: poll, and try again. */
+    ORIEL_QUEUE_FULL = 8,  /* Nothing was pushed: poll, and try again. */
     ORIEL_BUSY = 9         /* The engine is inside another call. */
 } oriel_status;
 

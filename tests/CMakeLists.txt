@@ -23,7 +23,7 @@ add_test_programs(unit oriel_core)
 
 # These have only the public header, and the shared library.
 add_library(library_support STATIC library/library.c)
-target_link_libraries(library_support PUBLIC oriel::oriel PkgConfig::CMOCKA)
+target_link_libraries(library_support PUBLIC oriel::oriel PkgConfig::CMOCKA Threads::Threads)
 target_compile_definitions(library_support PUBLIC FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 add_test_programs(library library_support)
 
@@ -40,3 +40,11 @@ add_library(left_out_parts OBJECT
 target_link_libraries(left_out_parts PRIVATE oriel_core)
 
 add_subdirectory(allocation)
+
+add_executable(library_program kafka/library_program.c)
+target_link_libraries(library_program PRIVATE oriel::oriel Threads::Threads)
+if(ORIEL_SANITIZE STREQUAL thread)
+  target_sources(library_program PRIVATE kafka/c11_threads.c)
+else() # Only for clang-tidy to see it.
+  target_sources(left_out_parts PRIVATE kafka/c11_threads.c)
+endif()

@@ -28,7 +28,8 @@ oriel_status call_begin(oriel_engine *h, oriel_error *err) {
 }
 
 oriel_status call_end(oriel_engine *h, oriel_status status, oriel_error *err) {
-    bool is_refusal = status == ORIEL_MISUSE || status == ORIEL_INVALID_SQL || status == ORIEL_FULL;
+    bool is_refusal =
+        status == ORIEL_MISUSE || status == ORIEL_INVALID_SQL || status == ORIEL_QUEUE_FULL;
     if (h->is_at_work || !is_refusal) h->failure = status;
     report_to_caller(status, &h->error, err);
     meter_switch(h->callers_meter);

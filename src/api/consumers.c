@@ -5,7 +5,7 @@ enum { ROW_SCRATCH_WORDS = 128 };
 
 oriel_status consumer_check(oriel_status status, oriel_error *err) {
     if (status == ORIEL_OK) return ORIEL_OK;
-    bool asks_for_retry = status == ORIEL_BUSY || status == ORIEL_FULL;
+    bool asks_for_retry = status == ORIEL_BUSY || status == ORIEL_QUEUE_FULL;
     return fail(err, asks_for_retry ? ORIEL_FAILED : status,
                 "a consumer failed, with the oriel_status %d", (int)status);
 }

@@ -34,7 +34,7 @@ static oriel_status make_way(oriel_engine *h, const char *topic, size_t count, s
     TRY(life_start(h, err));
     call_check(h);
     if (h->is_on_broker && !kafka_run_has_room(h->kafka, count, byte_count))
-        return fail(err, ORIEL_FULL, "the queue to the broker is full");
+        return fail(err, ORIEL_QUEUE_FULL, "the queue to the broker is full");
     const query *closed = engine_describe_topic(h->engine, topic).closed_reader;
     if (closed && count > 0)
         return fail(err, ORIEL_MISUSE,

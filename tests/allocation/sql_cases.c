@@ -50,7 +50,7 @@ static const char *end_of_statement(const char *sql) {
 
 static oriel_status list_topic(void *context, const oriel_row *row) {
     player *p = context;
-    if (p->topic_count == MAX_TOPICS) return ORIEL_FULL;
+    if (p->topic_count == MAX_TOPICS) return ORIEL_QUEUE_FULL;
     char *name = p->topics[p->topic_count];
     snprintf(name, NAME_BYTES, "%.*s", (int)row->values[0].bytes.size, row->values[0].bytes.data);
     size_t first = 0;

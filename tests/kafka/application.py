@@ -135,6 +135,15 @@ class Application:
         failed = self.start(sql, "--until-end", *arguments, **options).finish(codes=(1, 2))
         return "\n".join(line for line in failed.stderr.splitlines() if "error" in line.lower())
 
+    def start_library(self, mode, settings=None):
+        """Starts library_program.c, which is built beside the program."""
+        own = {"bootstrap.servers": self.address, "ksql.service.id": self.name}
+        pairs = [
+            f"{name}={text}" for name, text in (BRISK_SETTINGS | own | (settings or {})).items()
+        ]
+        path = os.path.join(os.path.dirname(self.program), "tests/library_program")
+        return self._launch(lambda stem: [*TIED_TO_PARENT, path, mode, self.name, *pairs])
+
     def start_peer(self, command, *arguments):
         words = peer_command(command, self.broker.address, *arguments, java_options=QUICK_JAVA)
         return self._launch(lambda stem: words)
