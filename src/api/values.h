@@ -37,7 +37,7 @@ static inline value value_import(const oriel_value *given, const sql_type *type,
     if (given->type == ORIEL_INTEGER && type->kind == TYPE_BIGINT)
         return value_bigint(given->integer);
     if (given->type == ORIEL_STRING && type->kind == TYPE_STRING && given->bytes.data &&
-        bytes_are_sound(given->bytes) && utf8_is_valid(bytes_import(given->bytes)))
+        bytes_are_sound(given->bytes) && text_is_ascii(bytes_import(given->bytes)))
         return value_string(bytes_import(given->bytes));
     return value_convert(given, type, a);
 }

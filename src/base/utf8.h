@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
+#include "base/bytes.h"
 
 enum { UTF8_REPLACEMENT_CHARACTER = 0xFFFD, UTF8_LONGEST_SEQUENCE = 4 };
 
@@ -33,6 +34,20 @@ static inline utf8_sequence utf8_measure(slice text) {
 size_t utf8_decode(slice text, uint32_t *code_point);
 void utf8_append(buffer *out, uint32_t code_point);
 bool utf8_is_valid(slice text);
+
+/* A quicker test for the usual valid text. */
+static inline bool text_is_ascii(slice text) {
+    uint32_t seen = 0;
+    if (text.size < sizeof seen) {
+        for (size_t i = 0; i < text.size; i++) seen |= (unsigned char)text.data[i];
+    } else {
+        seen = load_le32(text.data + text.size - sizeof seen);
+        for (size_t i = 0; i + sizeof seen < text.size; i += sizeof seen)
+            seen |= load_le32(text.data + i);
+    }
+    return (seen & 0x80808080) == 0;
+}
+
 /* Appends `text` with U+FFFD in place of whatever is not valid. */
 void utf8_append_repaired(buffer *out, slice text);
 

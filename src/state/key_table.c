@@ -3,7 +3,7 @@
 
 #include "base/held.h"
 
-enum { FEWEST_SLOTS = 4 };
+enum { FEWEST_SLOTS = 4, FEWEST_SPARSE_SLOTS = 256, MOST_SPARSE_SLOTS = 4096 };
 
 static void place(key_table *t, key_slot slot) {
     size_t i = slot.hash & t->mask;
@@ -21,9 +21,17 @@ static bool resize(key_table *t, size_t slot_count) {
     return true;
 }
 
+/* While a table fits in cache, most of a lookup's cost is the mispredicted second probe. Tiny
+ * tables stay dense, since there may be very many. */
+static size_t room_in(size_t slot_count) {
+    bool is_sparse = slot_count >= FEWEST_SPARSE_SLOTS && slot_count <= MOST_SPARSE_SLOTS;
+    return slot_count / (is_sparse ? 4 : 2);
+}
+
 void *key_table_add(key_table *t, hashed_key key, size_t payload_size) {
     size_t slot_count = t->slots ? t->mask + 1 : 0;
-    if (t->count >= slot_count / 2 && !resize(t, MAX(FEWEST_SLOTS, slot_count * 2))) return NULL;
+    if (t->count >= room_in(slot_count) && !resize(t, MAX(FEWEST_SLOTS, slot_count * 2)))
+        return NULL;
     key_entry *entry = held_alloc(sizeof *entry + payload_size + key.bytes.size);
     if (!entry) return NULL;
     *entry = (key_entry){.hash = key.hash,

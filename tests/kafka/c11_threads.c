@@ -25,6 +25,7 @@ static void *run(void *argument) {
     return s;
 }
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's names are reserved.
 int thrd_create(thrd_t *thread, thrd_start_t function, void *argument) {
     start *s = malloc(sizeof *s);
     if (!s) return thrd_nomem;
@@ -69,3 +70,4 @@ int cnd_timedwait(cnd_t *condition, mtx_t *mutex, const struct timespec *until) 
     return result_of(
         pthread_cond_timedwait((pthread_cond_t *)condition, (pthread_mutex_t *)mutex, until));
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

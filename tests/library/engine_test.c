@@ -52,7 +52,12 @@ static void a_push_with_one_unfit_row_takes_none(UNUSED void **state) {
                    "no whole rows");
     assert_refused(oriel_push_rows(engine, "events", rows + 1, 2, NULL, &err), ORIEL_MISUSE,
                    "an ORIEL_INTEGER cannot be STRING");
-    assert_refused(push_event("\xff", 1, 0), ORIEL_MISUSE, "not UTF-8");
+    for (size_t place = 0; place < 10; place++) {
+        char text[] = "0123456789";
+        text[place] = (char)0xFF;
+        assert_refused(push_event(text, 1, 0), ORIEL_MISUSE, "not UTF-8");
+        assert_refused(push_event(text + place, 1, 0), ORIEL_MISUSE, "not UTF-8");
+    }
     assert_refused(oriel_push_rows(engine, "event", rows, 2, NULL, &err), ORIEL_MISUSE, "EVENTS?");
     assert_refused(push("evnets", "a=1@1"), ORIEL_MISUSE, "did you mean events?");
     oriel_record sized = {.value = {NULL, 3}};

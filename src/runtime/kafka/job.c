@@ -128,7 +128,9 @@ oriel_status job_prepare(job *j, cluster *c, query *q, oriel_error *err) {
                .query = q,
                .plan = q->plan,
                .sink = q->info.sink ? cluster_topic(c, q->info.sink->topic) : NULL,
-               .late_topic = q->plan->late ? cluster_topic(c, q->info.sink->late->topic) : NULL,
+               .late_topic = q->info.sink && q->plan->late
+                                 ? cluster_topic(c, q->info.sink->late->topic)
+                                 : NULL,
                .notes_progress = is_followed(q) || q->plan->idle_timeout_ms > 0,
                .is_exactly_once = strcmp(guarantee, GUARANTEE_EXACTLY_ONCE) == 0};
     TRY(job_group_name(c, q, &j->group, err));
