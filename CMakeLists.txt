@@ -7,6 +7,9 @@ project(oriel VERSION ${version} LANGUAGES C CXX
 
 option(ORIEL_WITH_KAFKA "Run on Kafka topics, with librdkafka" ON)
 option(ORIEL_WITH_ROCKSDB "Keep state on disk, with RocksDB" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(ORIEL_WITH_SERVER "Give the program its server and its shell" ON
+  ORIEL_WITH_KAFKA OFF)
 option(ORIEL_WERROR "Treat compiler warnings as errors" OFF)
 set(ORIEL_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
@@ -35,6 +38,9 @@ include(cmake/libraries.cmake)
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c src/cli/inspect/*.c)
 add_executable(oriel ${program_sources})
 target_link_libraries(oriel PRIVATE oriel_core)
+if(ORIEL_WITH_SERVER)
+  include(cmake/server.cmake)
+endif()
 
 # The allocator is the program's choice and never the library's. A sanitizer brings its own.
 find_library(MIMALLOC_LIBRARY mimalloc)
@@ -50,9 +56,9 @@ add_subdirectory(bench)
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(examples/library)
-  if(ORIEL_WITH_KAFKA)
+  if(ORIEL_WITH_SERVER)
     add_subdirectory(tests)
   else()
-    message(STATUS "The tests need Kafka and RocksDB, so only the examples will be built")
+    message(STATUS "The tests need every part, so only the examples will be built")
   endif()
 endif()

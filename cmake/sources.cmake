@@ -6,7 +6,7 @@ if(ORIEL_WITH_KAFKA AND NOT ORIEL_WITH_ROCKSDB)
 endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c src/*.cc)
-list(FILTER library_sources EXCLUDE REGEX "^src/cli/")
+list(FILTER library_sources EXCLUDE REGEX "^src/(cli|server)/")
 set(modules gmp libmd libpcre2-8 libutf8proc libxxhash libzstd zlib)
 
 # A part that is left out gives way to one file, whose functions refuse.

@@ -6,6 +6,13 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 readonly BUILD_PACKAGES=(
     g++ gcc cmake ninja-build pkg-config tzdata libgmp-dev libmd-dev libmimalloc-dev libpcre2-dev
     librdkafka-dev librocksdb-dev libutf8proc-dev libxxhash-dev libzstd-dev zlib1g-dev
+    libcrypt-dev libcurl4-openssl-dev libedit-dev libhttp-parser-dev libnghttp2-dev libssl-dev
+    libuv1-dev
+)
+# shellcheck disable=SC2034 # The scripts that source this use it.
+readonly TEST_PYTHON_PACKAGES=(
+    'confluent-kafka[avro,json,protobuf]' grpcio-tools h2 ksqldb prometheus-client pyte pytest
+    pytest-xdist selenium websockets
 )
 readonly VENV=build/venv
 

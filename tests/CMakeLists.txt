@@ -20,6 +20,7 @@ function(add_test_programs folder library)
 endfunction()
 
 add_test_programs(unit oriel_core)
+add_test_programs(server oriel_server)
 
 # These have only the public header, and the shared library.
 add_library(library_support STATIC library/library.c)

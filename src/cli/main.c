@@ -7,6 +7,7 @@
 #include "cli/inspect/lateness_command.h"
 #include "cli/inspect/trace_command.h"
 #include "cli/run_command.h"
+#include "cli/server/commands.h"
 #include "cli/test_command.h"
 
 static const char help[] =
@@ -16,6 +17,9 @@ static const char help[] =
     "  oriel run (SCRIPT.sql | -e SQL) [-i [NAME=]FILE]... [-o [NAME=]FILE]... [OPTION]...\n"
     "  oriel trace (SCRIPT.sql | -e SQL) [-i [NAME=]FILE]... [--key KEY] [--svg FILE] [OPTION]...\n"
     "  oriel lateness (SCRIPT.sql | -e SQL) [-i [NAME=]FILE]... [--grace SPAN]... [OPTION]...\n"
+    "  oriel server [--listen HOST:PORT] [--data-dir DIR] [--broker HOST:PORT] [OPTION]...\n"
+    "  oriel shell [URL] [-e SQL | -f FILE]\n"
+    "  oriel password FILE USER\n"
     "  oriel test FILE.sql...\n"
     "  oriel test -s script.sql -i input.json [-o expected.json]\n"
     "  oriel --version\n"
@@ -34,7 +38,8 @@ static const char help[] =
     "END\n"
     "\n"
     "In place of run, trace draws what the windows do with each record, and lateness measures\n"
-    "how much grace the input needs. `oriel COMMAND --help` lists a command's options.\n";
+    "how much grace the input needs. server offers ksqlDB's HTTP API and a console, and shell is\n"
+    "a prompt for SQL. `oriel COMMAND --help` lists a command's options.\n";
 
 typedef struct command {
     const char *name;
@@ -47,10 +52,22 @@ static int version_command(UNUSED int argc, UNUSED char **argv) {
     return print_answer("oriel " ORIEL_VERSION "\n");
 }
 
+#ifndef ORIEL_WITH_SERVER
+static int refuse_left_out(UNUSED int argc, char **argv) {
+    oriel_error err;
+    error_set(&err, NO_POS, "this build has no %s; build it with -DORIEL_WITH_SERVER=ON", argv[0]);
+    return report_status(ORIEL_MISUSE, NULL, &err);
+}
+#define server_command refuse_left_out
+#define shell_command refuse_left_out
+#define password_command refuse_left_out
+#endif
+
 static const command commands[] = {
-    {"run", run_command},    {"trace", trace_command},     {"lateness", lateness_command},
-    {"test", test_command},  {"help", help_command},       {"--help", help_command},
-    {"-h", help_command},    {"version", version_command}, {"--version", version_command},
+    {"server", server_command}, {"shell", shell_command},     {"password", password_command},
+    {"run", run_command},       {"trace", trace_command},     {"lateness", lateness_command},
+    {"test", test_command},     {"help", help_command},       {"--help", help_command},
+    {"-h", help_command},       {"version", version_command}, {"--version", version_command},
     {"-V", version_command},
 };
 
@@ -64,9 +81,7 @@ static int refuse_command(const char *name) {
     else if (name[0] == '-' || slice_ends_with(slice_of(name), ".sql"))
         error_append(&err, "; did you mean `oriel run %s`?", name);
     else
-        error_append(
-            &err,
-            "; the commands are run, trace, lateness and test, and `oriel --help` explains them");
+        error_append(&err, "; `oriel --help` lists the commands");
     return report_status(ORIEL_MISUSE, NULL, &err);
 }
 

@@ -35,7 +35,7 @@ def test_the_example_in_the_help_works(oriel, program):
         ("rnu", "did you mean run?"),
         ("--versoin", "did you mean --version?"),
         ("a.sql", "did you mean `oriel run a.sql`?"),
-        ("frobnicate", "the commands are run, trace, lateness and test"),
+        ("frobnicate", "`oriel --help` lists the commands"),
         ("run", "no SQL to run"),
         ("run a.sql --folow", "did you mean --follow?"),
         ("run a.sql --thread=2", "did you mean --threads?"),

@@ -24,7 +24,8 @@ struct fetcher {
     size_t queue_bytes;
 };
 
-struct partition_reader {
+typedef struct queue_reader {
+    partition_reader base;
     fetcher *fetcher;
     rd_kafka_topic_t *topic;
     rd_kafka_queue_t *queue;
@@ -32,7 +33,7 @@ struct partition_reader {
     int64_t next_offset;
     bool is_at_end;
     size_t run_count, run_bytes; /* Taken since the queue was last empty. */
-};
+} queue_reader;
 
 static bool stalls_when_full(void) {
     return rd_kafka_version() < FIRST_VERSION_WITH_SHORT_BACKOFF;
@@ -89,32 +90,15 @@ int fetcher_descriptor(const fetcher *f) {
     return f->wake_pipe[0];
 }
 
-static void free_reader(partition_reader *r) {
+static void free_reader(queue_reader *r) {
     rd_kafka_queue_io_event_enable(r->queue, -1, NULL, 0);
     rd_kafka_queue_destroy(r->queue);
     if (r->topic) rd_kafka_topic_destroy(r->topic);
     free(r);
 }
 
-oriel_status partition_reader_open(fetcher *f, const char *topic, int partition, int64_t offset,
-                                   partition_reader **out, oriel_error *err) {
-    partition_reader *r = malloc(sizeof *r);
-    if (!r) return fail_nomem(err);
-    *r = (partition_reader){.fetcher = f, .partition = partition, .next_offset = offset};
-    r->queue = rd_kafka_queue_new(f->client.handle);
-    rd_kafka_queue_io_event_enable(r->queue, f->wake_pipe[1], "!", 1);
-    r->topic = rd_kafka_topic_new(f->client.handle, topic, NULL);
-    if (r->topic && rd_kafka_consume_start_queue(r->topic, partition, offset, r->queue) == 0) {
-        *out = r;
-        return ORIEL_OK;
-    }
-    rd_kafka_resp_err_t code = rd_kafka_last_error();
-    free_reader(r);
-    return client_fail(err, code, NULL, "cannot read topic %s", topic);
-}
-
-void partition_reader_close(partition_reader *r) {
-    if (!r) return;
+static void close_reader(partition_reader *self) {
+    queue_reader *r = (queue_reader *)self;
     rd_kafka_consume_stop(r->topic, r->partition);
     free_reader(r);
 }
@@ -141,7 +125,7 @@ static void copy_headers(const rd_kafka_message_t *message, arena *a, record *ou
     out->header_count = count;
 }
 
-static oriel_status take_message(partition_reader *r, const rd_kafka_message_t *message, arena *a,
+static oriel_status take_message(queue_reader *r, const rd_kafka_message_t *message, arena *a,
                                  fetched *out, oriel_error *err) {
     r->is_at_end = message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF;
     if (r->is_at_end) {
@@ -165,7 +149,7 @@ static oriel_status take_message(partition_reader *r, const rd_kafka_message_t *
 
 /* An old librdkafka that has found a queue full may not look again for a second. A seek to where
  * the reader is makes it. */
-static void notice_empty_queue(partition_reader *r) {
+static void notice_empty_queue(queue_reader *r) {
     size_t limit = r->fetcher->queue_bytes;
     bool may_have_been_full =
         r->run_bytes >= limit || r->run_count >= limit / MESSAGE_OVERHEAD_BYTES;
@@ -174,7 +158,8 @@ static void notice_empty_queue(partition_reader *r) {
     r->run_count = r->run_bytes = 0;
 }
 
-oriel_status partition_reader_take(partition_reader *r, arena *a, fetched *out, oriel_error *err) {
+static oriel_status take(partition_reader *self, arena *a, fetched *out, oriel_error *err) {
+    queue_reader *r = (queue_reader *)self;
     *out = (fetched){.records = ARENA_ARRAY(a, record, MOST_TAKEN),
                      .offsets = ARENA_ARRAY(a, int64_t, MOST_TAKEN)};
     TRY(arena_check(a, err));
@@ -190,4 +175,22 @@ oriel_status partition_reader_take(partition_reader *r, arena *a, fetched *out, 
     out->next_offset = r->next_offset;
     out->is_at_end = r->is_at_end;
     return arena_check(a, err);
+}
+
+oriel_status fetcher_read(fetcher *f, const char *topic, int partition, int64_t offset,
+                          partition_reader **out, oriel_error *err) {
+    queue_reader *r = malloc(sizeof *r);
+    if (!r) return fail_nomem(err);
+    *r = (queue_reader){
+        .base = {take, close_reader}, .fetcher = f, .partition = partition, .next_offset = offset};
+    r->queue = rd_kafka_queue_new(f->client.handle);
+    rd_kafka_queue_io_event_enable(r->queue, f->wake_pipe[1], "!", 1);
+    r->topic = rd_kafka_topic_new(f->client.handle, topic, NULL);
+    if (r->topic && rd_kafka_consume_start_queue(r->topic, partition, offset, r->queue) == 0) {
+        *out = &r->base;
+        return ORIEL_OK;
+    }
+    rd_kafka_resp_err_t code = rd_kafka_last_error();
+    free_reader(r);
+    return client_fail(err, code, NULL, "cannot read topic %s", topic);
 }

@@ -96,8 +96,8 @@ oriel_status changelog_begin_replay(changelog *c, uint64_t history, oriel_error 
     c->offset = MAX(c->offset, range.start);
     c->end_offset = range.end;
     if (c->offset >= c->end_offset) return ORIEL_OK;
-    return partition_reader_open(c->place->fetcher, j->changelog->name, c->partition, c->offset,
-                                 &c->reader, err);
+    return fetcher_read(c->place->fetcher, j->changelog->name, c->partition, c->offset, &c->reader,
+                        err);
 }
 
 oriel_status changelog_replay(changelog *c, bool *has_worked, oriel_error *err) {

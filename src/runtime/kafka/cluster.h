@@ -54,6 +54,8 @@ oriel_status cluster_report(cluster *c, oriel_error *err);
 uint64_t unique_number(void);
 
 /* topics.c */
+/* How to make the topic of a stream or table. */
+topic_recipe topic_recipe_for(const source_def *source, int default_partitions);
 /* Finds the topic of every stream and table, and creates those that the script may. */
 oriel_status topics_prepare(cluster *c, oriel_error *err);
 /* One that topics_prepare or topic_ensure has seen. */

@@ -24,15 +24,19 @@ static oriel_status check_position(inlet *in, cluster *c, oriel_error *err) {
     return ORIEL_OK;
 }
 
+oriel_status inlet_prepare(inlet *in, const bool *wanted, cpu_features cpu, arena *a,
+                           oriel_error *err) {
+    in->promised_ms = in->source ? INT64_MAX : INT64_MIN;
+    return in->source ? record_decoder_new(&in->source->format, wanted, cpu, &in->decoder, err)
+                      : row_shape_init(&in->shape, in->node, a, err);
+}
+
 oriel_status inlet_open(inlet *in, cluster *c, fetcher *f, const bool *wanted, arena *a,
                         oriel_error *err) {
-    in->promised_ms = in->source ? INT64_MAX : INT64_MIN;
-    TRY(in->source ? record_decoder_new(&in->source->format, wanted, c->engine->options.cpu,
-                                        &in->decoder, err)
-                   : row_shape_init(&in->shape, in->node, a, err));
+    TRY(inlet_prepare(in, wanted, c->engine->options.cpu, a, err));
     TRY(check_position(in, c, err));
     if (inlet_has_ended(in)) return ORIEL_OK;
-    return partition_reader_open(f, in->topic->name, in->partition, in->position, &in->reader, err);
+    return fetcher_read(f, in->topic->name, in->partition, in->position, &in->reader, err);
 }
 
 void inlet_close(inlet *in) {

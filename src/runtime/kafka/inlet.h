@@ -29,8 +29,11 @@ typedef struct inlet {
     int64_t promised_ms; /* Nothing earlier is on its way from other stages; or INT64_MAX. */
 } inlet;
 
-/* `wanted` marks the columns of a source to decode. Records that the broker has deleted since the
- * position was committed get a warning. */
+/* Readies all but the reader. `wanted` marks the columns of a source to decode. */
+oriel_status inlet_prepare(inlet *in, const bool *wanted, cpu_features cpu, arena *a,
+                           oriel_error *err);
+/* The same, with a reader from Kafka. Records that the broker has deleted since the position was
+ * committed get a warning. */
 oriel_status inlet_open(inlet *in, cluster *c, fetcher *f, const bool *wanted, arena *a,
                         oriel_error *err);
 void inlet_close(inlet *in);

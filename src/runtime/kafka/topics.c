@@ -28,7 +28,7 @@ oriel_status topic_ensure(cluster *c, const topic_recipe *recipe, broker_topic *
     return APPEND(&c->arena, c->topics, c->topic_count, *out, err);
 }
 
-static topic_recipe recipe_for(const source_def *source, int default_partitions) {
+topic_recipe topic_recipe_for(const source_def *source, int default_partitions) {
     const schema *s = &source->format.schema;
     const topic_request *stated = &source->stated;
     topic_recipe recipe = {
@@ -47,7 +47,7 @@ static topic_recipe recipe_for(const source_def *source, int default_partitions)
 
 static oriel_status prepare(cluster *c, const source_def *source, int default_partitions,
                             oriel_error *err) {
-    topic_recipe recipe = recipe_for(source, default_partitions);
+    topic_recipe recipe = topic_recipe_for(source, default_partitions);
     broker_topic *t;
     TRY(topic_ensure(c, &recipe, &t, err));
     if (!t && source->is_plain)

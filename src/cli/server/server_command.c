@@ -1,0 +1,8 @@
+/* server_command.c - `oriel server` */
+#include "cli/cli.h"
+#include "cli/server/commands.h"
+
+int server_command(UNUSED int argc, UNUSED char **argv) {
+    print_diagnostic(SEVERITY_ERROR, NULL, NO_POS, "this command is not built yet");
+    return EXIT_CODE_USAGE;
+}
