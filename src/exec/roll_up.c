@@ -150,6 +150,7 @@ static oriel_status roll_up_open(op *self, oriel_error *err) {
         .release = release_group,
         .deadline_of = timer_shelf_deadline_of,
         .forget_deadlines = timer_shelf_forget_deadlines,
+        .count_windows = shelf_one_window,
     };
     roll_up *r = (roll_up *)self;
     r->name = buffer_in(self->lasting);

@@ -92,6 +92,10 @@ static void forget_deadlines(shelf *s) {
     due_list_release(&k->due);
 }
 
+static size_t count_windows(UNUSED const shelf *s, const void *state) {
+    return rolling_count(&((const rolling_key *)state)->range);
+}
+
 oriel_status rolling_keys_open(op *self, const rolling_kind *kind, oriel_error *err) {
     static const shelf_class class = {
         .save = save_key,
@@ -99,6 +103,7 @@ oriel_status rolling_keys_open(op *self, const rolling_kind *kind, oriel_error *
         .release = release_key,
         .deadline_of = deadline_of,
         .forget_deadlines = forget_deadlines,
+        .count_windows = count_windows,
     };
     rolling_keys *k = (rolling_keys *)self;
     TRY(aggregator_open(self, close_due, err));

@@ -137,6 +137,10 @@ static void release_key(const shelf *s, void *state) {
     partials_release(&((session_key *)state)->sessions, timed_keys_layout(s));
 }
 
+static size_t count_windows(UNUSED const shelf *s, const void *state) {
+    return timeline_count(&((const session_key *)state)->sessions);
+}
+
 static oriel_status session_open(op *self, oriel_error *err) {
     static const shelf_class class = {
         .save = save_key,
@@ -144,6 +148,7 @@ static oriel_status session_open(op *self, oriel_error *err) {
         .release = release_key,
         .deadline_of = timer_shelf_deadline_of,
         .forget_deadlines = timer_shelf_forget_deadlines,
+        .count_windows = count_windows,
     };
     return timed_keys_open(self, close_oldest, &class, sizeof(session_key), err);
 }

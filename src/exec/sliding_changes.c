@@ -162,6 +162,13 @@ static void release_key(const shelf *s, void *payload) {
     partials_release(&state->windows, timed_keys_layout(s));
 }
 
+/* Those that have closed stay until the key is next visited. */
+static size_t count_windows(const shelf *s, const void *payload) {
+    const aggregator *a = &CONTAINER_OF(s, const timed_keys, states)->base;
+    const timeline *windows = &((const sliding_key *)payload)->windows;
+    return timeline_count_from(windows, timeline_seek(windows, first_open_start_ms(a)));
+}
+
 static oriel_status sliding_changes_open(op *self, oriel_error *err) {
     static const shelf_class class = {
         .save = save_key,
@@ -169,6 +176,7 @@ static oriel_status sliding_changes_open(op *self, oriel_error *err) {
         .release = release_key,
         .deadline_of = timer_shelf_deadline_of,
         .forget_deadlines = timer_shelf_forget_deadlines,
+        .count_windows = count_windows,
     };
     return timed_keys_open(self, expire, &class, sizeof(sliding_key), err);
 }

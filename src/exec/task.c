@@ -52,6 +52,7 @@ static oriel_status add_op(task *t, const op_class *class, const plan_node *node
     *self = (op){
         .class = class, .node = node, .context = &t->context, .next = next, .lasting = &t->arena};
     self->keeper.seed = t->context.options.seed;
+    self->keeper.is_weighed = t->context.options.weighs_state;
     t->ops[t->op_count++] = self;
     return class->open ? class->open(self, err) : ORIEL_OK;
 }
@@ -190,6 +191,16 @@ int64_t task_latest_ms(const task *t) {
 
 int64_t task_given_ms(const task *t) {
     return t->given_ms;
+}
+
+task_size task_measure(const task *t) {
+    task_size size = {0};
+    for (size_t i = 0; i < t->op_count; i++) {
+        const keeper *k = &t->ops[i]->keeper;
+        size.open_windows += keeper_count_windows(k);
+        size.state_bytes += (uint64_t)MAX(k->meter.bytes, 0);
+    }
+    return size;
 }
 
 const time_jump *task_worst_jump(const task *t) {

@@ -26,7 +26,8 @@ typedef struct task_options {
     task_counts *counts;
     /* Whether task_advance_time and task_given_ms are wanted, even if the plan does not ask. */
     bool tracks_time;
-    bool takes_time; /* The same, but task_given_ms need be right only after task_advance_time. */
+    bool takes_time;   /* The same, but task_given_ms need be right only after task_advance_time. */
+    bool weighs_state; /* Its bytes are counted for task_measure, even with no memory limit. */
     /* Told the first time that each expression fails on a row, with the sink's context. */
     oriel_status (*on_row_error)(void *context, const expr *where, const char *cause,
                                  oriel_error *err);
@@ -56,6 +57,20 @@ int64_t task_latest_ms(const task *t);
 /* How far the time of its output has got since it was made, or -1. It needs a plan with an idle
  * timeout, or `tracks_time`. For a windowed table, this is a window_promise_ms. */
 int64_t task_given_ms(const task *t);
+
+/* A window is one key's window in an aggregate; joins and kept tables have only bytes. Under EMIT
+ * FINAL, windows that overlap are put together only as they close, so what is counted is what they
+ * are made from: each pane of a hopping window, and each timestamp of a sliding one.
+ *
+ * The count includes evicted keys. It is exact for tumbling windows, and for the others while all
+ * keys are in memory and there are at most MOST_KEYS_MEASURED; else it is scaled up from those. */
+typedef struct task_size {
+    uint64_t open_windows;
+    uint64_t state_bytes; /* In memory. It needs a memory limit or `weighs_state`, and is else 0. */
+} task_size;
+
+/* Between steps. */
+task_size task_measure(const task *t);
 
 /* The jump that has made most of its records late. */
 const time_jump *task_worst_jump(const task *t);

@@ -102,11 +102,7 @@ static oriel_status restore_op(op *self, task_storage storage, oriel_error *err)
     if (in.rest.data && self->class->load) self->class->load(self, &in);
     if (in.rest.size && self->jumps) jump_watch_load(self->jumps, &in);
     TRY(wire_check_end(&in, err));
-
-    meter *previous = meter_switch(storage.memory_limit ? &self->keeper.meter : NULL);
-    oriel_status status = keeper_restore(&self->keeper, &storage, err);
-    meter_switch(previous);
-    return status;
+    return keeper_restore(&self->keeper, &storage, err);
 }
 
 static oriel_status save_op(op *self, oriel_error *err) {

@@ -134,6 +134,7 @@ static oriel_status window_tables_open(op *self, oriel_error *err) {
         .release = release_group,
         .deadline_of = deadline_of,
         .forget_deadlines = forget_deadlines,
+        .count_windows = shelf_one_window,
     };
     window_tables *w = (window_tables *)self;
     TRY(aggregator_open(self, close_due, err));

@@ -47,6 +47,7 @@ typedef struct engine_options {
     bool has_manual_clock;     /* Only engine_advance_clock makes time pass for engine_tick. */
     bool starts_clock_at_zero; /* And then nothing else sets the time of day either. */
     bool takes_time;           /* It may be given engine_advance_time. */
+    bool weighs_state;         /* As in task_options. */
     int default_partitions; /* Of a topic whose statement gives none; 0 agrees with any number. */
     const engine_storage *storage; /* Or NULL. It must last for as long as the engine works. */
     void *context;                 /* Passed to the callbacks, which are optional. */
@@ -203,6 +204,8 @@ typedef struct query_info {
 /* Queries in the order of their statements; NULL past the last. */
 query *engine_query(const engine *e, size_t index);
 query_info query_describe(const query *q);
+/* Between rounds. Zero if it has stopped, or is on a broker. */
+task_size query_measure(const query *q);
 
 typedef struct engine_counts {
     uint64_t records_read;       /* From files, INSERT VALUES and engine_queue. */

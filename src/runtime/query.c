@@ -118,6 +118,7 @@ oriel_status query_renew_task(query *q, oriel_error *err) {
                             .counts = &q->counts,
                             .tracks_time = query_follows_broker(q),
                             .takes_time = e->options.takes_time,
+                            .weighs_state = e->options.weighs_state,
                             .describe_cause = describe_cause,
                             .on_row_error = announce_row_error,
                             .observer = q->observer};
@@ -276,4 +277,8 @@ query_info query_describe(const query *q) {
     info.row_errors = q->counts.row_errors;
     if (q->task) info.jump = *task_worst_jump(q->task);
     return info;
+}
+
+task_size query_measure(const query *q) {
+    return q->task ? task_measure(q->task) : (task_size){0};
 }

@@ -5,8 +5,13 @@
 
 oriel_status keeper_restore(keeper *k, const task_storage *storage, oriel_error *err) {
     k->storage = *storage;
-    for (shelf *s = k->shelves; s; s = s->next) TRY(shelf_restore(s, err));
-    return ORIEL_OK;
+    k->is_weighed |= storage->memory_limit != 0;
+    meter *previous = meter_switch(keeper_meter(k));
+    oriel_status status = ORIEL_OK;
+    for (shelf *s = k->shelves; s && status == ORIEL_OK; s = s->next)
+        status = shelf_restore(s, err);
+    meter_switch(previous);
+    return status;
 }
 
 oriel_status keeper_save(keeper *k, oriel_error *err) {
@@ -17,6 +22,12 @@ oriel_status keeper_save(keeper *k, oriel_error *err) {
 oriel_status keeper_evict(keeper *k, oriel_error *err) {
     for (shelf *s = k->shelves; s; s = s->next) TRY(shelf_evict(s, err));
     return ORIEL_OK;
+}
+
+uint64_t keeper_count_windows(const keeper *k) {
+    uint64_t count = 0;
+    for (const shelf *s = k->shelves; s; s = s->next) count += shelf_count_windows(s);
+    return count;
 }
 
 void keeper_release(keeper *k) {

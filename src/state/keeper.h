@@ -17,17 +17,18 @@ typedef struct keeper {
     uint64_t seed;  /* Of the keys' hashes. */
     task_storage storage;
     meter meter;
+    bool is_weighed;           /* The meter counts. It does so whenever there is a limit. */
     buffer name, record, body; /* Room for one key on its way. */
     arena scratch;
 } keeper;
 
 /* What to make current while the operator works. */
 static inline meter *keeper_meter(keeper *k) {
-    return k->storage.memory_limit ? &k->meter : NULL;
+    return k->is_weighed ? &k->meter : NULL;
 }
 
 static inline bool keeper_is_full(const keeper *k) {
-    return UNLIKELY(k->meter.bytes > (int64_t)k->storage.memory_limit);
+    return UNLIKELY(k->meter.bytes > (int64_t)k->storage.memory_limit) && k->storage.memory_limit;
 }
 
 /* Takes up what is stored, into memory for as long as there is room. It borrows the prefix. */
@@ -38,5 +39,7 @@ oriel_status keeper_save(keeper *k, oriel_error *err);
 
 /* Saves, and then frees every key. No pointer into the state survives this. */
 oriel_status keeper_evict(keeper *k, oriel_error *err);
+
+uint64_t keeper_count_windows(const keeper *k);
 
 void keeper_release(keeper *k);

@@ -64,6 +64,11 @@ static inline bool rolling_is_empty(const rolling *r) {
     return !rolling_has_range(r) && timeline_is_empty(&r->pending);
 }
 
+/* How many partial aggregates it holds, in the range or pending. */
+static inline size_t rolling_count(const rolling *r) {
+    return r->count - r->head + r->stragglers.count + timeline_count(&r->pending);
+}
+
 /* The oldest time in the range, or INT64_MAX. */
 static inline int64_t rolling_oldest_ms(const rolling *r, const accumulator_layout *layout) {
     int64_t taken_ms = r->head < r->count ? rolling_taken(r, layout, r->head)->time_ms : INT64_MAX;

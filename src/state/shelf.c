@@ -91,6 +91,28 @@ oriel_status shelf_remove_first_window(shelf *s, oriel_error *err) {
     return ORIEL_OK;
 }
 
+size_t shelf_one_window(UNUSED const shelf *s, UNUSED const void *payload) {
+    return 1;
+}
+
+static uint64_t count_keys(const shelf *s) {
+    uint64_t count = s->table.count + s->asleep_count;
+    const shelf_window *window;
+    FOR_EACH_ENTRY_FROM (&s->windows, TIMELINE_START, window) count += window->table.count;
+    return count;
+}
+
+uint64_t shelf_count_windows(const shelf *s) {
+    if (!s->class->count_windows) return 0;
+    uint64_t keys_seen = 0, windows_seen = 0;
+    const void *payload;
+    FOR_EACH_PAYLOAD (&s->table, payload) {
+        windows_seen += s->class->count_windows(s, payload);
+        if (++keys_seen == MOST_KEYS_MEASURED) break;
+    }
+    return keys_seen ? count_keys(s) * windows_seen / keys_seen : count_keys(s);
+}
+
 void shelf_empty(shelf *s) {
     if (s->class->forget_deadlines) s->class->forget_deadlines(s);
     empty_table(s, &s->table);

@@ -24,6 +24,9 @@ typedef struct shelf_class {
     deadline (*deadline_of)(const shelf *s, const void *payload);
     /* Every key is leaving memory: frees whatever else points to them. */
     void (*forget_deadlines)(shelf *s);
+
+    /* For an aggregate's windows: how many of them a payload holds open. */
+    size_t (*count_windows)(const shelf *s, const void *payload);
 } shelf_class;
 
 typedef struct shelf_window {
@@ -100,6 +103,15 @@ static inline shelf_window *shelf_window_at(shelf *s, int64_t start_ms) {
 
 /* Removes the oldest window, with those of its keys that are awake. */
 oriel_status shelf_remove_first_window(shelf *s, oriel_error *err);
+
+enum { MOST_KEYS_MEASURED = 1024 };
+
+/* A `count_windows` for a payload that is itself one window. */
+size_t shelf_one_window(const shelf *s, const void *payload);
+
+/* The open windows of all keys, awake or not: scaled up from the first MOST_KEYS_MEASURED that are
+ * awake, which the order of their hashes makes a fair sample. */
+uint64_t shelf_count_windows(const shelf *s);
 
 /* When the first key that is asleep may be due, or INT64_MAX. */
 static inline int64_t shelf_next_due_ms(const shelf *s) {

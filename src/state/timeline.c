@@ -41,11 +41,12 @@ timeline_cursor timeline_seek(const timeline *t, int64_t time) {
     return (timeline_cursor){index, first - block->head};
 }
 
-size_t timeline_count(const timeline *t) {
+size_t timeline_count_from(const timeline *t, timeline_cursor from) {
     const timeline_block *blocks = timeline_blocks(t);
     size_t count = 0;
-    for (uint32_t i = 0; i < t->block_count; i++) count += (size_t)(blocks[i].end - blocks[i].head);
-    return count;
+    for (uint32_t i = from.block; i < t->block_count; i++)
+        count += (size_t)(blocks[i].end - blocks[i].head);
+    return count - from.index;
 }
 
 static void free_entries(const timeline_block *block) {

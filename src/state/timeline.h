@@ -103,7 +103,11 @@ static inline void *timeline_near_start(const timeline *t, size_t places) {
 #define FOR_EACH_ENTRY_FROM(t, from, entry) \
     for (timeline_cursor at_ = (from); ((entry) = timeline_at(t, at_)); at_ = timeline_next(t, at_))
 
-size_t timeline_count(const timeline *t);
+size_t timeline_count_from(const timeline *t, timeline_cursor from);
+
+static inline size_t timeline_count(const timeline *t) {
+    return timeline_count_from(t, TIMELINE_START);
+}
 
 /* Frees the blocks, but not what the entries point to. */
 void timeline_release(timeline *t);

@@ -73,6 +73,7 @@ static oriel_status open_task(stage_run *s, const task_storage *storage, oriel_e
                             .late_sink = {outlet_write, s->late_outlet},
                             .counts = &s->place->tally.tasks,
                             .tracks_time = j->notes_progress || j->plan->follows_writers,
+                            .weighs_state = j->cluster->engine->options.weighs_state,
                             .on_row_error = announce_row_error,
                             .describe_cause = describe_cause};
     TRY(task_new(j->plan, &options, &s->task, err));
