@@ -15,15 +15,15 @@
 #define VARIABLE_PREFIX "ORIEL_"
 
 typedef struct loader {
-    engine *engine;
-    arena arena;
+    catalog *catalog;
+    arena *arena; /* The catalog's. */
     oriel_error *err;
 } loader;
 
 /* `origin` says where the setting was written. */
 static oriel_status put(loader *l, const char *origin, named_text given) {
     bool is_text = utf8_is_valid(slice_of(given.name)) && utf8_is_valid(slice_of(given.text));
-    oriel_status status = is_text ? engine_configure(l->engine, given.name, given.text, l->err)
+    oriel_status status = is_text ? setting_put_default(l->catalog, given.name, given.text, l->err)
                                   : fail(l->err, ORIEL_MISUSE, "a setting must be UTF-8");
     if (status != ORIEL_OK) error_prefix(l->err, "%s", origin);
     return status == ORIEL_INVALID_SQL ? ORIEL_MISUSE : status;
@@ -52,13 +52,13 @@ static oriel_status put_entry(loader *l, const char *origin, named_text entry) {
 }
 
 static oriel_status load_file(loader *l, const char *path) {
-    buffer text = buffer_in(&l->arena);
+    buffer text = buffer_in(l->arena);
     TRY(read_whole_file(path, &text, l->err));
-    properties_file file = {.rest = buffer_slice(&text), .arena = &l->arena};
+    properties_file file = {.rest = buffer_slice(&text), .arena = l->arena};
     for (;;) {
         named_text entry;
         oriel_status status = properties_file_next(&file, &entry, l->err);
-        const char *origin = arena_printf(&l->arena, "%s:%zu", path, file.line);
+        const char *origin = arena_printf(l->arena, "%s:%zu", path, file.line);
         if (!origin) return fail_nomem(l->err);
         if (status != ORIEL_OK) error_prefix(l->err, "%s", origin);
         if (status != ORIEL_OK || !entry.name) return status;
@@ -69,8 +69,8 @@ static oriel_status load_file(loader *l, const char *path) {
 static oriel_status split(loader *l, const char *assignment, named_text *out) {
     const char *equals = strchr(assignment, '=');
     if (!equals) return fail(l->err, ORIEL_MISUSE, "a setting must be given as NAME=VALUE");
-    *out = (named_text){arena_text(&l->arena, slice_between(assignment, equals)), equals + 1};
-    return arena_check(&l->arena, l->err);
+    *out = (named_text){arena_text(l->arena, slice_between(assignment, equals)), equals + 1};
+    return arena_check(l->arena, l->err);
 }
 
 /* Whether a variable's name spells a setting's, in which '_' may stand for itself. */
@@ -92,32 +92,49 @@ static const char *name_of_variable(arena *a, const char *variable) {
 static oriel_status load_variable(loader *l, const char *assignment) {
     named_text variable;
     TRY(split(l, assignment, &variable));
-    const char *name = name_of_variable(&l->arena, variable.name);
+    const char *name = name_of_variable(l->arena, variable.name);
     if (!name) return fail_nomem(l->err);
     bool is_ours =
         setting_exists(name) || setting_nearest(name) || slice_starts_with(slice_of(name), "ksql.");
     return is_ours ? put_or_warn(l, variable.name, (named_text){name, variable.text}) : ORIEL_OK;
 }
 
-static oriel_status load_all(loader *l, const run_options *options) {
-    if (options->config_path) TRY(load_file(l, options->config_path));
+static oriel_status load_all(loader *l, const char *config_path, const text_list *properties,
+                             const char *broker) {
+    if (config_path) TRY(load_file(l, config_path));
     for (char **variable = environ; *variable; variable++)
         if (slice_starts_with(slice_of(*variable), VARIABLE_PREFIX))
             TRY(load_variable(l, *variable));
-    for (size_t i = 0; i < options->properties.count; i++) {
+    for (size_t i = 0; i < properties->count; i++) {
         named_text given;
-        TRY(split(l, options->properties.items[i], &given));
+        TRY(split(l, properties->items[i], &given));
         TRY(put(l, "-X", given));
     }
-    if (options->broker) TRY(put(l, "--broker", (named_text){SETTING_BROKERS, options->broker}));
-    if (!options->threads || !settings_text(&engine_catalog(l->engine)->settings, SETTING_BROKERS))
-        return ORIEL_OK;
-    return put(l, "--threads", (named_text){SETTING_STREAM_THREADS, options->threads});
+    return broker ? put(l, "--broker", (named_text){SETTING_BROKERS, broker}) : ORIEL_OK;
+}
+
+static oriel_status configure(loader *l, engine *e, const run_options *options) {
+    const settings *all = &l->catalog->settings;
+    TRY(load_all(l, options->config_path, &options->properties, options->broker));
+    if (options->threads && settings_text(all, SETTING_BROKERS))
+        TRY(put(l, "--threads", (named_text){SETTING_STREAM_THREADS, options->threads}));
+    for (size_t i = 0; i < all->count; i++)
+        TRY(engine_configure(e, all->items[i].name, all->items[i].text, l->err));
+    return ORIEL_OK;
 }
 
 oriel_status config_load(engine *e, const run_options *options, oriel_error *err) {
-    loader l = {.engine = e, .err = err};
-    oriel_status status = load_all(&l, options);
-    arena_release(&l.arena);
+    arena scratch = {0};
+    loader l = {&(catalog){.arena = &scratch}, &scratch, err};
+    oriel_status status = configure(&l, e, options);
+    arena_release(&scratch);
     return status;
+}
+
+oriel_status server_settings_load(const char *config_path, const text_list *properties,
+                                  const char *broker, arena *a, settings *out, oriel_error *err) {
+    loader l = {&(catalog){.arena = a}, a, err};
+    TRY(load_all(&l, config_path, properties, broker));
+    *out = l.catalog->settings;
+    return ORIEL_OK;
 }

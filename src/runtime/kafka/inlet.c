@@ -87,7 +87,7 @@ static void update_position(inlet *in) {
                                       : in->fetched.offsets[in->next];
 }
 
-oriel_status inlet_fill(inlet *in, oriel_error *err) {
+oriel_status inlet_fetch(inlet *in, oriel_error *err) {
     if (!inlet_is_empty(in) || inlet_has_ended(in)) return ORIEL_OK;
     fetched *got = &in->fetched;
     arena_reset(&in->arena);
@@ -99,7 +99,13 @@ oriel_status inlet_fill(inlet *in, oriel_error *err) {
         in->idle_since_ms = 0;
     else if (in->idle_since_ms == 0)
         in->idle_since_ms = monotonic_ms();
-    if (got->count == 0) return ORIEL_OK;
+    return ORIEL_OK;
+}
+
+oriel_status inlet_fill(inlet *in, oriel_error *err) {
+    if (!inlet_is_empty(in)) return ORIEL_OK;
+    TRY(inlet_fetch(in, err));
+    if (inlet_is_empty(in)) return ORIEL_OK;
     return in->source ? decode_source(in, err) : decode_exchanged(in, err);
 }
 
@@ -141,5 +147,11 @@ void inlet_pass(inlet *in) {
     if (in->first == in->next) return;
     in->rows_passed += inlet_rows(in).row_count;
     in->first = in->next;
+    update_position(in);
+}
+
+void inlet_pass_all(inlet *in) {
+    if (inlet_is_empty(in)) return;
+    in->first = in->next = in->fetched.count;
     update_position(in);
 }

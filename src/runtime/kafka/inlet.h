@@ -40,6 +40,9 @@ void inlet_close(inlet *in);
 
 /* Fetches more if all records are passed. */
 oriel_status inlet_fill(inlet *in, oriel_error *err);
+/* The same with no decoding, for an inlet that is merged with no other. inlet_pass_all follows. */
+oriel_status inlet_fetch(inlet *in, oriel_error *err);
+void inlet_pass_all(inlet *in);
 
 static inline bool inlet_is_empty(const inlet *in) {
     return in->next == in->fetched.count;
