@@ -4,8 +4,10 @@
 #include <stddef.h>
 
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+#ifndef MIN /* <sys/param.h>, which libuv includes, has the same two. */
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+#endif
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define ROUND_UP(size, unit) (((size) + (unit)-1) / (unit) * (unit))
 #define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
