@@ -31,11 +31,12 @@ static void append_long(const void *style, const template_slot *slot, value v, b
     if (needs_quotes(style, slot, slice_skip(buffer_slice(out), start))) csv_quote_from(out, start);
 }
 
-static void write_payload(const payload_writer *base, value *const *columns, size_t row,
-                          buffer *out) {
+static oriel_status write_payload(const payload_writer *base, value *const *columns, size_t row,
+                                  buffer *out, UNUSED oriel_error *err) {
     const delimited_writer *w = (const delimited_writer *)base;
     row_template_write(&w->layout, (value_spelling){write_short, append_long}, w, columns, row,
                        slice_of(""), out);
+    return ORIEL_OK;
 }
 
 oriel_status delimited_new_writer(const payload_shape *shape, arena *a, payload_writer **out,

@@ -129,8 +129,12 @@ oriel_status payload_shape_of(const record_format *format, column_role role, are
     *shape = (payload_shape){
         .fields = fields,
         .field_count = count,
-        .is_wrapped = payload->format->can_wrap && (count != 1 || wraps_one),
+        .is_wrapped =
+            payload->format->must_wrap || (payload->format->can_wrap && (count != 1 || wraps_one)),
         .delimiter = (char)(payload->delimiter ? payload->delimiter : ','),
+        .options = payload->options,
+        .schema = payload->schema,
+        .registry = format->registry,
     };
     return ORIEL_OK;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/cpu.h"
+#include "base/json.h"
 #include "format/record.h"
 
 /* The columns of one payload, and how they are laid out. */
@@ -16,10 +17,15 @@ typedef struct payload_shape {
     bool is_line;
     /* A CSV header gave the fields. Those of TYPE_NULL are ignored, and "" is not NULL. */
     bool has_header;
+    /* These three are the record_format's own. */
+    schema_options options;
+    topic_schema schema;
+    schema_registry *registry;
 } payload_shape;
 
 typedef struct payload_reader payload_reader;
 typedef struct payload_writer payload_writer;
+typedef struct schema_language schema_language;
 
 /* Payloads to read, and where the results go. Arrays are indexed by place, as in a batch. */
 typedef struct payload_batch {
@@ -32,6 +38,9 @@ typedef struct payload_batch {
     const char **problems;
     bool has_problems;
     arena *scratch; /* The caller checks whether it ran out. */
+    /* For a failure that is no payload's fault, such as a registry that is down. */
+    oriel_status status;
+    oriel_error *err;
 } payload_batch;
 
 /* Gives up on a place. If it already has a problem, that one stands. */
@@ -47,13 +56,17 @@ struct payload_reader {
 
 /* The head of each format's own writer. */
 struct payload_writer {
-    /* `columns` has one column for each field. */
-    void (*write)(const payload_writer *writer, value *const *columns, size_t row, buffer *out);
+    /* `columns` has one column for each field. A row that the format cannot hold, such as a NULL
+     * where a schema allows none, is ORIEL_BAD_DATA. The caller checks the buffer. */
+    oriel_status (*write)(const payload_writer *writer, value *const *columns, size_t row,
+                          buffer *out, oriel_error *err);
 };
 
 struct format_class {
     const char *name;
-    bool can_wrap, takes_delimiter;
+    bool can_wrap, must_wrap;
+    bool takes_delimiter, takes_full_name, takes_null_notation;
+    const schema_language *language; /* If each payload names a schema in a registry. */
     /* ORIEL_INVALID_SQL unless the format can hold these columns. */
     oriel_status (*check)(const payload_shape *shape, oriel_error *err);
     /* Readers and writers live in `a` and borrow the shape. `wanted` has a mark for each field. */
@@ -61,6 +74,12 @@ struct format_class {
                                arena *a, payload_reader **out, oriel_error *err);
     oriel_status (*new_writer)(const payload_shape *shape, arena *a, payload_writer **out,
                                oriel_error *err);
+    /* For a binary format: between a payload and the JSON that stands for it in record_json.h.
+     * Each appends to `out`. What does not fit is ORIEL_BAD_DATA. */
+    oriel_status (*to_json)(const payload_shape *shape, slice payload, buffer *out,
+                            oriel_error *err);
+    oriel_status (*from_json)(const payload_shape *shape, const json *document, buffer *out,
+                              oriel_error *err);
 };
 
 /* NONE has neither reader nor writer. */

@@ -131,10 +131,11 @@ typedef struct json_writer {
     slice ending;
 } json_writer;
 
-static void write_payload(const payload_writer *base, value *const *columns, size_t row,
-                          buffer *out) {
+static oriel_status write_payload(const payload_writer *base, value *const *columns, size_t row,
+                                  buffer *out, UNUSED oriel_error *err) {
     const json_writer *w = (const json_writer *)base;
     json_template_write(&w->layout, TIMES_AS_NUMBERS, columns, row, w->ending, out);
+    return ORIEL_OK;
 }
 
 oriel_status json_new_writer(const payload_shape *shape, arena *a, payload_writer **out,

@@ -28,9 +28,10 @@ void kafka_append_value(buffer *out, value v) {
     }
 }
 
-static void write_payload(UNUSED const payload_writer *writer, value *const *columns, size_t row,
-                          buffer *out) {
+static oriel_status write_payload(UNUSED const payload_writer *writer, value *const *columns,
+                                  size_t row, buffer *out, UNUSED oriel_error *err) {
     kafka_append_value(out, columns[0][row]);
+    return ORIEL_OK;
 }
 
 oriel_status kafka_new_writer(UNUSED const payload_shape *shape, arena *a, payload_writer **out,

@@ -3,6 +3,7 @@
 
 #include "data/batch.h"
 #include "data/schema.h"
+#include "format/registry.h"
 
 /* Decoders read in whole words and vectors. So a payload given to one is followed by a newline,
  * and this many bytes from its end can be read. */
@@ -28,17 +29,39 @@ typedef struct format_class format_class;
 
 typedef enum wrapping { WRAP_DEFAULT, WRAP_YES, WRAP_NO } wrapping;
 
+typedef enum null_notation { NULL_AS_DEFAULT, NULL_AS_OPTIONAL, NULL_AS_WRAPPER } null_notation;
+
+/* What a statement says of the schema of a key or a value. */
+typedef struct schema_options {
+    const char *full_name; /* Of the record or message, or NULL for ksqlDB's own choice. */
+    null_notation nulls;   /* Protobuf's NULLABLE_REPRESENTATION. */
+    const char *key_of;    /* For a key, the name of its stream or table; else NULL. */
+} schema_options;
+
+/* A schema as its language has parsed it, with its references. It is read-only, for any thread. */
+typedef struct parsed_schema parsed_schema;
+
+/* The schema that a topic's keys or values had when their stream or table was defined. */
+typedef struct topic_schema {
+    const char *subject;
+    const schema_text *text; /* NULL if the format has no schemas, or the payload no columns. */
+    const parsed_schema *parsed;
+} topic_schema;
+
 /* The format of a key or of a value. */
 typedef struct payload_format {
     const format_class *format;
     char delimiter; /* 0 unless one was asked for. */
     wrapping wrap;  /* WRAP_SINGLE_VALUE */
+    schema_options options;
+    topic_schema schema;
 } payload_format;
 
 /* Everything that fixes the bytes of a stream's or table's records. */
 typedef struct record_format {
     schema schema;
     payload_format key, value;
+    schema_registry *registry; /* For the formats that need one. */
 } record_format;
 
 /* The result of decoding: place i of the batch belongs to input i. */

@@ -67,15 +67,18 @@ void record_encoder_free(record_encoder *encoder) {
     free(encoder);
 }
 
-/* Fills `out` with the row's payload. False if it has none: a bare NULL has no bytes. */
-static bool write_payload(const payload_encoder *p, const batch *rows, size_t row, buffer *out) {
+/* A bare NULL has no bytes. */
+static bool has_payload(const payload_encoder *p, const batch *rows, size_t row) {
     if (!p->writer) return false;
-    for (size_t i = 0; i < p->shape.field_count; i++) p->columns[i] = rows->columns[p->indexes[i]];
     bool is_bare = p->shape.field_count == 1 && !p->shape.is_wrapped;
-    if (is_bare && value_is_null(p->columns[0][row])) return false;
+    return !is_bare || !value_is_null(rows->columns[p->indexes[0]][row]);
+}
+
+static oriel_status write_payload(const payload_encoder *p, const batch *rows, size_t row,
+                                  buffer *out, oriel_error *err) {
+    for (size_t i = 0; i < p->shape.field_count; i++) p->columns[i] = rows->columns[p->indexes[i]];
     out->size = 0;
-    p->writer->write(p->writer, p->columns, row, out);
-    return true;
+    return p->writer->write(p->writer, p->columns, row, out, err);
 }
 
 static void append_window(const schema *s, const batch *rows, size_t row, buffer *key) {
@@ -104,13 +107,16 @@ oriel_status record_encode(record_encoder *encoder, const batch *rows, size_t ro
     *out = (record){.time_ms = rows->times_ms[row]};
     bytes->size = 0;
     if (!(rows->flags[row] & ROW_NO_KEY) &&
-        (encoder->is_keyed_by_window || write_payload(&encoder->key, rows, row, bytes))) {
+        (encoder->is_keyed_by_window || has_payload(&encoder->key, rows, row))) {
+        if (!encoder->is_keyed_by_window) TRY(write_payload(&encoder->key, rows, row, bytes, err));
         if (encoder->schema->window != WINDOW_NONE)
             append_window(encoder->schema, rows, row, bytes);
         TRY(payload_copy(bytes, a, &out->key, err));
     }
-    if (!(rows->flags[row] & ROW_DELETED) && write_payload(&encoder->value, rows, row, bytes))
+    if (!(rows->flags[row] & ROW_DELETED) && has_payload(&encoder->value, rows, row)) {
+        TRY(write_payload(&encoder->value, rows, row, bytes, err));
         TRY(payload_copy(bytes, a, &out->value, err));
+    }
     bool has_headers = rows->headers && rows->headers[row].size > 0;
     return has_headers ? encode_headers(rows->headers[row], a, out, err) : ORIEL_OK;
 }

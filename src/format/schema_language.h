@@ -2,24 +2,11 @@
  * magic byte and no id: framing them is the same for all. Protobuf's begin with their indexes. */
 #pragma once
 
-#include "base/json.h"
 #include "format/format_class.h"
-#include "format/registry.h"
-
-/* A schema as its language has parsed it, with its references. It is read-only, for any thread. */
-typedef struct parsed_schema parsed_schema;
-
-typedef enum null_notation { NULL_AS_DEFAULT, NULL_AS_OPTIONAL, NULL_AS_WRAPPER } null_notation;
-
-/* What a statement says of the schema of a key or a value. */
-typedef struct schema_options {
-    const char *full_name; /* Of the record or message, or NULL for ksqlDB's own choice. */
-    null_notation nulls;   /* Protobuf's NULLABLE_REPRESENTATION. */
-} schema_options;
 
 /* Everything that these make lives in `a`. A schema that is invalid, or that does not suit the
  * columns, is ORIEL_INVALID_SQL. */
-typedef struct schema_language {
+struct schema_language {
     schema_kind kind;
     oriel_status (*parse)(const schema_text *text, arena *a, const parsed_schema **out,
                           oriel_error *err);
@@ -47,6 +34,6 @@ typedef struct schema_language {
     oriel_status (*to_json)(const parsed_schema *s, slice payload, buffer *out, oriel_error *err);
     oriel_status (*from_json)(const parsed_schema *s, const schema_options *options,
                               const json *document, buffer *out, oriel_error *err);
-} schema_language;
+};
 
 extern const schema_language avro_language, json_schema_language, protobuf_language;

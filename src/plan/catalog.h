@@ -76,7 +76,8 @@ typedef struct settings {
 /* A zeroed catalog with an arena is empty. Every list is in the order of definition. */
 typedef struct catalog {
     arena *arena;
-    int default_partitions; /* Of a topic whose statement gives none. */
+    int default_partitions;    /* Of a topic whose statement gives none. */
+    schema_registry *registry; /* Or NULL. */
     const source_def **sources;
     size_t source_count;
     topic_def *topics;

@@ -20,9 +20,10 @@ static const column_def plain_columns[] = {
 source_def plain_source(schema shape) {
     shape.columns = plain_columns;
     shape.column_count = PLAIN_COLUMN_COUNT;
-    return (source_def){.format = {shape, {.format = &kafka_format}, {.format = &kafka_format}},
-                        .time.index = -1,
-                        .is_plain = true};
+    return (source_def){
+        .format = {.schema = shape, .key.format = &kafka_format, .value.format = &kafka_format},
+        .time.index = -1,
+        .is_plain = true};
 }
 
 static binder *binder_of(const chain *c) {

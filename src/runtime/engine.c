@@ -13,7 +13,9 @@ oriel_status engine_new(const engine_options *options, engine **out, oriel_error
     if (!e) return fail_nomem(err);
     e->options = *options;
     if (e->options.batch_rows == 0) e->options.batch_rows = DEFAULT_BATCH_ROWS;
-    e->catalog = (catalog){.arena = &e->arena, .default_partitions = options->default_partitions};
+    e->catalog = (catalog){.arena = &e->arena,
+                           .default_partitions = options->default_partitions,
+                           .registry = options->registry};
     return ORIEL_OK;
 }
 

@@ -50,7 +50,9 @@ typedef struct engine_options {
     bool weighs_state;         /* As in task_options. */
     int default_partitions; /* Of a topic whose statement gives none; 0 agrees with any number. */
     const engine_storage *storage; /* Or NULL. It must last for as long as the engine works. */
-    void *context;                 /* Passed to the callbacks, which are optional. */
+    /* For AVRO, PROTOBUF and JSON_SR, which are refused without one. It must outlive the engine. */
+    schema_registry *registry;
+    void *context; /* Passed to the callbacks, which are optional. */
     void (*on_notice)(void *context, const notice *n);
     /* Gets every record that a query writes to a topic. */
     oriel_status (*on_record)(void *context, const source_def *sink, const record *r,
