@@ -17,7 +17,15 @@
 #define FORMAT_FILE "FORMAT"
 #define NEW_FORMAT_FILE "FORMAT.new"
 #define MARK_FILE "LAST_COMMIT"
-#define FORMAT_PREFIX "Oriel data directory, format "
+#define REGISTRY_FOLDER "registry"
+
+static const struct {
+    const char *format_prefix, *maker;
+} kinds[] = {
+    [DIRECTORY_OF_STATE] = {"Oriel data directory, format ",
+                            "`oriel run`, the library or a server with a broker"},
+    [DIRECTORY_OF_LOG] = {"Oriel server directory, format ", "`oriel server` with no broker"},
+};
 
 enum { DIRECTORY_MODE = 0777, FILE_MODE = 0666, MARK_BYTES = 24, OPEN_DIRECTORIES = 4 };
 
@@ -77,13 +85,17 @@ static oriel_status fail_foreign(const data_directory *d, oriel_error *err) {
 }
 
 /* The root of a file system counts as empty. */
+static bool is_harmless(const data_directory *d, const char *name) {
+    if (d->kind == DIRECTORY_OF_LOG && !strcmp(name, REGISTRY_FOLDER)) return true;
+    return !strcmp(name, ".") || !strcmp(name, "..") || !strcmp(name, "lost+found");
+}
+
 static oriel_status check_empty(const data_directory *d, oriel_error *err) {
     DIR *listing = opendir(d->path);
     if (!listing) return fail_system(d, "read", err);
     bool is_empty = true;
     for (const struct dirent *entry; is_empty && (entry = readdir(listing));)
-        is_empty = !strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..") ||
-                   !strcmp(entry->d_name, "lost+found");
+        is_empty = is_harmless(d, entry->d_name);
     closedir(listing);
     return is_empty ? ORIEL_OK : fail_foreign(d, err);
 }
@@ -91,8 +103,9 @@ static oriel_status check_empty(const data_directory *d, oriel_error *err) {
 static oriel_status write_new_format(const data_directory *d, oriel_error *err) {
     int fd = openat(d->fd, NEW_FORMAT_FILE, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, FILE_MODE);
     if (fd < 0) return fail_system(d, "write to", err);
-    bool is_written = dprintf(fd, FORMAT_PREFIX "%d\n", DATA_DIRECTORY_FORMAT) > 0 &&
-                      fsync(fd) == 0 && fsync(d->fd) == 0;
+    bool is_written =
+        dprintf(fd, "%s%d\n", kinds[d->kind].format_prefix, DATA_DIRECTORY_FORMAT) > 0 &&
+        fsync(fd) == 0 && fsync(d->fd) == 0;
     oriel_status status = is_written ? ORIEL_OK : fail_system(d, "write to", err);
     close(fd);
     return status;
@@ -112,21 +125,30 @@ static oriel_status begin_creation(data_directory *d, oriel_error *err) {
 }
 
 /* Sets *format to 0 if the file says something else. */
-static oriel_status read_format(const data_directory *d, long *format, oriel_error *err) {
+static oriel_status read_format(const data_directory *d, directory_kind *kind, long *format,
+                                oriel_error *err) {
     char text[64] = "", *end = text;
     int fd = openat(d->fd, FORMAT_FILE, O_RDONLY | O_CLOEXEC);
     if (fd < 0) return fail_system(d, "read", err);
     oriel_status status = read(fd, text, sizeof text - 1) < 0 ? fail_system(d, "read", err) : 0;
     close(fd);
-    if (slice_starts_with(slice_of(text), FORMAT_PREFIX))
-        *format = strtol(text + strlen(FORMAT_PREFIX), &end, 10);
+    for (size_t i = 0; i < LENGTH(kinds); i++) {
+        if (!slice_starts_with(slice_of(text), kinds[i].format_prefix)) continue;
+        *kind = (directory_kind)i;
+        *format = strtol(text + strlen(kinds[i].format_prefix), &end, 10);
+    }
     if (*end != '\n') *format = 0;
     return status;
 }
 
 static oriel_status check_format(const data_directory *d, oriel_error *err) {
     long format = 0;
-    TRY(read_format(d, &format, err));
+    directory_kind kind = d->kind;
+    TRY(read_format(d, &kind, &format, err));
+    if (format > 0 && kind != d->kind)
+        return fail(err, ORIEL_MISUSE,
+                    "the data directory %s was made by %s, and is of no use to %s; name another",
+                    d->path, kinds[kind].maker, kinds[d->kind].maker);
     if (format > DATA_DIRECTORY_FORMAT)
         return fail(err, ORIEL_BAD_DATA,
                     "the data directory %s has format %ld, which is newer than the format %d of "
@@ -177,8 +199,9 @@ oriel_status data_directory_establish(data_directory *d, oriel_error *err) {
     return ORIEL_OK;
 }
 
-oriel_status data_directory_open(data_directory *d, const char *path, oriel_error *err) {
-    *d = (data_directory){.fd = -1, .mark_fd = -1};
+oriel_status data_directory_open(data_directory *d, const char *path, directory_kind kind,
+                                 oriel_error *err) {
+    *d = (data_directory){.kind = kind, .fd = -1, .mark_fd = -1};
     if (!path)
         TRY(make_temporary(d, err));
     else if (snprintf(d->path, sizeof d->path, "%s", path) >= PATH_MAX)

@@ -27,17 +27,17 @@ static oriel_status open_with(database *db, rocksdb_options_t *options, oriel_er
     return d->is_new ? data_directory_establish(d, err) : ORIEL_OK;
 }
 
-static oriel_status start(database *db, const char *path, oriel_error *err) {
-    TRY(data_directory_open(&db->directory, path, err));
+static oriel_status start(database *db, const char *path, directory_kind kind, oriel_error *err) {
+    TRY(data_directory_open(&db->directory, path, kind, err));
     rocksdb_options_t *options;
-    TRY(rocks_options_new(db->memory_limit, &options, err));
+    TRY(rocks_options_new(db, &options, err));
     oriel_status status = open_with(db, options, err);
     rocksdb_options_destroy(options);
     return status;
 }
 
-oriel_status database_open(const char *path, size_t memory_limit, database **out,
-                           oriel_error *err) {
+static oriel_status open_kind(const char *path, directory_kind kind, size_t memory_limit,
+                              database **out, oriel_error *err) {
     *out = NULL;
     database *db = calloc(1, sizeof *db);
     if (!db) return fail_nomem(err);
@@ -47,12 +47,21 @@ oriel_status database_open(const char *path, size_t memory_limit, database **out
     for (size_t i = 0; i < WRITE_SAFETIES; i++) db->writing[i] = rocksdb_writeoptions_create();
     rocksdb_writeoptions_disable_WAL(db->writing[WRITE_UNLOGGED], true);
     rocksdb_writeoptions_set_sync(db->writing[WRITE_SYNCED], true);
-    oriel_status status = start(db, path, err);
+    oriel_status status = start(db, path, kind, err);
     if (status == ORIEL_OK)
         *out = db;
     else
         database_close(db);
     return status;
+}
+
+oriel_status database_open(const char *path, size_t memory_limit, database **out,
+                           oriel_error *err) {
+    return open_kind(path, DIRECTORY_OF_STATE, memory_limit, out, err);
+}
+
+oriel_status database_open_for_log(const char *path, database **out, oriel_error *err) {
+    return open_kind(path, DIRECTORY_OF_LOG, 0, out, err);
 }
 
 void database_close(database *db) {

@@ -17,7 +17,12 @@ typedef struct session session;
  * a session over there, erase it. `memory_limit` is for the whole program, in bytes, or 0 for none.
  */
 oriel_status database_open(const char *path, size_t memory_limit, database **out, oriel_error *err);
+/* The same for the directory of a server's embedded log. Neither opens the other's. */
+oriel_status database_open_for_log(const char *path, database **out, oriel_error *err);
 void database_close(database *db); /* Accepts NULL. Its sessions must be closed. */
+
+/* Makes every commit so far survive a loss of power. Other threads may commit meanwhile. */
+oriel_status database_sync(database *db, oriel_error *err);
 
 /* How much of the memory limit is left for tasks' state, after the database's share; 0 for any. */
 size_t database_memory_for_tasks(const database *db);
@@ -32,10 +37,16 @@ state_store *session_notes(session *s);
 
 /* With `sync` the commit also survives a loss of power. */
 oriel_status session_commit(session *s, bool sync, oriel_error *err);
+/* Commits two sessions as one, with no sync. `other` must have erased nothing since its last. */
+oriel_status session_commit_with(session *s, session *other, oriel_error *err);
 
 /* Removes the keys that begin with `prefix`, from both stores. It costs little if the commit comes
  * before the next read; otherwise each key must be recorded for a rollback. */
 oriel_status session_erase(session *s, slice prefix, oriel_error *err);
+
+/* Removes the store's keys from `from` to before `to`, at once and for good, and gives back the
+ * disk that whole files of them take. It is for keys that no commit, old or new, has a use for. */
+oriel_status session_drop_range(session *s, slice from, slice to, oriel_error *err);
 
 /* Removes, at once, every session whose name begins with `prefix`. None of them may be open. */
 oriel_status database_erase_sessions(database *db, const char *prefix, oriel_error *err);

@@ -138,3 +138,25 @@ oriel_status rocks_write(database *db, rocksdb_writebatch_t *batch, write_safety
     TRY(write_batch(db, batch, safety, err));
     return raise_mark(db, mark, err);
 }
+
+oriel_status database_sync(database *db, oriel_error *err) {
+    if (db->directory.is_temporary) return ORIEL_OK;
+    commit_mark mark = rocks_mark(db->rocks);
+    char *complaint = NULL;
+    rocksdb_flush_wal(db->rocks, true, &complaint);
+    TRY(rocks_check(db, complaint, "write to", err));
+    return raise_mark(db, mark, err);
+}
+
+/* Files go outside the order of the log, so the removal is synced first. RocksDB would take a file
+ * that ends with the last key it is given, and that one is to stay. */
+oriel_status rocks_drop_range(database *db, slice from, slice to, oriel_error *err) {
+    rocksdb_writebatch_t *batch = rocksdb_writebatch_create();
+    rocksdb_writebatch_delete_range(batch, from.data, from.size, to.data, to.size);
+    oriel_status status = rocks_write(db, batch, WRITE_SYNCED, err);
+    rocksdb_writebatch_destroy(batch);
+    TRY(status);
+    char *complaint = NULL;
+    rocksdb_delete_file_in_range(db->rocks, from.data, from.size, to.data, to.size - 1, &complaint);
+    return rocks_check(db, complaint, "write to", err);
+}

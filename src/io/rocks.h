@@ -32,7 +32,7 @@ struct database {
 /* rocks_options.c */
 
 /* The caller owns *out. */
-oriel_status rocks_options_new(size_t memory_limit, rocksdb_options_t **out, oriel_error *err);
+oriel_status rocks_options_new(const database *db, rocksdb_options_t **out, oriel_error *err);
 /* The size at which a batch is written without waiting for the commit. */
 size_t rocks_batch_limit_bytes(size_t memory_limit);
 
@@ -51,6 +51,8 @@ oriel_status rocks_scan(database *db, slice prefix, slice from, store_visit_fn *
 oriel_status rocks_add_erasure(rocksdb_writebatch_t *batch, slice prefix, oriel_error *err);
 /* Removes them at once, if there are any. */
 oriel_status rocks_erase(database *db, slice prefix, write_safety safety, oriel_error *err);
+/* As session_drop_range. */
+oriel_status rocks_drop_range(database *db, slice from, slice to, oriel_error *err);
 
 /* Writes the batch atomically, and empties it. */
 oriel_status rocks_write(database *db, rocksdb_writebatch_t *batch, write_safety safety,

@@ -14,6 +14,8 @@ enum {
     MAX_MEMTABLE_BYTES = 64 * MEGABYTE,
     MIN_CACHE_BYTES = 4 * MEGABYTE,
     UNLIMITED_CACHE_BYTES = 8 * MEGABYTE, /* With no limit, state is read once, at the start. */
+    LOG_MEMTABLE_BYTES = 8 * MEGABYTE,
+    REMOVAL_WINDOW_KEYS = 16384,
     MIN_BATCH_BYTES = 64 << 10,
     MAX_BATCH_BYTES = 2 * MEGABYTE,
 };
@@ -21,7 +23,6 @@ enum {
 /* Recovery stops at the first bad record of the log, as it must after a loss of power. The
  * directory's mark says whether that lost a commit. */
 static const char fixed_options[] = "wal_recovery_mode=kPointInTimeRecovery;"
-                                    "track_and_verify_wals_in_manifest=true;"
                                     "avoid_flush_during_shutdown=true;"
                                     "allow_fallocate=false;"
                                     "max_file_opening_threads=1;"
@@ -60,20 +61,31 @@ size_t rocks_batch_limit_bytes(size_t memory_limit) {
     return memory_limit ? clamp(memory_limit / 128, MIN_BATCH_BYTES, MAX_BATCH_BYTES) : SIZE_MAX;
 }
 
-oriel_status rocks_options_new(size_t memory_limit, rocksdb_options_t **out, oriel_error *err) {
+/* Before 7.10, RocksDB may take a log that it has deleted for one that is missing, if it tracks its
+ * logs while they are synced apart from writes. The embedded log does that. */
+oriel_status rocks_options_new(const database *db, rocksdb_options_t **out, oriel_error *err) {
+    size_t memory_limit = db->memory_limit;
     size_t memtable_bytes = MAX_MEMTABLE_BYTES, cache_bytes = UNLIMITED_CACHE_BYTES;
-    if (memory_limit) {
+    bool holds_log = db->directory.kind == DIRECTORY_OF_LOG;
+    if (holds_log) {
+        memtable_bytes = LOG_MEMTABLE_BYTES;
+        cache_bytes = MIN_CACHE_BYTES;
+    } else if (memory_limit) {
         memtable_bytes = clamp(memory_limit / 16, MIN_MEMTABLE_BYTES, MAX_MEMTABLE_BYTES);
         cache_bytes = MAX(memory_limit / 4, MIN_CACHE_BYTES);
     }
     char text[2048], *complaint = NULL;
     snprintf(text, sizeof text,
-             "%s%swrite_buffer_size=%zu;max_bytes_for_level_base=%zu;"
-             "block_based_table_factory={%sblock_cache=%zu}",
-             fixed_options, memory_limit ? memtable_filter_options : "", memtable_bytes,
-             4 * memtable_bytes, table_options, cache_bytes);
+             "%s%strack_and_verify_wals_in_manifest=%s;write_buffer_size=%zu;"
+             "max_bytes_for_level_base=%zu;block_based_table_factory={%sblock_cache=%zu}",
+             fixed_options, memory_limit ? memtable_filter_options : "",
+             holds_log ? "false" : "true", memtable_bytes, 4 * memtable_bytes, table_options,
+             cache_bytes);
     *out = rocksdb_options_create();
     rocksdb_get_options_from_string(*out, text, *out, &complaint);
+    if (holds_log) /* What compacting a topic removes would otherwise slow its readers for long. */
+        rocksdb_options_add_compact_on_deletion_collector_factory(*out, REMOVAL_WINDOW_KEYS,
+                                                                  REMOVAL_WINDOW_KEYS / 2);
     if (!complaint) return ORIEL_OK;
     error_set(err, NO_POS, "this build of RocksDB cannot be used: %s", complaint);
     rocksdb_free(complaint);

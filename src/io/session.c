@@ -1,6 +1,7 @@
 /* session.c - Transactions of any size, out of RocksDB's atomic batches and an undo log.
  *
  * Reads go straight to RocksDB, so what a store has gathered is written before it is read. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "io/change_list.h"
@@ -187,13 +188,34 @@ state_store *session_notes(session *s) {
     return &s->notes.base;
 }
 
+static oriel_status add_commit(session *s, rocksdb_writebatch_t *batch, oriel_error *err) {
+    TRY(change_list_move(&s->store.gathered, batch, err));
+    return s->store.undo ? undo_log_discard(&s->undo, batch, err) : ORIEL_OK;
+}
+
 oriel_status session_commit(session *s, bool sync, oriel_error *err) {
-    TRY(change_list_move(&s->store.gathered, s->store.batch, err));
-    if (s->store.undo) TRY(undo_log_discard(&s->undo, s->store.batch, err));
+    TRY(add_commit(s, s->store.batch, err));
     return rocks_write(s->db, s->store.batch, sync ? WRITE_SYNCED : WRITE_LOGGED, err);
+}
+
+oriel_status session_commit_with(session *s, session *other, oriel_error *err) {
+    assert(rocksdb_writebatch_count(other->store.batch) == 0);
+    TRY(add_commit(other, s->store.batch, err));
+    return session_commit(s, false, err);
 }
 
 oriel_status session_erase(session *s, slice prefix, oriel_error *err) {
     TRY(erase(&s->notes, prefix, err));
     return erase(&s->store, prefix, err);
+}
+
+oriel_status session_drop_range(session *s, slice from, slice to, oriel_error *err) {
+    buffer first = {0};
+    TRY(whole_key(&s->store, from, &from, err));
+    buffer_append(&first, from);
+    oriel_status status = buffer_check(&first, err);
+    if (status == ORIEL_OK) status = whole_key(&s->store, to, &to, err);
+    if (status == ORIEL_OK) status = rocks_drop_range(s->db, buffer_slice(&first), to, err);
+    buffer_release(&first);
+    return status;
 }

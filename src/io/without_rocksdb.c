@@ -15,7 +15,15 @@ oriel_status database_open(UNUSED const char *path, UNUSED size_t memory_limit, 
     return refuse(err);
 }
 
+oriel_status database_open_for_log(const char *path, database **out, oriel_error *err) {
+    return database_open(path, 0, out, err);
+}
+
 void database_close(UNUSED database *db) {
+}
+
+oriel_status database_sync(UNUSED database *db, oriel_error *err) {
+    return refuse(err);
 }
 
 size_t database_memory_for_tasks(UNUSED const database *db) {
@@ -49,5 +57,14 @@ oriel_status session_commit(UNUSED session *s, UNUSED bool sync, oriel_error *er
 }
 
 oriel_status session_erase(UNUSED session *s, UNUSED slice prefix, oriel_error *err) {
+    return refuse(err);
+}
+
+oriel_status session_commit_with(UNUSED session *s, UNUSED session *other, oriel_error *err) {
+    return refuse(err);
+}
+
+oriel_status session_drop_range(UNUSED session *s, UNUSED slice from, UNUSED slice to,
+                                oriel_error *err) {
     return refuse(err);
 }
