@@ -62,7 +62,7 @@ typedef struct http_handler {
 void http_handle(http_exchange *x, const http_handler *handler, void *context);
 /* Lets the body come as slowly as the client likes. */
 void http_allow_endless_body(http_exchange *x);
-/* While it is held, the client is made to wait; what has already been read may still come. */
+/* While it is held, neither on_body nor on_body_end comes, and the client is made to wait. */
 void http_hold_body(http_exchange *x, bool is_held);
 
 /* Before the reply begins. It copies both; the name is in lower case. */
@@ -70,6 +70,8 @@ void http_add_header(http_exchange *x, const char *name, const char *text);
 
 /* A whole reply. `content_type` is NULL if there is no body. */
 void http_reply(http_exchange *x, int status, const char *content_type, slice body);
+/* A whole reply with ksqlDB's error object. The status is a hundredth of `code`. */
+void http_refuse(http_exchange *x, int code, const char *message);
 
 /* A reply in pieces. Each is a chunk of its own, or a DATA frame if it fits in one. */
 void http_begin(http_exchange *x, int status, const char *content_type);
