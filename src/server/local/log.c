@@ -216,12 +216,12 @@ static log_key block_key(const log_topic *t, int64_t end) {
     return log_key_with(blocks_key(t), (uint64_t)end);
 }
 
-/* A crash before the blocks go only leaves them for the next cut, which also begins at 0. */
+/* A crash before the blocks go only leaves them for the next cut, which begins before them. */
 oriel_status log_cut_front(embedded_log *log, log_topic *t, int64_t start, oriel_error *err) {
     t->start = start;
     TRY(log_put_topic(log, t, err));
     TRY(log_commit(log, NULL, err));
-    log_key from = block_key(t, 0), to = block_key(t, start + 1);
+    log_key from = blocks_key(t), to = block_key(t, start + 1);
     return log_note(
         log, session_drop_range(log->session, log_key_slice(&from), log_key_slice(&to), err), err);
 }
