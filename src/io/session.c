@@ -7,6 +7,8 @@
 #include "io/change_list.h"
 #include "io/undo_log.h"
 
+enum { KEPT_COMMIT_BYTES = 256 << 10 };
+
 /* One of a session's two stores. */
 typedef struct space {
     state_store base;
@@ -198,10 +200,23 @@ oriel_status session_commit(session *s, bool sync, oriel_error *err) {
     return rocks_write(s->db, s->store.batch, sync ? WRITE_SYNCED : WRITE_LOGGED, err);
 }
 
+/* There may be hundreds of sessions, and each would keep the memory of its largest commit. */
+static void release_buffers(session *s) {
+    rocksdb_writebatch_destroy(s->store.batch);
+    s->store.batch = rocksdb_writebatch_create();
+    change_list_release(&s->store.gathered);
+    buffer_release(&s->undo.planned);
+}
+
 oriel_status session_commit_with(session *s, session *other, oriel_error *err) {
+    size_t size = change_list_size(&s->store.gathered) + change_list_size(&other->store.gathered);
     assert(rocksdb_writebatch_count(other->store.batch) == 0);
     TRY(add_commit(other, s->store.batch, err));
-    return session_commit(s, false, err);
+    TRY(session_commit(s, false, err));
+    if (size <= KEPT_COMMIT_BYTES) return ORIEL_OK;
+    release_buffers(s);
+    release_buffers(other);
+    return ORIEL_OK;
 }
 
 oriel_status session_erase(session *s, slice prefix, oriel_error *err) {

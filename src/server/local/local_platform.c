@@ -96,6 +96,7 @@ static oriel_status advance(local_platform *l, int64_t *sleep_ms, oriel_error *e
     TRY(log_flush(&l->log, err));
     TRY(begin_sync(l, err));
     waiters_note_sync(&l->waiters, l->last_synced_change, l->works.waves_begun + 1);
+    for (log_topic *t = l->log.topics; t; t = t->next) t->expects_more = false;
     work_list_step(&l->works, waiter_queue_last_ticket(&l->waiters.processing), sleep_ms);
     waiters_note_waves(&l->waiters, l->works.waves_ended, sleep_ms);
     clean_log(l, sleep_ms);

@@ -132,6 +132,14 @@ void local_work_step(local_work *w, int64_t *sleep_ms) {
     if (w->failure == ORIEL_OK) note_outcome(w, step(w, sleep_ms, &w->error));
 }
 
+void local_work_announce_more(const local_work *w) {
+    if (w->failure != ORIEL_OK || (!w->runner.is_behind && w->output_count == 0)) return;
+    FOR_EACH_OUTPUT (w->runner.query, out) {
+        log_topic *t = log_find(w->log, out->reader->source->topic);
+        if (t) t->expects_more = true;
+    }
+}
+
 /* A topic that has been deleted has no more to give. */
 static int64_t end_of_input(const local_work *w, size_t index) {
     const inlet *in = &w->runner.inlets[index];

@@ -47,6 +47,9 @@ oriel_status local_work_forget(embedded_log *log, const char *state_name, oriel_
 
 /* Does a bounded share, and commits if that is due. A failure is kept in `failure`. */
 void local_work_step(local_work *w, int64_t *sleep_ms);
+/* Sets `expects_more` of the topics that it writes, if it is behind or has output to commit. A join
+ * then waits for that side, and no reader takes the gap for a quiet stream. */
+void local_work_announce_more(const local_work *w);
 
 /* Its goal is to have taken and committed all that its topics hold now. */
 void local_work_set_goal(local_work *w);

@@ -2,7 +2,7 @@
  *
  * A topic has one partition, whatever number it states. What is in memory may run ahead of the
  * database until log_commit, so a write that fails leaves the whole log failed: from then on it
- * gives that failure to every reader and writer. docs/durability.md has the format. */
+ * gives that failure to every reader and writer. docs/embedded-log.md has the format. */
 #pragma once
 
 #include "io/database.h"
@@ -29,6 +29,7 @@ typedef struct log_topic {
     compacted compacted;
 
     log_draft unwritten;
+    bool expects_more; /* A query that writes it is behind, so its readers are not at the end. */
     log_reader *readers;
     buffer tail; /* Its last records, for as long as readers that had caught up need them. */
     char name[];

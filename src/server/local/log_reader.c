@@ -142,7 +142,7 @@ static oriel_status take(partition_reader *self, arena *a, fetched *out, oriel_e
     if (r->position < r->topic->start) skip_expired(r);
     if (r->position < r->topic->end) TRY(take_some(r, a, out, err));
     out->next_offset = r->position;
-    out->is_at_end = r->position == r->topic->end;
+    out->is_at_end = r->position == r->topic->end && !r->topic->expects_more;
     return ORIEL_OK;
 }
 

@@ -59,6 +59,7 @@ void work_list_step(work_list *list, uint64_t wanted_waves, int64_t *sleep_ms) {
     for (local_work *w = list->first; w; w = w->next) {
         local_work_step(w, sleep_ms);
         if (list->crest == w && local_work_reach_goal(w)) move_crest(list, w->next);
+        local_work_announce_more(w);
     }
     if (!list->crest && list->waves_ended < wanted_waves) *sleep_ms = 0;
 }
