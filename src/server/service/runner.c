@@ -12,6 +12,7 @@ oriel_status runner_open(runner *r, engine_options options, query_title title, c
                          const source_def *sink, oriel_error *err) {
     options.cpu = cpu_detect();
     options.seed = unique_number();
+    options.weighs_state = true;
     TRY(engine_new(&options, &r->engine, err));
     r->engine->catalog.settings = p->settings;
     for (size_t i = 0; i < p->source_count; i++) {
@@ -151,8 +152,11 @@ bool runner_has_ended(const runner *r) {
 
 void runner_measure(const runner *r, query_figures *out) {
     const query *q = r->query;
+    task_size size = query_measure(q);
     *out = (query_figures){.records = engine_count(r->engine),
                            .tasks = q->counts,
                            .rows_out = q->info.rows_out,
-                           .stream_time_ms = task_latest_ms(q->task)};
+                           .stream_time_ms = task_latest_ms(q->task),
+                           .open_windows = size.open_windows,
+                           .state_bytes = size.state_bytes};
 }
