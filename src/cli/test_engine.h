@@ -1,5 +1,5 @@
 /* test_engine.h - An engine that stores its state in memory, so that CREATE OR REPLACE does in a
- * test what it does with a data directory. */
+ * test what it does with a data directory. It has a memory registry of its own. */
 #pragma once
 
 #include "runtime/engine.h"

@@ -3,17 +3,15 @@
  * All statements run before the first input, and the end of the input closes no window. */
 #include "cli/test_records.h"
 
-#include <limits.h>
 #include <stdio.h>
 
-#include "base/number.h"
 #include "cli/cli.h"
 #include "cli/test_compare.h"
 #include "cli/test_engine.h"
 #include "cli/test_script.h"
+#include "cli/test_topics.h"
+#include "format/memory_registry.h"
 #include "format/record_json.h"
-
-enum { DEFAULT_PARTITIONS = 4 }; /* As in ksql-test-runner. */
 
 typedef struct record_test {
     const record_test_paths *paths;
@@ -22,6 +20,7 @@ typedef struct record_test {
     const json *inputs, *topics, *expected; /* Arrays, or NULL. */
     engine_storage storage;
     engine *engine;
+    test_topics listed;
     buffer written; /* The records not yet printed or compared, as JSON. */
     size_t written_count;
     difference difference;
@@ -71,20 +70,6 @@ static oriel_status read_files(record_test *t, oriel_error *err) {
     t->topics = member_of_kind(root, "topics", JSON_ARRAY);
     if (paths->expected) TRY(read_records(t, paths->expected, "outputs", &root, &t->expected, err));
     return ORIEL_OK;
-}
-
-static oriel_status declare_topic(record_test *t, const json *topic, oriel_error *err) {
-    const json *name = member_of_kind(topic, "name", JSON_STRING);
-    const json *given = json_member(topic, slice_of("partitions"));
-    int64_t partitions = DEFAULT_PARTITIONS;
-    if (given && (given->kind != JSON_NUMBER || !parse_int64(given->text, &partitions)))
-        partitions = 0;
-    if (!name || partitions < 1 || partitions > INT_MAX)
-        return fail(err, ORIEL_BAD_DATA,
-                    "%s: each of \"topics\" needs a \"name\", and \"partitions\" from 1",
-                    t->paths->inputs);
-    const char *text = arena_text(&t->arena, name->text);
-    return text ? engine_declare_topic(t->engine, text, (int)partitions, err) : fail_nomem(err);
 }
 
 /* ORIEL_BAD_DATA if the input can be no record of its topic. */
@@ -150,24 +135,33 @@ static oriel_status compare(record_test *t, oriel_error *err) {
 }
 
 static oriel_status execute(void *context, const statement *s, oriel_error *err) {
+    record_test *t = context;
     outcome unused;
-    return engine_execute(context, s, &unused, err);
+    TRY(test_topics_prepare(&t->listed, s, err));
+    return engine_execute(t->engine, s, &unused, err);
+}
+
+/* As in ksql-test-runner, a sink may register any schema over the one that its topic lists. */
+static void allow_any_schema(schema_registry *registry) {
+    memory_registry_lock(registry)->level = LEVEL_NONE;
+    memory_registry_unlock(registry);
 }
 
 static oriel_status run(record_test *t, oriel_error *err) {
     TRY(read_files(t, err));
     engine_options options = {
-        .default_partitions = DEFAULT_PARTITIONS,
+        .default_partitions = TEST_PARTITIONS,
         .cpu = cpu_detect(),
         .context = t,
         .on_notice = print_notice,
         .on_record = t->expected ? keep_record : print_record,
     };
     TRY(test_engine_new(options, &t->storage, &t->engine, err));
-    for (const json *topic = t->topics ? t->topics->first : NULL; topic; topic = topic->next)
-        TRY(declare_topic(t, topic, err));
+    allow_any_schema(engine_catalog(t->engine)->registry);
+    t->listed = (test_topics){.path = t->paths->inputs, .arena = &t->arena, .engine = t->engine};
+    TRY(test_topics_declare(&t->listed, t->topics, err));
 
-    script_runner runner = {.engine = t->engine, .execute = execute, .context = t->engine};
+    script_runner runner = {.engine = t->engine, .execute = execute, .context = t};
     TRY(test_script_run(&runner, sql_script_of(t->script.text), err));
     if (t->inputs) TRY(queue_inputs(t, err));
     TRY(engine_drain(t->engine, err));

@@ -205,6 +205,17 @@ bool coerce_folds_to(slice spelling, const char *name) {
     return spelling.size == 0 && rest.size == 0;
 }
 
+const char *coerce_fold(arena *a, const char *spelling) {
+    buffer name = buffer_in(a);
+    uint32_t spelled;
+    slice rest = slice_of(spelling);
+    for (size_t size; rest.size > 0 && (size = utf8_decode(rest, &spelled)) > 0;
+         rest = slice_skip(rest, size))
+        utf8_append(&name, (uint32_t)utf8proc_toupper((utf8proc_int32_t)spelled));
+    const char *text = buffer_text(&name);
+    return name.exhausted ? NULL : text;
+}
+
 const json *coerce_find_member(const json *object, const char *name) {
     const json *found = json_member(object, slice_of(name));
     if (found) return found;

@@ -21,6 +21,8 @@ value coerce_json(coercion how, const json *node, const sql_type *type);
 const json *coerce_find_member(const json *object, const char *name);
 /* Whether valid UTF-8 is `name` once put in upper case. */
 bool coerce_folds_to(slice spelling, const char *name);
+/* The name that it folds to, or NULL when out of memory. */
+const char *coerce_fold(arena *a, const char *spelling);
 
 /* An error that says which column `error` is about. */
 value coerce_blame_column(arena *a, const char *name, value error);

@@ -18,8 +18,8 @@ oriel_status payload_decoder_init(payload_decoder *d, const format_class *format
     return format->new_reader(shape, wanted_fields, cpu, a, &d->reader, err);
 }
 
-bool payload_decode(payload_decoder *d, const slice *payloads, row_flag absent_flag, arena *scratch,
-                    decoded *out) {
+oriel_status payload_decode(payload_decoder *d, const slice *payloads, row_flag absent_flag,
+                            arena *scratch, decoded *out, bool *has_problems, oriel_error *err) {
     for (size_t i = 0; i < d->field_count; i++)
         d->columns[i] = d->indexes[i] == NO_COLUMN ? NULL : out->rows.columns[d->indexes[i]];
     payload_batch b = {
@@ -31,9 +31,11 @@ bool payload_decode(payload_decoder *d, const slice *payloads, row_flag absent_f
         .absent_flag = absent_flag,
         .problems = out->problems,
         .scratch = scratch,
+        .err = err,
     };
     d->reader->read(d->reader, &b);
-    return b.has_problems;
+    *has_problems = b.has_problems;
+    return b.status;
 }
 
 oriel_status wanted_columns(const schema *s, const bool *wanted, size_t width, arena *a, bool **out,

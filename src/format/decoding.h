@@ -18,9 +18,10 @@ oriel_status payload_decoder_init(payload_decoder *d, const format_class *format
                                   const payload_shape *shape, const size_t *indexes,
                                   const bool *wanted, cpu_features cpu, arena *a, oriel_error *err);
 
-/* Reads the payloads at the places that out->rows lists. Returns whether any had a problem. */
-bool payload_decode(payload_decoder *d, const slice *payloads, row_flag absent_flag, arena *scratch,
-                    decoded *out);
+/* Reads the payloads at the places that out->rows lists. *has_problems says whether any was
+ * unreadable. */
+oriel_status payload_decode(payload_decoder *d, const slice *payloads, row_flag absent_flag,
+                            arena *scratch, decoded *out, bool *has_problems, oriel_error *err);
 
 /* The caller's marks, NULL for all, as `width` marks in `a`. A window's bounds are always wanted,
  * and no column beyond the schema's is. */

@@ -1,6 +1,6 @@
 /* format.c - The table of formats, and which columns and options each takes. */
 #include "base/text.h"
-#include "format/format_class.h"
+#include "format/framed.h"
 
 static oriel_status refuse_type(const format_class *format, const field *column, oriel_error *err) {
     return fail(err, ORIEL_INVALID_SQL, "the %s format does not support the type %s of column %s",
@@ -14,12 +14,12 @@ static bool has_only_string_keys(const sql_type *type) {
     return !type->item || has_only_string_keys(type->item);
 }
 
-static oriel_status json_check(const payload_shape *shape, oriel_error *err) {
+oriel_status check_string_keys(const payload_shape *shape, oriel_error *err) {
     for (size_t i = 0; i < shape->field_count; i++)
         if (!has_only_string_keys(shape->fields[i].type))
             return fail(err, ORIEL_INVALID_SQL,
-                        "the JSON format supports only MAPs with STRING keys, unlike column %s",
-                        shape->fields[i].name);
+                        "the %s format supports only MAPs with STRING keys, unlike column %s",
+                        shape->format->name, shape->fields[i].name);
     return ORIEL_OK;
 }
 
@@ -55,7 +55,7 @@ static oriel_status none_check(const payload_shape *shape, oriel_error *err) {
 const format_class json_format = {
     .name = "JSON",
     .can_wrap = true,
-    .check = json_check,
+    .check = check_string_keys,
     .new_reader = json_new_reader,
     .new_writer = json_new_writer,
 };
@@ -77,22 +77,36 @@ const format_class kafka_format = {
 
 const format_class none_format = {.name = "NONE", .check = none_check};
 
-static const format_class *const formats[] = {&json_format, &delimited_format, &kafka_format,
-                                              &none_format};
+#define FRAMED(kind)                                                                         \
+    .is_framed = true, .schema_kind = (kind), .can_wrap = true, .takes_full_name = true,     \
+    .check = framed_check, .new_reader = framed_new_reader, .new_writer = framed_new_writer, \
+    .to_json = framed_to_json, .from_json = framed_from_json
 
-/* Known to ksqlDB, but not here. */
-static const char *const unsupported_names[] = {"AVRO", "PROTOBUF", "PROTOBUF_NOSR", "JSON_SR"};
+const format_class avro_format = {.name = "AVRO", FRAMED(SCHEMA_AVRO)};
+
+const format_class json_sr_format = {.name = "JSON_SR", FRAMED(SCHEMA_JSON)};
+
+const format_class protobuf_format = {
+    .name = "PROTOBUF",
+    .must_wrap = true,
+    .takes_null_notation = true,
+    FRAMED(SCHEMA_PROTOBUF),
+};
+
+static const format_class *const formats[] = {
+    &json_format, &delimited_format, &kafka_format,    &none_format,
+    &avro_format, &json_sr_format,   &protobuf_format,
+};
 
 oriel_status format_find(const char *name, const format_class **out, oriel_error *err) {
     for (size_t i = 0; i < LENGTH(formats); i++) {
         if (!text_is(slice_of(name), formats[i]->name)) continue;
         *out = formats[i];
+        if ((*out)->is_framed && !schema_language_of((*out)->schema_kind))
+            return fail(err, ORIEL_INVALID_SQL, "the %s format is not supported", (*out)->name);
         return ORIEL_OK;
     }
     error_set(err, NO_POS, "unknown format '%s'", name);
-    for (size_t i = 0; i < LENGTH(unsupported_names); i++)
-        if (text_is(slice_of(name), unsupported_names[i]))
-            error_set(err, NO_POS, "the %s format is not supported", unsupported_names[i]);
     for (size_t i = 0; i < LENGTH(formats); i++)
         error_append(err, "%s%s", i == 0 ? "; the formats are " : ", ", formats[i]->name);
     if (text_is(slice_of(name), "CSV")) error_append(err, "; DELIMITED reads CSV");
@@ -107,10 +121,6 @@ bool format_can_wrap(const format_class *format) {
     return format->can_wrap;
 }
 
-static const payload_format *format_of_role(const record_format *format, column_role role) {
-    return role == COLUMN_KEY ? &format->key : &format->value;
-}
-
 oriel_status payload_shape_of(const record_format *format, column_role role, arena *a,
                               payload_shape *shape, size_t **indexes, oriel_error *err) {
     const schema *s = &format->schema;
@@ -123,10 +133,11 @@ oriel_status payload_shape_of(const record_format *format, column_role role, are
         fields[count] = (field){s->columns[i].name, s->columns[i].type};
         (*indexes)[count++] = i;
     }
-    const payload_format *payload = format_of_role(format, role);
+    const payload_format *payload = PAYLOAD_OF(format, role);
     bool wraps_one =
         payload->wrap == WRAP_DEFAULT ? role == COLUMN_VALUE : payload->wrap == WRAP_YES;
     *shape = (payload_shape){
+        .format = payload->format,
         .fields = fields,
         .field_count = count,
         .is_wrapped =
@@ -147,7 +158,8 @@ static oriel_status check_options(const payload_format *payload, size_t column_c
     if (payload->delimiter == '"' || payload->delimiter == '\r' || payload->delimiter == '\n')
         return fail(err, ORIEL_INVALID_SQL, "the delimiter cannot be a quote or a line break");
     if (payload->wrap == WRAP_DEFAULT) return ORIEL_OK;
-    if (!format->can_wrap && (payload->wrap == WRAP_YES || format == &none_format))
+    bool is_offered = payload->wrap == WRAP_YES ? format->can_wrap : !format->must_wrap;
+    if (!is_offered || format == &none_format)
         return fail(err, ORIEL_INVALID_SQL, "the %s format does not support WRAP_SINGLE_VALUE=%s",
                     format->name, payload->wrap == WRAP_YES ? "true" : "false");
     if (column_count != 1)
@@ -159,7 +171,7 @@ static oriel_status check_options(const payload_format *payload, size_t column_c
 
 static oriel_status check_payload(const record_format *format, column_role role, arena *a,
                                   oriel_error *err) {
-    const payload_format *payload = format_of_role(format, role);
+    const payload_format *payload = PAYLOAD_OF(format, role);
     payload_shape shape;
     size_t *indexes;
     TRY(payload_shape_of(format, role, a, &shape, &indexes, err));

@@ -8,6 +8,7 @@
 
 /* The columns of one payload, and how they are laid out. */
 typedef struct payload_shape {
+    const format_class *format; /* NULL for a line. */
     const field *fields;
     size_t field_count;
     bool is_wrapped; /* As an object of columns, in a format that has the choice. */
@@ -25,12 +26,11 @@ typedef struct payload_shape {
 
 typedef struct payload_reader payload_reader;
 typedef struct payload_writer payload_writer;
-typedef struct schema_language schema_language;
 
 /* Payloads to read, and where the results go. Arrays are indexed by place, as in a batch. */
 typedef struct payload_batch {
     const slice *payloads; /* Each is padded. */
-    const uint32_t *rows;  /* The places to read. */
+    const uint32_t *rows;  /* The places to read, in order. */
     size_t row_count;
     value *const *columns; /* For each wanted field a column, which starts as all NULL. */
     uint8_t *flags;
@@ -66,7 +66,8 @@ struct format_class {
     const char *name;
     bool can_wrap, must_wrap;
     bool takes_delimiter, takes_full_name, takes_null_notation;
-    const schema_language *language; /* If each payload names a schema in a registry. */
+    bool is_framed; /* Each payload names a schema of this kind in a registry: */
+    schema_kind schema_kind;
     /* ORIEL_INVALID_SQL unless the format can hold these columns. */
     oriel_status (*check)(const payload_shape *shape, oriel_error *err);
     /* Readers and writers live in `a` and borrow the shape. `wanted` has a mark for each field. */
@@ -84,6 +85,10 @@ struct format_class {
 
 /* NONE has neither reader nor writer. */
 extern const format_class json_format, delimited_format, kafka_format, none_format;
+extern const format_class avro_format, json_sr_format, protobuf_format;
+
+/* Refuses a MAP whose keys are not STRING, as all formats with nested types do. */
+oriel_status check_string_keys(const payload_shape *shape, oriel_error *err);
 
 /* The shape of the key (COLUMN_KEY) or the value (COLUMN_VALUE). `indexes` gets each field's place
  * in the schema. Both live in `a`. */

@@ -141,8 +141,9 @@ oriel_status line_decode(line_decoder *decoder, const slice *lines, size_t count
     b->column_count = schema_width(s);
     memset(b->flags, schema_is_keyed_by_window(s) ? 0 : ROW_NO_KEY, count);
     select_lines(lines, b);
-    if (payload_decode(&decoder->payload, lines, ROW_DELETED, scratch, out))
-        decoded_drop_problems(out);
+    bool has_problems;
+    TRY(payload_decode(&decoder->payload, lines, ROW_DELETED, scratch, out, &has_problems, err));
+    if (has_problems) decoded_drop_problems(out);
 
     if (s->window != WINDOW_NONE) finish_windows(s, out);
     if (b->columns[mark]) finish_deletions(s, b->columns[mark], b);

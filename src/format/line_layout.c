@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "format/coerce.h"
 
+#define AVRO_FILE_MAGIC "Obj\1"
+
 static bool has_extension(slice file_name, const char *extension) {
     size_t size = strlen(extension);
     return file_name.size >= size &&
@@ -89,7 +91,7 @@ static void warn_if_no_field_matches(line_layout *layout, const json *first, are
 /* WRAP_SINGLE_VALUE=false means bare values, but a row_writer writes objects even then. */
 static oriel_status plan_json(line_layout *layout, const json *first, arena *a, oriel_error *err) {
     layout->line_format = &json_format;
-    if (layout->format->value.format == &json_format && layout->format->value.wrap == WRAP_NO) {
+    if (layout->format->value.format->can_wrap && layout->format->value.wrap == WRAP_NO) {
         TRY(choose_fields(layout, FIELDS_VALUE, a, err));
         const field *only = &layout->shape.fields[0];
         if (!first || first->kind != JSON_OBJECT) return ORIEL_OK;
@@ -136,6 +138,9 @@ static oriel_status plan_csv(line_layout *layout, slice file_name, slice first_l
 static oriel_status plan_lines(line_layout *layout, slice file_name, slice first_line, arena *a,
                                oriel_error *err) {
     const schema *s = &layout->format->schema;
+    if (slice_starts_with(first_line, AVRO_FILE_MAGIC))
+        return fail(err, ORIEL_BAD_DATA,
+                    "Avro container files are not supported; convert this one to JSON Lines");
     if (has_extension(file_name, ".csv") || has_extension(file_name, ".tsv"))
         return plan_csv(layout, file_name, first_line, a, err);
 
@@ -158,6 +163,11 @@ static oriel_status plan_lines(line_layout *layout, slice file_name, slice first
         layout->line_format = &kafka_format;
         return choose_fields(layout, FIELDS_VALUE, a, err);
     }
+    if (!is_named_json && declared->to_json && !first)
+        return fail(err, ORIEL_BAD_DATA,
+                    "the first line is not JSON; a file holds rows as JSON Lines or CSV, even if "
+                    "its topic's format is %s",
+                    declared->name);
     return plan_json(layout, first, a, err);
 }
 

@@ -41,9 +41,16 @@ typedef struct schema_options {
 /* A schema as its language has parsed it, with its references. It is read-only, for any thread. */
 typedef struct parsed_schema parsed_schema;
 
+typedef enum schema_origin {
+    SCHEMA_OF_COLUMNS, /* The one that ksqlDB would register for them. */
+    SCHEMA_OF_SUBJECT, /* The latest version. */
+    SCHEMA_OF_ID,      /* KEY_SCHEMA_ID or VALUE_SCHEMA_ID */
+} schema_origin;
+
 /* The schema that a topic's keys or values had when their stream or table was defined. */
 typedef struct topic_schema {
     const char *subject;
+    schema_origin origin;
     const schema_text *text; /* NULL if the format has no schemas, or the payload no columns. */
     const parsed_schema *parsed;
 } topic_schema;
@@ -64,6 +71,9 @@ typedef struct record_format {
     schema_registry *registry; /* For the formats that need one. */
 } record_format;
 
+/* The payload_format for COLUMN_KEY or COLUMN_VALUE. */
+#define PAYLOAD_OF(format, role) ((role) == COLUMN_KEY ? &(format)->key : &(format)->value)
+
 /* The result of decoding: place i of the batch belongs to input i. */
 typedef struct decoded {
     batch rows;            /* Lacks the inputs that could not be read. */
@@ -71,7 +81,7 @@ typedef struct decoded {
     slice other_topic;     /* One that a line states, if not that of its file's first line. */
 } decoded;
 
-/* JSON, DELIMITED, KAFKA or NONE, in any case. Any other is ORIEL_INVALID_SQL. */
+/* By its name in any case. An unknown one is ORIEL_INVALID_SQL. */
 oriel_status format_find(const char *name, const format_class **out, oriel_error *err);
 const char *format_name(const format_class *format);
 /* Whether WRAP_SINGLE_VALUE is a choice in this format. */

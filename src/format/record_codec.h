@@ -13,16 +13,19 @@ oriel_status record_decoder_new(const record_format *format, const bool *wanted,
 void record_decoder_free(record_decoder *decoder); /* Accepts NULL. */
 
 /* Fills the batch but for `causes`, ROWTIME, ROWPARTITION and ROWOFFSET, which it only allocates.
- * The result lives in `scratch` and points into the records. Fails only for lack of memory. */
+ * The result lives in `scratch` and points into the records. Fails only for lack of memory, or
+ * as the registry has: after ORIEL_UNAVAILABLE the same records may be given again. */
 oriel_status record_decode(record_decoder *decoder, const record *records, size_t count,
                            arena *scratch, decoded *out, oriel_error *err);
 
 typedef struct record_encoder record_encoder;
 
+/* If the schema of a value's subject cannot hold the columns, this registers one that can. */
 oriel_status record_encoder_new(const record_format *format, record_encoder **out,
                                 oriel_error *err);
 void record_encoder_free(record_encoder *encoder); /* Accepts NULL. */
 
-/* Encodes one row. The record lives in `a`, and its payloads are padded for a decoder. */
+/* Encodes one row. The record lives in `a`, and its payloads are padded for a decoder. A row that
+ * its schema does not allow is ORIEL_BAD_DATA. */
 oriel_status record_encode(record_encoder *encoder, const batch *rows, size_t row, arena *a,
                            record *out, oriel_error *err);

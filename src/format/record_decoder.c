@@ -22,7 +22,7 @@ struct record_decoder {
 static oriel_status part_init(record_decoder *d, const record_format *format, column_role role,
                               cpu_features cpu, oriel_error *err) {
     record_part *part = role == COLUMN_KEY ? &d->key : &d->value;
-    const format_class *kind = role == COLUMN_KEY ? format->key.format : format->value.format;
+    const format_class *kind = PAYLOAD_OF(format, role)->format;
     size_t *indexes;
     TRY(payload_shape_of(format, role, &d->arena, &part->shape, &indexes, err));
     bool is_empty_object = role == COLUMN_VALUE && part->shape.is_wrapped;
@@ -73,8 +73,8 @@ static slice take_window(const schema *s, slice key, size_t row, arena *scratch,
 }
 
 /* Reads the payloads that there are, and flags the other places. */
-static void decode_part(record_part *part, const slice *payloads, row_flag absent_flag,
-                        arena *scratch, decoded *out) {
+static oriel_status decode_part(record_part *part, const slice *payloads, row_flag absent_flag,
+                                arena *scratch, decoded *out, oriel_error *err) {
     batch *b = &out->rows;
     b->row_count = 0;
     for (size_t row = 0; row < b->size; row++) {
@@ -83,7 +83,9 @@ static void decode_part(record_part *part, const slice *payloads, row_flag absen
         else
             b->flags[row] |= absent_flag;
     }
-    if (b->row_count > 0) payload_decode(&part->decoder, payloads, absent_flag, scratch, out);
+    if (b->row_count == 0) return ORIEL_OK;
+    bool has_problems;
+    return payload_decode(&part->decoder, payloads, absent_flag, scratch, out, &has_problems, err);
 }
 
 static value header_bytes(const record_header *header) {
@@ -143,9 +145,9 @@ oriel_status record_decode(record_decoder *decoder, const record *records, size_
         for (size_t row = 0; row < count; row++)
             out->rows.flags[row] = payloads[row].data ? 0 : ROW_NO_KEY;
     else
-        decode_part(&decoder->key, payloads, ROW_NO_KEY, scratch, out);
+        TRY(decode_part(&decoder->key, payloads, ROW_NO_KEY, scratch, out, err));
     for (size_t row = 0; row < count; row++) payloads[row] = records[row].value;
-    decode_part(&decoder->value, payloads, ROW_DELETED, scratch, out);
+    TRY(decode_part(&decoder->value, payloads, ROW_DELETED, scratch, out, err));
 
     batch *b = &out->rows;
     b->row_count = 0;

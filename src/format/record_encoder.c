@@ -35,10 +35,10 @@ oriel_status payload_copy(const buffer *bytes, arena *a, slice *out, oriel_error
 
 static oriel_status payload_encoder_init(payload_encoder *p, const record_format *format,
                                          column_role role, arena *a, oriel_error *err) {
-    const format_class *kind = role == COLUMN_KEY ? format->key.format : format->value.format;
+    const format_class *kind = PAYLOAD_OF(format, role)->format;
     TRY(payload_shape_of(format, role, a, &p->shape, &p->indexes, err));
     bool is_empty_object = role == COLUMN_VALUE && kind->can_wrap;
-    if (p->shape.field_count == 0 && !is_empty_object) return ORIEL_OK;
+    if (!kind->new_writer || (p->shape.field_count == 0 && !is_empty_object)) return ORIEL_OK;
     TRY(ALLOCATE(a, p->columns, p->shape.field_count, err));
     return kind->new_writer(&p->shape, a, &p->writer, err);
 }

@@ -1,5 +1,5 @@
-/* record_json.c - A record to its JSON form and back. Neither way looks inside a JSON or DELIMITED
- * payload: whether it fits the columns is for the decoder to say. */
+/* record_json.c - A record to its JSON form and back. Neither way looks at the columns: whether a
+ * payload fits them is for the decoder to say. */
 #include "format/record_json.h"
 
 #include "base/base64.h"
@@ -10,23 +10,22 @@
 #include "format/json_writer.h"
 #include "format/record_bytes.h"
 
-enum { BOUND_BYTES = sizeof(int64_t) };
+enum { BOUND_BYTES = sizeof(int64_t), SHAPE_WORDS = 256 };
 
 /* How a payload stands in JSON: as a document, or as one scalar of this kind. */
 #define AS_DOCUMENT TYPE_STRUCT
 
 /* TYPE_NULL if the payload means nothing, as a key does that has no column. */
 static type_kind payload_kind(const record_format *format, column_role role) {
-    const char *name = format_name(role == COLUMN_KEY ? format->key.format : format->value.format);
+    const format_class *kind = PAYLOAD_OF(format, role)->format;
     const schema *s = &format->schema;
     size_t first = 0;
     while (first < s->column_count && s->columns[first].role != role) first++;
     bool has_column = first < s->column_count;
 
-    if (strcmp(name, "JSON") == 0)
-        return has_column || role != COLUMN_KEY ? AS_DOCUMENT : TYPE_NULL;
+    if (kind->can_wrap) return has_column || role != COLUMN_KEY ? AS_DOCUMENT : TYPE_NULL;
     if (!has_column) return TYPE_NULL;
-    return strcmp(name, "KAFKA") == 0 ? s->columns[first].type->kind : TYPE_STRING;
+    return kind == &kafka_format ? s->columns[first].type->kind : TYPE_STRING;
 }
 
 static void append_base64(buffer *out, slice bytes) {
@@ -55,24 +54,48 @@ static value scalar_of(slice bytes, type_kind kind) {
     return VALUE_NULL;
 }
 
-static void append_bare_payload(buffer *out, slice bytes, type_kind kind) {
-    value v = scalar_of(bytes, kind);
-    if (!value_is_null(v)) {
-        json_append_value(out, v, type_of(v.kind), TIMES_AS_NUMBERS);
-        return;
-    }
+static void append_raw(buffer *out, slice bytes) {
     buffer_append_text(out, "{\"base64\":");
     append_base64(out, bytes);
     buffer_append_char(out, '}');
 }
 
-static void append_payload(buffer *out, slice bytes, type_kind kind) {
-    if (!bytes.data || kind == TYPE_NULL || (kind == AS_DOCUMENT && bytes.size == 0))
+static void append_bare(buffer *out, slice bytes, type_kind kind) {
+    value v = bytes.data ? scalar_of(bytes, kind) : VALUE_NULL;
+    if (value_is_null(v) && bytes.data)
+        append_raw(out, bytes);
+    else
+        json_append_value(out, v, type_of(v.kind), TIMES_AS_NUMBERS);
+}
+
+/* What cannot be decoded, for whatever reason, is shown as it is. */
+static void append_binary(buffer *out, slice bytes, const record_format *format, column_role role) {
+    uint64_t words[SHAPE_WORDS];
+    arena a = arena_over(words, LENGTH(words));
+    payload_shape shape;
+    size_t *indexes, start = out->size;
+    oriel_error err;
+    oriel_status status = payload_shape_of(format, role, &a, &shape, &indexes, &err);
+    if (status == ORIEL_OK) status = shape.format->to_json(&shape, bytes, out, &err);
+    arena_release(&a);
+    if (status == ORIEL_OK) return;
+    out->exhausted |= status == ORIEL_NOMEM;
+    out->size = start;
+    append_raw(out, bytes);
+}
+
+static void append_payload(buffer *out, slice bytes, const record_format *format,
+                           column_role role) {
+    type_kind kind = payload_kind(format, role);
+    bool is_binary = PAYLOAD_OF(format, role)->format->to_json != NULL;
+    if (!bytes.data || kind == TYPE_NULL || (kind == AS_DOCUMENT && !is_binary && bytes.size == 0))
         buffer_append_text(out, "null");
+    else if (is_binary)
+        append_binary(out, bytes, format, role);
     else if (kind == AS_DOCUMENT)
         append_on_one_line(out, bytes);
     else
-        append_bare_payload(out, bytes, kind);
+        append_bare(out, bytes, kind);
 }
 
 /* How many bytes at the end of `key` are its window. */
@@ -98,7 +121,7 @@ static void append_headers(buffer *out, const record *r) {
     buffer_append_text(out, ",\"headers\":[");
     for (size_t i = 0; i < r->header_count; i++) {
         buffer_append_text(out, i > 0 ? ",{\"KEY\":" : "{\"KEY\":");
-        append_payload(out, r->headers[i].key, TYPE_STRING);
+        append_bare(out, r->headers[i].key, TYPE_STRING);
         buffer_append_text(out, ",\"VALUE\":");
         append_base64(out, r->headers[i].value);
         buffer_append_char(out, '}');
@@ -112,9 +135,9 @@ void record_append_json(buffer *out, const char *topic, const record *r,
     buffer_append_text(out, "{\"topic\":");
     json_append_string(out, slice_of(topic));
     buffer_append_text(out, ",\"key\":");
-    append_payload(out, key, payload_kind(format, COLUMN_KEY));
+    append_payload(out, key, format, COLUMN_KEY);
     buffer_append_text(out, ",\"value\":");
-    append_payload(out, r->value, payload_kind(format, COLUMN_VALUE));
+    append_payload(out, r->value, format, COLUMN_VALUE);
     buffer_append_text(out, ",\"timestamp\":");
     append_int64(out, r->time_ms);
     if (key.size < r->key.size) append_window(out, slice_skip(r->key, key.size), &format->schema);
@@ -165,14 +188,44 @@ static void read_document(const json *node, buffer *out) {
         buffer_append(out, source);
 }
 
-static oriel_status read_payload(const json *member, type_kind kind, buffer *out,
-                                 oriel_error *err) {
+/* The text of {"base64":text}, or NULL. */
+static const json *raw_text(const json *member) {
+    return member->count == 1 ? given(member, "base64") : NULL;
+}
+
+/* Whether an object with a member called base64 could stand for columns. */
+static bool may_hold_base64(const payload_shape *shape) {
+    sql_type wrapper = {.fields = shape->fields, .field_count = shape->field_count};
+    const sql_type *type = shape->is_wrapped ? &wrapper : shape->fields[0].type;
+    for (size_t i = 0; i < type->field_count; i++)
+        if (text_is(slice_of(type->fields[i].name), "base64")) return true;
+    return type->kind == TYPE_MAP;
+}
+
+static oriel_status read_binary(const json *member, const record_format *format, column_role role,
+                                buffer *out, oriel_error *err) {
+    payload_shape shape;
+    size_t *indexes;
+    TRY(payload_shape_of(format, role, out->arena, &shape, &indexes, err));
+    if (raw_text(member) && !may_hold_base64(&shape))
+        return read_base64(raw_text(member), out, err);
+    oriel_status status = shape.format->from_json(&shape, member, out, err);
+    if (status != ORIEL_BAD_DATA && status != ORIEL_INVALID_SQL) return status;
+    error_prefix(err, "\"%.*s\" does not fit its schema", SLICE_ARGS(member->name));
+    return ORIEL_BAD_DATA;
+}
+
+/* `out` is a buffer in an arena. */
+static oriel_status read_payload(const json *member, const record_format *format, column_role role,
+                                 buffer *out, oriel_error *err) {
+    if (PAYLOAD_OF(format, role)->format->from_json)
+        return read_binary(member, format, role, out, err);
+    type_kind kind = payload_kind(format, role);
     if (kind == AS_DOCUMENT) {
         read_document(member, out);
         return ORIEL_OK;
     }
-    const json *encoded = member->count == 1 ? given(member, "base64") : NULL;
-    if (encoded) return read_base64(encoded, out, err);
+    if (raw_text(member)) return read_base64(raw_text(member), out, err);
     value v = parse_scalar(member, kind);
     if (value_is_null(v))
         return fail_member(member, kind_is_number(kind) ? kind_name(kind) : "a string", err);
@@ -201,7 +254,7 @@ static oriel_status read_key_or_value(const json *object, const record_format *f
     bool is_only_window = role == COLUMN_KEY && schema_is_keyed_by_window(&format->schema);
     if (!is_only_window && (!member || (kind == TYPE_NULL && role == COLUMN_KEY))) return ORIEL_OK;
     buffer bytes = buffer_in(a);
-    if (!is_only_window && kind != TYPE_NULL) TRY(read_payload(member, kind, &bytes, err));
+    if (!is_only_window && kind != TYPE_NULL) TRY(read_payload(member, format, role, &bytes, err));
     if (role == COLUMN_KEY && format->schema.window != WINDOW_NONE)
         TRY(read_window(given(object, "window"), format->schema.window, &bytes, err));
     return payload_copy(&bytes, a, out, err);

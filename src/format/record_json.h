@@ -1,11 +1,14 @@
-/* record_json.h - A record as one line of JSON, which loses nothing:
+/* record_json.h - A record as one line of JSON:
  *
  *     {"topic":"T","key":"a","value":{"N":1},"timestamp":9,
  *      "window":{"start":0,"end":10,"type":"time"},"headers":[{"KEY":"k","VALUE":"dg=="}]}
  *
  * A JSON payload stands as itself, a DELIMITED one as a string, a KAFKA one as its bare value and
  * a missing one as null. This is the form of ksql-test-runner's files. Bytes that are not UTF-8,
- * which that form cannot hold, stand as {"base64":"/w=="}. */
+ * which that form cannot hold, stand as {"base64":"/w=="}.
+ *
+ * A payload with a schema stands as its data, without the schema's id, and is made with the schema
+ * that its format has. One that cannot be decoded stands as base64. */
 #pragma once
 
 #include "base/json.h"

@@ -5,7 +5,7 @@ static const struct {
     const char *name;
     const schema_language *language;
 } kinds[SCHEMA_KIND_COUNT] = {
-    [SCHEMA_AVRO] = {"AVRO", NULL},
+    [SCHEMA_AVRO] = {"AVRO", &avro_language},
 
     [SCHEMA_JSON] = {"JSON", NULL},
 

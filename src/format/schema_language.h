@@ -6,7 +6,7 @@
 
 /* Everything that these make lives in `a`. A schema that is invalid, or that does not suit the
  * columns, is ORIEL_INVALID_SQL. */
-struct schema_language {
+typedef struct schema_language {
     schema_kind kind;
     oriel_status (*parse)(const schema_text *text, arena *a, const parsed_schema **out,
                           oriel_error *err);
@@ -34,6 +34,6 @@ struct schema_language {
     oriel_status (*to_json)(const parsed_schema *s, slice payload, buffer *out, oriel_error *err);
     oriel_status (*from_json)(const parsed_schema *s, const schema_options *options,
                               const json *document, buffer *out, oriel_error *err);
-};
+} schema_language;
 
 extern const schema_language avro_language, json_schema_language, protobuf_language;

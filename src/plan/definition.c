@@ -2,11 +2,13 @@
 #include "plan/definition.h"
 
 #include "base/text.h"
-#include "plan/properties.h"
+#include "plan/schema_binding.h"
 #include "plan/settings.h"
 #include "sql/parser.h"
 
 enum { MAX_TOPIC_NAME_BYTES = 249 };
+
+static const property no_properties[PROPERTY_COUNT];
 
 typedef struct definer {
     const catalog *catalog;
@@ -51,18 +53,42 @@ static oriel_status check_column(const schema *s, const ast_column *column, aren
     return def->role >= COLUMN_HEADERS ? check_header_column(column, a, err) : ORIEL_OK;
 }
 
-static oriel_status add_columns(schema *s, const statement *from, arena *a, oriel_error *err) {
-    if (s->column_count + from->column_count > MAX_COLUMNS)
-        return fail_sql(err, from->name.pos, "there can be at most %d columns", MAX_COLUMNS);
+static oriel_status add_columns(schema *s, const ast_column *added, size_t count, arena *a,
+                                oriel_error *err) {
+    if (s->column_count + count > MAX_COLUMNS)
+        return fail(err, ORIEL_INVALID_SQL, "there can be at most %d columns", MAX_COLUMNS);
     column_def *columns;
-    TRY(ALLOCATE(a, columns, s->column_count + from->column_count, err));
+    TRY(ALLOCATE(a, columns, s->column_count + count, err));
     for (size_t i = 0; i < s->column_count; i++) columns[i] = s->columns[i];
     s->columns = columns;
-    for (size_t i = 0; i < from->column_count; i++) {
-        TRY(check_column(s, &from->columns[i], a, err));
-        columns[s->column_count++] = from->columns[i].def;
+    for (size_t i = 0; i < count; i++) {
+        TRY(check_column(s, &added[i], a, err));
+        columns[s->column_count++] = added[i].def;
     }
     return ORIEL_OK;
+}
+
+static schema_binder binder_of(const definer *d) {
+    return (schema_binder){d->source, d->with, d->catalog->arena, d->statement->name.pos, d->err};
+}
+
+/* Adds the columns of the registry's schema, if the statement declares none of that role. */
+static oriel_status infer_columns(definer *d, column_role role) {
+    const statement *s = d->statement;
+    bool is_declared = false;
+    for (size_t i = 0; i < s->column_count; i++) is_declared |= s->columns[i].def.role == role;
+    schema_binder binder = binder_of(d);
+    const field *fields;
+    size_t count;
+    TRY(binding_infer_columns(&binder, role, is_declared, &fields, &count));
+    ast_column *columns;
+    TRY(ALLOCATE(binder.arena, columns, count, d->err));
+    for (size_t i = 0; i < count; i++)
+        columns[i] =
+            (ast_column){.def = {.name = fields[i].name, .type = fields[i].type, .role = role},
+                         .pos = s->name.pos,
+                         .is_primary = s->is_table};
+    return add_columns(&d->source->format.schema, columns, count, binder.arena, d->err);
 }
 
 static oriel_status read_key_window(definer *d, schema *s) {
@@ -123,15 +149,17 @@ static oriel_status read_payload_format(definer *d, column_role role, const char
                           &out->delimiter);
 }
 
-static void read_wrapping(const definer *d, record_format *format) {
-    const property *given = &d->with[PROPERTY_WRAP_SINGLE_VALUE];
+/* The setting has no say where a schema of the registry gives the columns. */
+static void default_wrapping(const definer *d) {
+    record_format *format = &d->source->format;
+    const settings *in_force = &d->catalog->settings;
     bool has_choice = schema_count_role(&format->schema, COLUMN_VALUE) == 1 &&
-                      format_can_wrap(format->value.format);
-    if (given->text)
-        format->value.wrap = given->number ? WRAP_YES : WRAP_NO;
-    else if (has_choice && settings_text(&d->catalog->settings, SETTING_WRAP_SINGLE_VALUES))
+                      format_can_wrap(format->value.format) &&
+                      !d->with[PROPERTY_VALUE_SCHEMA_ID].text;
+    if (format->value.wrap == WRAP_DEFAULT && has_choice &&
+        settings_text(in_force, SETTING_WRAP_SINGLE_VALUES))
         format->value.wrap =
-            settings_flag(&d->catalog->settings, SETTING_WRAP_SINGLE_VALUES) ? WRAP_YES : WRAP_NO;
+            settings_flag(in_force, SETTING_WRAP_SINGLE_VALUES) ? WRAP_YES : WRAP_NO;
 }
 
 static oriel_status check_format(const record_format *format, sql_pos at, oriel_error *err) {
@@ -146,8 +174,10 @@ static oriel_status read_formats(definer *d, const char *key_fallback, const cha
     record_format *format = &d->source->format;
     TRY(read_payload_format(d, COLUMN_KEY, key_fallback, &format->key));
     TRY(read_payload_format(d, COLUMN_VALUE, value_fallback, &format->value));
-    read_wrapping(d, format);
-    return ORIEL_OK;
+    const property *wrap = &d->with[PROPERTY_WRAP_SINGLE_VALUE];
+    if (wrap->text) format->value.wrap = wrap->number ? WRAP_YES : WRAP_NO;
+    schema_binder binder = binder_of(d);
+    return binding_read_options(&binder, d->parent);
 }
 
 static oriel_status find_time_column(definer *d, const property *given, int *index) {
@@ -214,7 +244,6 @@ static oriel_status check_topic_name(const char *topic, sql_pos at, oriel_error 
 
 static oriel_status read_topic(definer *d, int fallback_partitions, topic_def *out) {
     const property *name = &d->with[PROPERTY_KAFKA_TOPIC], *count = &d->with[PROPERTY_PARTITIONS];
-    if (name->text) d->source->topic = name->text;
     TRY(check_topic_name(d->source->topic, name->pos, d->err));
     const topic_def *existing = catalog_find_topic(d->catalog, d->source->topic);
     int known = existing ? existing->partitions : 0;
@@ -238,12 +267,18 @@ static oriel_status begin(definer *d, const catalog *c, const statement *s, orie
     TRY(properties_read(s, c->arena, d->with, err));
     TRY(ALLOCATE(c->arena, d->source, 1, err));
     *d->source = (source_def){.name = s->name.text, .sql = s->sql, .is_read_only = s->is_read_only};
+    d->source->topic = d->with[PROPERTY_KAFKA_TOPIC].text;
+    d->source->format.registry = c->registry;
     return ORIEL_OK;
 }
 
 static oriel_status end(definer *d, int fallback_partitions, definition *out) {
     out->source = d->source;
     TRY(check_format(&d->source->format, d->statement->name.pos, d->err));
+    schema_binder binder = binder_of(d);
+    TRY(d->parent
+            ? binding_complete_sink(&binder)
+            : binding_complete_source(&binder, catalog_find_source(d->catalog, d->source->name)));
     TRY(read_time_column(d));
     TRY(read_idle_timeout(d));
     d->source->max_ahead_ms = d->with[PROPERTY_TIMESTAMP_MAX_AHEAD].number;
@@ -256,19 +291,22 @@ oriel_status define_source(const catalog *c, const statement *s, definition *out
     TRY(begin(&d, c, s, err));
     schema *columns = &d.source->format.schema;
     columns->is_table = columns->may_delete = s->is_table;
-    TRY(add_columns(columns, s, c->arena, err));
     TRY(read_key_window(&d, columns));
     TRY(read_formats(&d, settings_text(&c->settings, SETTING_KEY_FORMAT),
                      settings_text(&c->settings, SETTING_VALUE_FORMAT)));
+    if (!d.source->topic)
+        return fail_sql(err, s->name.pos,
+                        "KAFKA_TOPIC is missing: add, for example, WITH (kafka_topic='events')");
+    TRY(infer_columns(&d, COLUMN_KEY));
+    TRY(add_columns(columns, s->columns, s->column_count, c->arena, err));
+    default_wrapping(&d);
+    TRY(infer_columns(&d, COLUMN_VALUE));
     if (columns->column_count == 0)
         return fail_sql(err, s->name.pos,
                         "%s needs a list of columns, such as (id INT, name STRING)", s->name.text);
     if (s->is_table && columns->window == WINDOW_NONE &&
         schema_count_role(columns, COLUMN_KEY) == 0)
         return fail_sql(err, s->name.pos, "a table needs a column marked PRIMARY KEY");
-    if (!d.with[PROPERTY_KAFKA_TOPIC].text)
-        return fail_sql(err, s->name.pos,
-                        "KAFKA_TOPIC is missing: add, for example, WITH (kafka_topic='events')");
     return end(&d, c->default_partitions, out);
 }
 
@@ -303,6 +341,12 @@ static void inherit_time(definer *d, const plan *query) {
     sink->follows_writer = sink->timing.is_known || sink->idle_timeout_ms > 0;
 }
 
+/* The format without what belongs to one topic or one list of columns. */
+static payload_format layout_of(const payload_format *p) {
+    return (payload_format){
+        .format = p->format, .delimiter = p->delimiter, .options.nulls = p->options.nulls};
+}
+
 /* Its records keep the formats of the query's source, or take the result's if there are several. */
 static oriel_status define_late(definer *d, plan *query, definition *out) {
     const property *topic = &d->with[PROPERTY_LATE_TOPIC];
@@ -315,14 +359,15 @@ static oriel_status define_late(definer *d, plan *query, definition *out) {
     const record_format *like = query->source_count == 1 ? &d->parent->format : &d->source->format;
     source_def *late;
     TRY(ALLOCATE(c->arena, late, 1, d->err));
-    d->source->late = late;
+    d->source->late = out->late = late;
     *late = (source_def){
         .name = arena_printf(c->arena, "%s_LATE", d->source->name),
         .topic = topic->text,
         .sql = d->source->sql,
         .format = {.schema = query->late->schema,
-                   .key = like->key,
-                   .value = {.format = like->value.format, .delimiter = like->value.delimiter}},
+                   .key = layout_of(&like->key),
+                   .value = layout_of(&like->value),
+                   .registry = c->registry},
         .time.index = -1,
         .late_of = d->source->name,
         .stated.replicas = d->source->stated.replicas,
@@ -332,7 +377,10 @@ static oriel_status define_late(definer *d, plan *query, definition *out) {
     out->late_topic =
         (topic_def){topic->text, existing ? existing->partitions : out->topic.partitions};
     TRY(arena_check(c->arena, d->err));
-    return check_format(&late->format, topic->pos, d->err);
+    late->format.key.options.key_of = late->name;
+    TRY(check_format(&late->format, topic->pos, d->err));
+    return binding_complete_sink(
+        &(schema_binder){late, no_properties, c->arena, topic->pos, d->err});
 }
 
 oriel_status define_sink(const catalog *c, const statement *s, plan *query, definition *out,
@@ -347,11 +395,13 @@ oriel_status define_sink(const catalog *c, const statement *s, plan *query, defi
     d.source->window_retention_ms = window_retention_ms(query);
     d.source->format.schema = query->schema;
     inherit_time(&d, query);
-    d.source->topic = arena_printf(c->arena, "%s%s",
-                                   settings_text(&c->settings, SETTING_TOPIC_PREFIX), s->name.text);
+    if (!d.source->topic)
+        d.source->topic = arena_printf(
+            c->arena, "%s%s", settings_text(&c->settings, SETTING_TOPIC_PREFIX), s->name.text);
     if (!d.source->topic) return fail_nomem(err);
     TRY(read_formats(&d, inherited_key_format(&d, query),
                      format_name(d.parent->format.value.format)));
+    default_wrapping(&d);
     if (query->drops_key && !is_none(&d.source->format.key))
         return fail_sql(err, s->name.pos, "PARTITION BY NULL leaves no key to give a format to");
     const topic_def *inherited = catalog_find_topic(c, d.parent->topic);
@@ -367,8 +417,10 @@ oriel_status define_altered(const catalog *c, const statement *s, const source_d
                                         : "read-only");
     TRY(ALLOCATE(c->arena, *out, 1, err));
     **out = *old;
-    TRY(add_columns(&(*out)->format.schema, s, c->arena, err));
-    return check_format(&(*out)->format, s->name.pos, err);
+    TRY(add_columns(&(*out)->format.schema, s->columns, s->column_count, c->arena, err));
+    TRY(check_format(&(*out)->format, s->name.pos, err));
+    return binding_complete_altered(
+        &(schema_binder){*out, no_properties, c->arena, s->name.pos, err}, old);
 }
 
 oriel_status define_projection(const plan *query, record_format *out, oriel_error *err) {

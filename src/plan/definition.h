@@ -1,5 +1,5 @@
 /* definition.h - Works out the stream or table that a statement defines. Nothing here changes the
- * catalog, so a statement that is refused or only explained leaves no trace. */
+ * catalog or the registry, so a statement that is refused or only explained leaves no trace. */
 #pragma once
 
 #include "plan/plan.h"
@@ -7,7 +7,8 @@
 typedef struct definition {
     source_def *source;
     topic_def topic;
-    topic_def late_topic; /* If the source has a stream of late records. */
+    source_def *late; /* The source's stream of late records, or NULL. */
+    topic_def late_topic;
 } definition;
 
 /* CREATE STREAM or TABLE with a list of columns. */

@@ -30,6 +30,13 @@ static const struct {
     [PROPERTY_KEY_DELIMITER] = {"KEY_DELIMITER", TEXT, IN_ANY_CREATE},
     [PROPERTY_VALUE_DELIMITER] = {"VALUE_DELIMITER", TEXT, IN_ANY_CREATE},
     [PROPERTY_WRAP_SINGLE_VALUE] = {"WRAP_SINGLE_VALUE", FLAG, IN_ANY_CREATE},
+    [PROPERTY_KEY_SCHEMA_ID] = {"KEY_SCHEMA_ID", COUNT, IN_ANY_CREATE},
+    [PROPERTY_VALUE_SCHEMA_ID] = {"VALUE_SCHEMA_ID", COUNT, IN_ANY_CREATE},
+    [PROPERTY_KEY_SCHEMA_FULL_NAME] = {"KEY_SCHEMA_FULL_NAME", TEXT, IN_ANY_CREATE},
+    [PROPERTY_VALUE_SCHEMA_FULL_NAME] = {"VALUE_SCHEMA_FULL_NAME", TEXT, IN_ANY_CREATE},
+    [PROPERTY_VALUE_AVRO_SCHEMA_FULL_NAME] = {"VALUE_AVRO_SCHEMA_FULL_NAME", TEXT, IN_ANY_CREATE},
+    [PROPERTY_KEY_NULLABLE] = {"KEY_PROTOBUF_NULLABLE_REPRESENTATION", TEXT, IN_ANY_CREATE},
+    [PROPERTY_VALUE_NULLABLE] = {"VALUE_PROTOBUF_NULLABLE_REPRESENTATION", TEXT, IN_ANY_CREATE},
     [PROPERTY_TIMESTAMP] = {"TIMESTAMP", TEXT, IN_ANY_CREATE},
     [PROPERTY_TIMESTAMP_FORMAT] = {"TIMESTAMP_FORMAT", TEXT, IN_ANY_CREATE},
     [PROPERTY_TIMESTAMP_MAX_AHEAD] = {"TIMESTAMP_MAX_AHEAD", SPAN, IN_CREATE},
@@ -43,11 +50,7 @@ static const struct {
 };
 
 static oriel_status fail_unknown(ast_name name, oriel_error *err) {
-    slice text = slice_of(name.text);
-    if (strstr(name.text, "_SCHEMA_") || slice_ends_with(text, "_NULLABLE_REPRESENTATION"))
-        return fail_sql(err, name.pos, "%s is only for the formats of a Schema Registry",
-                        name.text);
-    if (text_is(text, "CLEANUP_POLICY"))
+    if (strcmp(name.text, "CLEANUP_POLICY") == 0)
         return fail_sql(err, name.pos, "CLEANUP_POLICY cannot be given: it follows from the kind");
     suggestion nearest = {.wanted = name.text};
     for (size_t i = 0; i < PROPERTY_COUNT; i++) suggestion_offer(&nearest, known[i].name);

@@ -2,6 +2,8 @@
  * writing to the sink places each row anyway. */
 #include "plan/stages.h"
 
+#include "format/format_class.h"
+
 typedef struct cutter {
     const plan *plan;
     arena *arena;
@@ -42,7 +44,16 @@ static oriel_status read_exchange(cutter *c, draft *d, plan_exchange exchange) {
 static bool is_placed_alike(const source_def *partner, const plan_node *keyed_source) {
     const payload_format *own = &node_find(keyed_source, NODE_SOURCE)->source.def->format.key;
     return !partner || (own->format == partner->format.key.format &&
-                        own->delimiter == partner->format.key.delimiter);
+                        own->delimiter == partner->format.key.delimiter &&
+                        own->options.nulls == partner->format.key.options.nulls);
+}
+
+/* A schema's id is part of a key's bytes, so there is no telling where such a key lies. A join has
+ * placed its rows anew, unless it is by foreign key. */
+static bool is_placed_by_schema(const plan_node *node) {
+    while (node->kind != NODE_SOURCE && (!node->right || node->kind == NODE_FOREIGN_JOIN))
+        node = node->input;
+    return node->kind == NODE_SOURCE && node->source.def->format.key.format->is_framed;
 }
 
 static oriel_status gather(cutter *c, draft *d, const plan_node *node);
@@ -65,10 +76,11 @@ static oriel_status gather(cutter *c, draft *d, const plan_node *node) {
         return read_exchange(c, d, (plan_exchange){.node = right, .is_broadcast = true});
     }
     bool has_new_key = input->kind == NODE_PROJECT && input->project.repartitions;
-    TRY(gather_or_cut(c, d, node, input, has_new_key && node_keeps_state(node)));
-    if (!right) return ORIEL_OK;
+    if (!right) return gather_or_cut(c, d, node, input, has_new_key && node_keeps_state(node));
+    TRY(gather_or_cut(c, d, node, input, has_new_key || is_placed_by_schema(input)));
     return gather_or_cut(c, d, node, right,
-                         right->project.repartitions || !is_placed_alike(d->partner, right));
+                         right->project.repartitions || is_placed_by_schema(right) ||
+                             !is_placed_alike(d->partner, right));
 }
 
 static oriel_status cut_stage(cutter *c, const plan_node *root) {

@@ -170,7 +170,7 @@ oriel_status insert_values(engine *e, const statement *s, oriel_error *err) {
     TRY(record_encoder_new(&target->format, &encoder, err));
     oriel_status status = record_encode(encoder, &row, 0, &e->arena, &encoded, err);
     record_encoder_free(encoder);
-    TRY(status);
+    TRY(status == ORIEL_BAD_DATA ? ORIEL_INVALID_SQL : status);
     TRY(engine_queue(e, target->topic, &encoded, err));
     e->inbox.records[e->inbox.count - 1].insert = hash_of_insert(&e->arena, s);
     return ORIEL_OK;

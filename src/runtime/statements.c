@@ -2,6 +2,7 @@
  */
 #include "base/text.h"
 #include "base/time_zone.h"
+#include "format/topic_schema.h"
 #include "plan/definition.h"
 #include "plan/settings.h"
 #include "runtime/report.h"
@@ -111,6 +112,8 @@ static oriel_status propose(engine *e, const statement *s, proposal *out, oriel_
 static oriel_status define(engine *e, const definition *d, const plan *p, oriel_error *err) {
     catalog *c = &e->catalog;
     const source_def *old = catalog_find_source(c, d->source->name), *late = d->source->late;
+    TRY(record_format_register(&d->source->format, err));
+    if (d->late) TRY(record_format_register(&d->late->format, err));
     if (p) TRY(stop_creator(e, old, p, err));
     if (old && old->late) TRY(catalog_put_source(c, old->late->name, NULL, err));
     TRY(catalog_put_topic(c, d->topic.name, &d->topic, err));
@@ -195,6 +198,7 @@ static oriel_status drop(engine *e, const statement *s, oriel_error *err) {
     TRY(check_unused(e, source, err));
     if (source->late) TRY(check_unused(e, source->late, err));
     if (s->deletes_topic) TRY(check_topic_deletable(c, source, err));
+    if (s->deletes_topic) TRY(record_format_delete_subjects(&source->format, err));
     TRY(stop_creator(e, source, NULL, err));
     if (s->deletes_topic) TRY(catalog_put_topic(c, source->topic, NULL, err));
     if (source->late) TRY(catalog_put_source(c, source->late->name, NULL, err));
@@ -206,6 +210,7 @@ static oriel_status alter(engine *e, const statement *s, oriel_error *err) {
     source_def *altered;
     TRY(find_target(e, s, &old, err));
     TRY(define_altered(&e->catalog, s, old, &altered, err));
+    TRY(record_format_register(&altered->format, err));
     return catalog_put_source(&e->catalog, altered->name, altered, err);
 }
 

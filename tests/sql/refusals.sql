@@ -399,7 +399,7 @@ CREATE STREAM x WITH (value_format='DELIMITED', value_delimiter='::') AS SELECT 
 CREATE STREAM x (n INT) WITH (kafka_topic='x', format='JSON', partition=1);
 
 --@test: a registry's property
---@expected.error: only for the formats of a Schema Registry
+--@expected.error: the JSON format takes no VALUE_SCHEMA_ID
 CREATE STREAM x (n INT) WITH (kafka_topic='x', format='JSON', value_schema_id=1);
 
 --@test: a cleanup policy

@@ -20,11 +20,10 @@ static void formats_are_found_by_name(UNUSED void **state) {
     assert_ok(format_find("Json", &format, &err));
     assert_string_equal(format_name(format), "JSON");
     assert_true(format_can_wrap(format));
-    assert_int_equal(format_find("avro", &format, &err), ORIEL_INVALID_SQL);
-    assert_non_null(strstr(err.message, "the AVRO format is not supported"));
+    assert_int_equal(format_find("csv", &format, &err), ORIEL_INVALID_SQL);
+    assert_non_null(strstr(err.message, "DELIMITED reads CSV"));
     assert_int_equal(format_find("xml", &format, &err), ORIEL_INVALID_SQL);
-    assert_string_equal(err.message,
-                        "unknown format 'xml'; the formats are JSON, DELIMITED, KAFKA, NONE");
+    assert_non_null(strstr(err.message, "unknown format 'xml'; the formats are JSON, DELIMITED, "));
 }
 
 static void formats_refuse_columns_they_cannot_hold(UNUSED void **state) {

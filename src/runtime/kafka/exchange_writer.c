@@ -30,6 +30,7 @@ oriel_status exchange_writer_open(exchange_writer *w, workplace *place, size_t i
     if (!exchange->partner || exchange->is_broadcast) return ORIEL_OK;
     w->partner_format = exchange->partner->format;
     w->partner_format.schema.window = WINDOW_NONE;
+    TRY(format_find("NONE", &w->partner_format.value.format, err));
     return record_encoder_new(&w->partner_format, &w->partner_encoder, err);
 }
 
