@@ -12,8 +12,25 @@ void admin_close(admin *a); /* Accepts NULL. */
 /* Passes on the client's trouble, from one thread only. */
 void admin_poll(admin *a);
 
+/* Whether any broker answers in that time. */
+bool admin_is_answered(admin *a, int timeout_ms);
+
+/* Empty if the cluster has none. */
+oriel_status admin_cluster_id(admin *a, arena *memory, const char **out, oriel_error *err);
+
+typedef struct topic_facts {
+    const char *name;
+    int partitions; /* As stated; 0 if there is no such topic. */
+    int replicas;
+} topic_facts;
+
+oriel_status admin_list_topics(admin *a, arena *memory, topic_facts **out, size_t *count,
+                               oriel_error *err);
+oriel_status admin_find_topic(admin *a, const char *topic, topic_facts *out, oriel_error *err);
 /* 0 if there is no such topic. */
 oriel_status admin_count_partitions(admin *a, const char *topic, int *count, oriel_error *err);
+/* The same, but that is ORIEL_FAILED. */
+oriel_status admin_require_partitions(admin *a, const char *topic, int *count, oriel_error *err);
 
 typedef struct topic_recipe {
     const char *name;
@@ -42,6 +59,10 @@ typedef struct offset_range {
 oriel_status admin_offsets(admin *a, const char *topic, int partition, offset_range *out,
                            oriel_error *err);
 
+/* The same for partitions 0 and on. */
+oriel_status admin_all_offsets(admin *a, const char *topic, int partition_count, offset_range *out,
+                               oriel_error *err);
+
 /* Of the first record whose timestamp is `time_ms` or later, or else the end. */
 oriel_status admin_offset_at(admin *a, const char *topic, int partition, int64_t time_ms,
                              int64_t *out, oriel_error *err);
@@ -49,3 +70,8 @@ oriel_status admin_offset_at(admin *a, const char *topic, int partition, int64_t
 /* Fills in what any group has committed, without waiting for its open transactions. */
 oriel_status admin_look_up(admin *a, const char *group, position *positions, size_t count,
                            oriel_error *err);
+
+/* For a group that shares out one topic: the label of the member that has each partition, or NULL.
+ * It is ORIEL_UNAVAILABLE while they are being shared out. */
+oriel_status admin_find_owners(admin *a, const char *group, int partition_count, arena *memory,
+                               const char ***out, oriel_error *err);

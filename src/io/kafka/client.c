@@ -110,6 +110,7 @@ static oriel_status configure(client *c, const client_recipe *recipe, rd_kafka_c
     TRY(set_all(conf, recipe->defaults, err));
     TRY(kafka_config_apply(c->options.settings, recipe->role, conf, err));
     TRY(set_all(conf, recipe->fixed, err));
+    TRY(set_all(conf, (const property[]){{"allow.auto.create.topics", "false"}, {0}}, err));
     rd_kafka_conf_set_opaque(conf, c);
     rd_kafka_conf_set_error_cb(conf, on_error);
     if (!settings_find(c->options.settings, "debug")) rd_kafka_conf_set_log_cb(conf, NULL);
@@ -132,4 +133,29 @@ oriel_status client_open(client *c, const kafka_options *options, const client_r
     }
     rd_kafka_conf_destroy(conf);
     return status;
+}
+
+topic_look topic_look_of(const rd_kafka_metadata_topic_t *found) {
+    if (found->partition_cnt == 0) return (topic_look){0};
+    topic_look look = {found->partition_cnt, found->partitions->replica_cnt, true};
+    for (int i = 0; i < found->partition_cnt; i++)
+        look.has_leaders &= found->partitions[i].leader >= 0;
+    return look;
+}
+
+oriel_status client_look_up(client *c, const char *topic, topic_look *out, oriel_error *err) {
+    *out = (topic_look){0};
+    rd_kafka_topic_t *handle = rd_kafka_topic_new(c->handle, topic, NULL);
+    if (!handle) return client_fail(err, rd_kafka_last_error(), NULL, "cannot use topic %s", topic);
+    const rd_kafka_metadata_t *metadata;
+    rd_kafka_resp_err_t code =
+        rd_kafka_metadata(c->handle, false, handle, &metadata, CALL_TIMEOUT_MS);
+    rd_kafka_topic_destroy(handle);
+    if (!code) {
+        code = metadata->topics->err;
+        *out = topic_look_of(metadata->topics);
+        rd_kafka_metadata_destroy(metadata);
+    }
+    if (!code || code == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART) return ORIEL_OK;
+    return client_fail(err, code, NULL, "cannot look up topic %s", topic);
 }

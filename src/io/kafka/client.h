@@ -29,6 +29,16 @@ typedef struct client {
 oriel_status client_open(client *c, const kafka_options *options, const client_recipe *recipe,
                          oriel_error *err);
 
+typedef struct topic_look {
+    int partitions; /* 0 if there is no such topic. */
+    int replicas;
+    bool has_leaders;
+} topic_look;
+
+topic_look topic_look_of(const rd_kafka_metadata_topic_t *found);
+/* Asks a broker, which also brings what the client knows of the topic up to date. */
+oriel_status client_look_up(client *c, const char *topic, topic_look *out, oriel_error *err);
+
 /* Fails with "<what>: <cause>". `detail` is the cause as the broker put it, or NULL. */
 oriel_status client_fail(oriel_error *err, rd_kafka_resp_err_t code, const char *detail,
                          const char *what, ...) PRINTF_LIKE(4);

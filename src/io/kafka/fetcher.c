@@ -64,7 +64,6 @@ oriel_status fetcher_open(const kafka_options *options, size_t queue_bytes, fetc
         {"enable.auto.commit", "false"},
         {"enable.auto.offset.store", "false"},
         {"auto.offset.reset", "error"},
-        {"allow.auto.create.topics", "false"},
         {0},
     };
     return client_open(&f->client, options, &(client_recipe){KAFKA_CONSUMER, defaults, fixed, NULL},
@@ -90,8 +89,22 @@ int fetcher_descriptor(const fetcher *f) {
     return f->wake_pipe[0];
 }
 
+int64_t fetcher_known_end(const fetcher *f, const char *topic, int partition) {
+    int64_t start, end;
+    if (rd_kafka_get_watermark_offsets(f->client.handle, topic, partition, &start, &end))
+        return KAFKA_NO_OFFSET;
+    return MAX(end, KAFKA_NO_OFFSET);
+}
+
+/* A pipe that is full says enough already. */
+static void announce(UNUSED rd_kafka_t *handle, void *opaque) {
+    const fetcher *f = opaque;
+    UNUSED ssize_t written = write(f->wake_pipe[1], "!", 1);
+    if (f->client.options.on_news) f->client.options.on_news(f->client.options.context);
+}
+
 static void free_reader(queue_reader *r) {
-    rd_kafka_queue_io_event_enable(r->queue, -1, NULL, 0);
+    rd_kafka_queue_cb_event_enable(r->queue, NULL, NULL);
     rd_kafka_queue_destroy(r->queue);
     if (r->topic) rd_kafka_topic_destroy(r->topic);
     free(r);
@@ -184,7 +197,7 @@ oriel_status fetcher_read(fetcher *f, const char *topic, int partition, int64_t 
     *r = (queue_reader){
         .base = {take, close_reader}, .fetcher = f, .partition = partition, .next_offset = offset};
     r->queue = rd_kafka_queue_new(f->client.handle);
-    rd_kafka_queue_io_event_enable(r->queue, f->wake_pipe[1], "!", 1);
+    rd_kafka_queue_cb_event_enable(r->queue, announce, f);
     r->topic = rd_kafka_topic_new(f->client.handle, topic, NULL);
     if (r->topic && rd_kafka_consume_start_queue(r->topic, partition, offset, r->queue) == 0) {
         *out = &r->base;

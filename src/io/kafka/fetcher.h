@@ -17,6 +17,9 @@ void fetcher_wait(fetcher *f, int timeout_ms);
 /* Readable when that would return at once. */
 int fetcher_descriptor(const fetcher *f);
 
+/* Where a partition that it reads ended when it last heard, or KAFKA_NO_OFFSET. */
+int64_t fetcher_known_end(const fetcher *f, const char *topic, int partition);
+
 /* A fetcher can have one reader for each partition. */
 oriel_status fetcher_read(fetcher *f, const char *topic, int partition, int64_t offset,
                           partition_reader **out, oriel_error *err);

@@ -51,16 +51,20 @@ static void add_callbacks(rd_kafka_conf_t *conf) {
     rd_kafka_conf_set_rebalance_cb(conf, on_rebalance);
 }
 
-oriel_status group_join(const kafka_options *options, const char *name, const char *topic,
-                        group **out, oriel_error *err) {
-    static const property defaults[] = {
-        {"session.timeout.ms", "10000"}, {"heartbeat.interval.ms", "500"}, {0}};
+oriel_status group_join(const kafka_options *options, group_options own, group **out,
+                        oriel_error *err) {
+    const char *name = own.name;
+    const property defaults[] = {
+        {"session.timeout.ms", own.is_impatient ? "6000" : "10000"},
+        {"heartbeat.interval.ms", "500"},
+        {0},
+    };
     const property fixed[] = {
         {"group.id", name},
+        {"client.id", own.label},
         {"partition.assignment.strategy", "range"},
         {"isolation.level", "read_committed"},
         {"enable.auto.commit", "false"},
-        {"allow.auto.create.topics", "false"},
         {0},
     };
     group *g = *out = calloc(1, sizeof *g + strlen(name) + 1);
@@ -69,7 +73,8 @@ oriel_status group_join(const kafka_options *options, const char *name, const ch
     TRY(client_open(&g->client, options,
                     &(client_recipe){KAFKA_CONSUMER, defaults, fixed, add_callbacks}, err));
     rd_kafka_poll_set_consumer(g->client.handle);
-    rd_kafka_topic_partition_list_t *topics = partition_list_of(topic, RD_KAFKA_PARTITION_UA, 0);
+    rd_kafka_topic_partition_list_t *topics =
+        partition_list_of(own.topic, RD_KAFKA_PARTITION_UA, 0);
     rd_kafka_resp_err_t code = rd_kafka_subscribe(g->client.handle, topics);
     rd_kafka_topic_partition_list_destroy(topics);
     return code ? client_fail(err, code, NULL, "cannot join group %s", name) : ORIEL_OK;

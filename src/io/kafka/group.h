@@ -6,9 +6,15 @@
 
 typedef struct group group;
 
-/* The group shares out the partitions of `topic`. */
-oriel_status group_join(const kafka_options *options, const char *name, const char *topic,
-                        group **out, oriel_error *err);
+typedef struct group_options {
+    const char *name;
+    const char *topic; /* Whose partitions the group shares out. */
+    const char *label; /* By which admin_find_owners names this member, or NULL. */
+    bool is_impatient; /* It is given up for dead as early as a broker allows by default. */
+} group_options;
+
+oriel_status group_join(const kafka_options *options, group_options own, group **out,
+                        oriel_error *err);
 void group_leave(group *g); /* Accepts NULL. */
 
 typedef enum group_event {

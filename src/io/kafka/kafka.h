@@ -12,6 +12,9 @@ typedef struct kafka_options {
     /* Hears, on any thread, of trouble that a client is waiting out by itself. */
     void (*on_trouble)(void *context, const char *message);
     void *context;
+    /* Optional. Hears, on a client's own thread, that a producer or a reader has something to be
+     * polled. It must not call the client. */
+    void (*on_news)(void *context);
 } kafka_options;
 
 enum { KAFKA_NO_OFFSET = -1 };

@@ -48,8 +48,11 @@ static void on_delivery(UNUSED rd_kafka_t *handle, const rd_kafka_message_t *mes
     producer *p = opaque;
     if (p->is_closing) return;
     p->queued_bytes -= message->key_len + message->len;
-    int64_t *end_offset = message->_private;
-    if (!message->err && end_offset) *end_offset = MAX(*end_offset, message->offset + 1);
+    receipt *proof = message->_private;
+    if (!message->err && proof) {
+        proof->undelivered_count--;
+        proof->end_offset = MAX(proof->end_offset, message->offset + 1);
+    }
     /* One failure brings others, which may be reported first. The lasting one is the cause. */
     if (message->err && p->failure != ORIEL_FAILED)
         p->failure =
@@ -58,6 +61,17 @@ static void on_delivery(UNUSED rd_kafka_t *handle, const rd_kafka_message_t *mes
 
 static void add_callbacks(rd_kafka_conf_t *conf) {
     rd_kafka_conf_set_dr_msg_cb(conf, on_delivery);
+}
+
+static void announce(UNUSED rd_kafka_t *handle, void *opaque) {
+    const kafka_options *options = opaque;
+    options->on_news(options->context);
+}
+
+static void announce_deliveries(producer *p) {
+    rd_kafka_queue_t *queue = rd_kafka_queue_get_main(p->client.handle);
+    rd_kafka_queue_cb_event_enable(queue, announce, &p->client.options);
+    rd_kafka_queue_destroy(queue);
 }
 
 static int64_t transaction_timeout_ms(const settings *s) {
@@ -76,10 +90,11 @@ oriel_status producer_open(const kafka_options *options, producer_options own, p
     char kilobytes[NUMBER_BYTES], timeout[NUMBER_BYTES];
     snprintf(kilobytes, sizeof kilobytes, "%zu", own.queue_bytes / 1024);
     snprintf(timeout, sizeof timeout, "%" PRId64, transaction_timeout_ms(options->settings));
+    const char *patience = own.is_awaited ? "10000" : "30000";
     const property defaults[] = {
         {"queue.buffering.max.kbytes", kilobytes},
-        {"linger.ms", "10"},
-        {"message.timeout.ms", p->has_transactions ? NULL : "30000"},
+        {"linger.ms", own.is_awaited ? "0.5" : "10"},
+        {"message.timeout.ms", p->has_transactions ? NULL : patience},
         {0},
     };
     const property fixed[] = {
@@ -90,6 +105,7 @@ oriel_status producer_open(const kafka_options *options, producer_options own, p
     };
     TRY(client_open(&p->client, options,
                     &(client_recipe){KAFKA_PRODUCER, defaults, fixed, add_callbacks}, err));
+    if (options->on_news) announce_deliveries(p);
     if (!p->has_transactions) return ORIEL_OK;
     return client_check(rd_kafka_init_transactions(p->client.handle, CALL_TIMEOUT_MS),
                         "cannot start transactions", err);
@@ -126,6 +142,14 @@ oriel_status producer_find_topic(producer *p, const char *name, producer_topic *
         return client_fail(err, rd_kafka_last_error(), NULL, "cannot write to topic %s", name);
     }
     *out = p->topics = topic;
+    return ORIEL_OK;
+}
+
+oriel_status producer_count_partitions(producer *p, const char *topic, int *count,
+                                       oriel_error *err) {
+    topic_look look;
+    TRY(client_look_up(&p->client, topic, &look, err));
+    *count = look.partitions;
     return ORIEL_OK;
 }
 
@@ -192,28 +216,29 @@ static rd_kafka_headers_t *headers_of(const record *r) {
 
 /* To librdkafka a timestamp of 0 means now, which would close every window downstream. */
 static rd_kafka_resp_err_t enqueue(producer *p, producer_topic *topic, int partition,
-                                   const record *r, int64_t *end_offset) {
+                                   const record *r, receipt *proof) {
     rd_kafka_headers_t *headers = r->header_count ? headers_of(r) : NULL;
     rd_kafka_resp_err_t code = rd_kafka_producev(
         p->client.handle, RD_KAFKA_V_RKT(topic->handle), RD_KAFKA_V_PARTITION(partition),
         RD_KAFKA_V_MSGFLAGS(RD_KAFKA_MSG_F_COPY), RD_KAFKA_V_KEY(r->key.data, r->key.size),
         RD_KAFKA_V_VALUE((void *)r->value.data, r->value.size),
-        RD_KAFKA_V_TIMESTAMP(MAX(r->time_ms, 1)), RD_KAFKA_V_OPAQUE(end_offset),
+        RD_KAFKA_V_TIMESTAMP(MAX(r->time_ms, 1)), RD_KAFKA_V_OPAQUE(proof),
         RD_KAFKA_V_HEADERS(headers), RD_KAFKA_V_END);
     if (code && headers) rd_kafka_headers_destroy(headers);
     return code;
 }
 
 oriel_status producer_send(producer *p, producer_topic *topic, int partition, const record *r,
-                           int64_t *end_offset, oriel_error *err) {
+                           receipt *proof, oriel_error *err) {
     TRY(begin_transaction(p, err));
     rd_kafka_resp_err_t code;
-    while ((code = enqueue(p, topic, partition, r, end_offset)) == RD_KAFKA_RESP_ERR__QUEUE_FULL) {
+    while ((code = enqueue(p, topic, partition, r, proof)) == RD_KAFKA_RESP_ERR__QUEUE_FULL) {
         if (rd_kafka_outq_len(p->client.handle) == 0)
             return explain_refusal(p, RD_KAFKA_RESP_ERR_MSG_SIZE_TOO_LARGE, topic, r, err);
         TRY(wait_for_deliveries(p, WAIT_SLICE_MS, err));
     }
     if (code) return explain_refusal(p, code, topic, r, err);
+    if (proof) proof->undelivered_count++;
     p->queued_bytes += r->key.size + r->value.size;
     return ++p->sent_count % RECORDS_BETWEEN_POLLS ? ORIEL_OK : producer_poll(p, err);
 }

@@ -10,6 +10,7 @@ typedef struct producer_topic producer_topic; /* Lasts as long as its producer. 
 typedef struct producer_options {
     const char *transactional_id; /* NULL for no transactions. */
     size_t queue_bytes;           /* Sending waits while this much is on its way. */
+    bool is_awaited; /* Someone waits for each record, so it is sent soon and given up soon. */
 } producer_options;
 
 /* Fences any earlier producer of that transactional id, and settles what it left open. */
@@ -21,9 +22,19 @@ void producer_close(producer *p);
 oriel_status producer_find_topic(producer *p, const char *name, producer_topic **out,
                                  oriel_error *err);
 
-/* Copies the record. Once it is delivered, *end_offset, if given, is raised to just past it. */
+/* Asks a broker, and goes by the answer from then on. 0 if there is no such topic. */
+oriel_status producer_count_partitions(producer *p, const char *topic, int *count,
+                                       oriel_error *err);
+
+/* What has become of the records that were sent with it. Start from zero. */
+typedef struct receipt {
+    size_t undelivered_count;
+    int64_t end_offset; /* Just past the last that is delivered. */
+} receipt;
+
+/* Copies the record. A receipt, if given, must stay until that is delivered or `p` is closed. */
 oriel_status producer_send(producer *p, producer_topic *topic, int partition, const record *r,
-                           int64_t *end_offset, oriel_error *err);
+                           receipt *proof, oriel_error *err);
 
 /* Whether that many more could be sent without waiting, or else nothing is on its way. */
 bool producer_has_room(const producer *p, size_t record_count, size_t byte_count);

@@ -14,7 +14,7 @@
 static oriel_status send(changelog *c, slice key, slice bytes, oriel_error *err) {
     if (c->before_write) TRY(c->before_write(c->context, err));
     record r = {.key = key, .value = bytes, .time_ms = wall_clock_ms()};
-    return producer_send(c->place->producer, c->topic, c->partition, &r, &c->offset, err);
+    return producer_send(c->place->producer, c->topic, c->partition, &r, &c->written, err);
 }
 
 static state_store *local_of(state_store *self) {
@@ -47,7 +47,7 @@ oriel_status changelog_open(changelog *c, oriel_error *err) {
     const char *name = arena_printf(&c->scratch, "%s/%d", j->group, c->partition);
     TRY(arena_check(&c->scratch, err));
     TRY(producer_find_topic(c->place->producer, j->changelog->name, &c->topic, err));
-    return session_open(j->cluster->database, name, &c->session, err);
+    return session_open(j->cluster->home.database, name, &c->session, err);
 }
 
 static oriel_status erase(changelog *c, oriel_error *err) {
@@ -124,6 +124,7 @@ oriel_status changelog_commit(changelog *c, oriel_error *err) {
     state_store *local = session_store(c->session);
     arena_reset(&c->scratch);
     buffer bytes = buffer_in(&c->scratch);
+    c->offset = MAX(c->offset, c->written.end_offset);
     wire_put_word(&bytes, c->history);
     wire_put_signed(&bytes, c->offset);
     wire_put_signed(&bytes, wall_clock_ms());

@@ -21,6 +21,7 @@ typedef struct changelog {
     uint64_t history; /* Tells this state from that of before a reset. */
     int64_t offset;   /* Up to which the session reflects the topic. */
     int64_t end_offset;
+    receipt written;
     partition_reader *reader; /* While it catches up. */
     arena scratch;
 } changelog;

@@ -1,4 +1,5 @@
-/* cluster.c - Carries notices and the first failure from any thread to the main one. */
+/* cluster.c - Sets a cluster up, and carries notices and the first failure from any thread to the
+ * main one. */
 #include "runtime/kafka/cluster.h"
 
 #include <stdarg.h>
@@ -13,6 +14,48 @@ enum {
     MOST_WAITING_BYTES = 64 << 10, /* Past that, skipped records are only counted. */
     TROUBLE_INTERVAL_MS = 30000,
 };
+
+#define INSTANCE_SESSION "kafka"
+#define INSTANCE_KEY slice_of("instance")
+
+static oriel_status recall_instance(home *h, session *s, buffer *bytes, oriel_error *err) {
+    state_store *store = session_store(s);
+    bool found;
+    TRY(store->get(store, INSTANCE_KEY, bytes, &found, err));
+    if (!found) {
+        wire_put_word(bytes, unique_number());
+        TRY(buffer_check(bytes, err));
+        TRY(store->put(store, INSTANCE_KEY, buffer_slice(bytes), err));
+        TRY(session_commit(s, true, err));
+    }
+    wire_reader in = {.rest = buffer_slice(bytes)};
+    h->instance = wire_take_word(&in);
+    return wire_check_end(&in, err);
+}
+
+oriel_status home_open(home *h, const char *data_dir, size_t memory_limit, oriel_error *err) {
+    session *s;
+    TRY(database_open(data_dir, memory_limit, &h->database, err));
+    TRY(session_open(h->database, INSTANCE_SESSION, &s, err));
+    buffer bytes = {0};
+    oriel_status status = recall_instance(h, s, &bytes, err);
+    buffer_release(&bytes);
+    session_close(s);
+    return status;
+}
+
+void cluster_init(cluster *c, engine *e, const kafka_run_options *options) {
+    *c = (cluster){.engine = e, .options = options};
+    pthread_mutex_init(&c->lock, NULL);
+    pthread_cond_init(&c->handoff_news, NULL);
+}
+
+void cluster_release(cluster *c) {
+    buffer_release(&c->notices);
+    pthread_cond_destroy(&c->handoff_news);
+    pthread_mutex_destroy(&c->lock);
+    arena_release(&c->arena);
+}
 
 void cluster_ring(const cluster *c) {
     if (c->options->doorbell) doorbell_ring(c->options->doorbell);
@@ -54,7 +97,7 @@ void cluster_fail(cluster *c, oriel_status status, const oriel_error *err) {
 }
 
 kafka_options cluster_client_options(cluster *c, const settings *s) {
-    return (kafka_options){s, cluster_note_trouble, c};
+    return (kafka_options){.settings = s, .on_trouble = cluster_note_trouble, .context = c};
 }
 
 oriel_status cluster_report(cluster *c, oriel_error *err) {

@@ -15,6 +15,20 @@ typedef struct broker_topic {
     int64_t *ends; /* Where each partition ended when last marked; NULL if it never was. */
 } broker_topic;
 
+/* Where the query that makes a stream or table notes its progress: with the offsets that its group
+ * commits for its first input. */
+typedef struct writer_def {
+    const char *sink_name;
+    const char *group, *topic;
+    int partition_count;
+} writer_def;
+
+/* What a process keeps from one run to the next. */
+typedef struct home {
+    database *database;
+    uint64_t instance; /* Tells this process from others. */
+} home;
+
 typedef struct handoff handoff;
 
 typedef struct cluster {
@@ -25,9 +39,11 @@ typedef struct cluster {
     size_t topic_count;
     struct job *jobs; /* Each after those that write what it reads. Fixed once workers run. */
     size_t job_count;
-    admin *admin;
-    database *database;
-    uint64_t instance; /* Tells this process from others. The data directory remembers it. */
+    writer_def *writers; /* Those that its queries may follow. Likewise fixed. */
+    size_t writer_count;
+    admin *admin; /* Like the next two, it is its owner's to set, and may serve other clusters. */
+    home home;
+    const atomic_bool *is_cut_off; /* From the brokers, so that workers rest. Or NULL. */
 
     pthread_mutex_t lock; /* Of the rest, and of each job's totals. */
     handoff *handoffs;
@@ -38,7 +54,13 @@ typedef struct cluster {
     oriel_error error;
 } cluster;
 
-/* cluster.c. Any thread may call the first five. */
+/* cluster.c */
+/* Close its database whatever the status. */
+oriel_status home_open(home *h, const char *data_dir, size_t memory_limit, oriel_error *err);
+void cluster_init(cluster *c, engine *e, const kafka_run_options *options);
+void cluster_release(cluster *c);
+
+/* Any thread may call the next five. */
 /* Tells the main thread that there is something for it, if it waits on a doorbell. */
 void cluster_ring(const cluster *c);
 void cluster_notify(cluster *c, notice_kind kind, sql_pos at, const char *format, ...)

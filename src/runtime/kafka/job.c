@@ -6,37 +6,44 @@
 #include "runtime/kafka/handoff.h"
 #include "runtime/kafka/worker.h"
 
-oriel_status job_group_name(cluster *c, const query *q, const char **out, oriel_error *err) {
-    buffer name = buffer_in(&c->arena);
-    append_internal_name(&name, &q->plan->settings, slice_of(q->info.name));
+enum { LEAST_QUEUE_BYTES = 2 << 20, MOST_QUEUE_BYTES = 32 << 20 };
+
+oriel_status job_group_name(const settings *s, const char *query_name, arena *a, const char **out,
+                            oriel_error *err) {
+    buffer name = buffer_in(a);
+    append_internal_name(&name, s, slice_of(query_name));
     *out = buffer_text(&name);
     return buffer_check(&name, err);
 }
 
-static const char *changelog_name(cluster *c, const char *group) {
-    return arena_printf(&c->arena, "%s-changelog", group);
+static const char *changelog_name(arena *a, const char *group) {
+    return arena_printf(a, "%s-changelog", group);
 }
 
-static const char *exchange_name(cluster *c, const char *group, size_t index) {
-    return arena_printf(&c->arena, "%s-repartition-%zu", group, index + 1);
+static const char *exchange_name(arena *a, const char *group, size_t index) {
+    return arena_printf(a, "%s-repartition-%zu", group, index + 1);
 }
 
-oriel_status job_reset(cluster *c, const query *q, oriel_error *err) {
-    const char *group;
-    TRY(job_group_name(c, q, &group, err));
-    const char *changelog = changelog_name(c, group);
-    const char *sessions = arena_printf(&c->arena, "%s/", group);
-    TRY(arena_check(&c->arena, err));
-    TRY(admin_delete_group(c->admin, group, err));
-    TRY(admin_delete_topic(c->admin, changelog, err));
-    for (size_t i = 0;; i++) {
-        const char *name = exchange_name(c, group, i);
-        int count;
-        TRY(name ? admin_count_partitions(c->admin, name, &count, err) : fail_nomem(err));
-        if (count == 0) break;
-        TRY(admin_delete_topic(c->admin, name, err));
-    }
-    return database_erase_sessions(c->database, sessions, err);
+/* The last goes first, so that the rest are still found if this is cut off or another does it too.
+ */
+static oriel_status erase_exchanges(admin *client, const char *group, size_t index, arena *a,
+                                    oriel_error *err) {
+    const char *name = exchange_name(a, group, index);
+    int count;
+    TRY(name ? admin_count_partitions(client, name, &count, err) : fail_nomem(err));
+    if (count == 0) return ORIEL_OK;
+    TRY(erase_exchanges(client, group, index + 1, a, err));
+    return admin_delete_topic(client, name, err);
+}
+
+oriel_status job_erase(admin *client, database *db, const char *group, arena *a, oriel_error *err) {
+    const char *changelog = changelog_name(a, group);
+    const char *sessions = arena_printf(a, "%s/", group);
+    TRY(arena_check(a, err));
+    TRY(admin_delete_group(client, group, err));
+    TRY(admin_delete_topic(client, changelog, err));
+    TRY(erase_exchanges(client, group, 0, a, err));
+    return database_erase_sessions(db, sessions, err);
 }
 
 static oriel_status check_sources(job *j, oriel_error *err) {
@@ -81,11 +88,11 @@ static oriel_status ensure_internal_topics(job *j, oriel_error *err) {
     TRY(ALLOCATE(&c->arena, j->exchange_topics, j->staged.stage_count, err));
     for (size_t i = 0; i + 1 < j->staged.stage_count; i++) {
         topic_recipe recipe = {
-            .name = exchange_name(c, j->group, i), .cleanup = "delete", .retention_ms = -1};
+            .name = exchange_name(&c->arena, j->group, i), .cleanup = "delete", .retention_ms = -1};
         TRY(ensure_internal(j, recipe, &j->exchange_topics[i], err));
     }
     if (!plan_keeps_state(j->plan)) return ORIEL_OK;
-    topic_recipe recipe = {.name = changelog_name(c, j->group), .cleanup = "compact"};
+    topic_recipe recipe = {.name = changelog_name(&c->arena, j->group), .cleanup = "compact"};
     return ensure_internal(j, recipe, &j->changelog, err);
 }
 
@@ -107,22 +114,7 @@ static size_t choose_worker_count(const job *j) {
     return MIN(count, (size_t)j->partition_count);
 }
 
-static bool is_followed(const query *q) {
-    const engine *e = q->engine;
-    for (size_t i = 0; q->info.sink && i < e->schedule_count; i++)
-        if (e->schedule[i]->plan->follows_writers &&
-            query_reads_source(e->schedule[i], q->info.sink))
-            return true;
-    return false;
-}
-
-const job *job_that_makes(const cluster *c, const char *name) {
-    for (const job *j = c->jobs; j < c->jobs + c->job_count; j++)
-        if (query_makes(j->query, name)) return j;
-    return NULL;
-}
-
-oriel_status job_prepare(job *j, cluster *c, query *q, oriel_error *err) {
+oriel_status job_prepare(job *j, cluster *c, query *q, bool is_followed, oriel_error *err) {
     const char *guarantee = settings_text(&q->plan->settings, SETTING_GUARANTEE);
     *j = (job){.cluster = c,
                .query = q,
@@ -131,9 +123,9 @@ oriel_status job_prepare(job *j, cluster *c, query *q, oriel_error *err) {
                .late_topic = q->info.sink && q->plan->late
                                  ? cluster_topic(c, q->info.sink->late->topic)
                                  : NULL,
-               .notes_progress = is_followed(q) || q->plan->idle_timeout_ms > 0,
+               .notes_progress = is_followed || q->plan->idle_timeout_ms > 0,
                .is_exactly_once = strcmp(guarantee, GUARANTEE_EXACTLY_ONCE) == 0};
-    TRY(job_group_name(c, q, &j->group, err));
+    TRY(job_group_name(&q->plan->settings, q->info.name, &c->arena, &j->group, err));
     TRY(check_sources(j, err));
     TRY(plan_cut(j->plan, &c->arena, &j->staged, err));
     TRY(ensure_internal_topics(j, err));
@@ -148,6 +140,10 @@ size_t job_count_keepers(const job *j) {
     for (size_t i = 0; i < j->staged.stage_count; i++)
         count += stage_count_stateful(&j->staged.stages[i]);
     return count;
+}
+
+size_t queue_share_bytes(size_t total_bytes, size_t queue_count) {
+    return MIN(MAX(total_bytes / MAX(queue_count, 1), LEAST_QUEUE_BYTES), MOST_QUEUE_BYTES);
 }
 
 oriel_status job_start(job *j, oriel_error *err) {
@@ -166,9 +162,13 @@ bool job_has_finished(job *j) {
     return all_partitions || all_workers;
 }
 
-void job_stop(job *j) {
+void job_halt(job *j) {
     atomic_store(&j->is_stopping, true);
     handoff_take_until_none(j->cluster, &j->live_worker_count);
+}
+
+void job_stop(job *j) {
+    job_halt(j);
     for (size_t i = 0; j->workers && i < j->worker_count; i++) worker_join(j->workers[i]);
     j->workers = NULL;
 }
@@ -183,6 +183,22 @@ void tally_add(tally *total, const tally *more) {
     total->tasks.row_errors += more->tasks.row_errors;
     total->rows_out += more->rows_out;
     total->changelog_records_replayed += more->changelog_records_replayed;
+}
+
+void gauges_add(gauges *total, const gauges *more) {
+    total->lag += more->lag;
+    total->stream_time_ms = MAX(total->stream_time_ms, more->stream_time_ms);
+    total->size.open_windows += more->size.open_windows;
+    total->size.state_bytes += more->size.state_bytes;
+}
+
+gauges job_measure(job *j) {
+    gauges total = NO_GAUGES;
+    pthread_mutex_lock(&j->cluster->lock);
+    for (size_t i = 0; j->workers && i < j->worker_count; i++)
+        gauges_add(&total, worker_gauges(j->workers[i]));
+    pthread_mutex_unlock(&j->cluster->lock);
+    return total;
 }
 
 void job_report(job *j) {

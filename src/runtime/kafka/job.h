@@ -24,6 +24,15 @@ typedef struct tally {
     time_jump jump; /* The worst. */
 } tally;
 
+/* How some slots stand. */
+typedef struct gauges {
+    int64_t lag;            /* Offsets of their sources that they have not passed. */
+    int64_t stream_time_ms; /* The latest, or -1. */
+    task_size size;
+} gauges;
+
+#define NO_GAUGES ((gauges){.stream_time_ms = -1})
+
 /* Workers only read it, but for the last four members. */
 typedef struct job {
     cluster *cluster;
@@ -49,17 +58,19 @@ typedef struct job {
     bool *has_finished; /* For each partition. */
 } job;
 
-/* The name of the query's group, with which the names of its internal topics begin. */
-oriel_status job_group_name(cluster *c, const query *q, const char **out, oriel_error *err);
+/* The name of a query's group, with which the names of its internal topics begin. */
+oriel_status job_group_name(const settings *s, const char *query_name, arena *a, const char **out,
+                            oriel_error *err);
 
-/* Checks the query's topics, creates the internal ones, and fixes where it would start. */
-oriel_status job_prepare(job *j, cluster *c, query *q, oriel_error *err);
+/* Checks the query's topics, creates the internal ones, and fixes where it would start. A query
+ * `is_followed` if others may take their time from its. */
+oriel_status job_prepare(job *j, cluster *c, query *q, bool is_followed, oriel_error *err);
 
-/* The one that makes the stream or table of that name, or NULL. */
-const job *job_that_makes(const cluster *c, const char *name);
+/* Deletes all that the query of that group has stored, on the broker and here. */
+oriel_status job_erase(admin *client, database *db, const char *group, arena *a, oriel_error *err);
 
-/* Deletes all that the query has stored, on the broker and here. */
-oriel_status job_reset(cluster *c, const query *q, oriel_error *err);
+/* How much each of so many partitions may fetch ahead, to come near a total. */
+size_t queue_share_bytes(size_t total_bytes, size_t queue_count);
 
 /* How many operators of one slot keep state. */
 size_t job_count_keepers(const job *j);
@@ -67,10 +78,16 @@ size_t job_count_keepers(const job *j);
 oriel_status job_start(job *j, oriel_error *err);
 /* Whether this process has done its part of a run that has an end. */
 bool job_has_finished(job *j);
-/* Waits for the workers to commit and leave. */
+/* Waits for the workers to commit. They then have no more use for the engine or the plan. */
+void job_halt(job *j);
+/* The same, and waits for them to leave the group. After job_halt, any one thread may call it. */
 void job_stop(job *j);
 
 /* Adds what has been committed to the counts of the engine and the query. */
 void job_report(job *j);
 
+/* Of this process's slots, as of their last commits, if the engine weighs its state. */
+gauges job_measure(job *j);
+
 void tally_add(tally *total, const tally *more);
+void gauges_add(gauges *total, const gauges *more);

@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <stdlib.h>
 
-#include "base/wire.h"
 #include "runtime/kafka/handoff.h"
 #include "runtime/kafka/loader.h"
 #include "runtime/kafka/tap.h"
@@ -15,13 +14,9 @@ enum {
     MOST_TAP_STEPS = 64,      /* Between two looks at everything else. */
     QUEUES_BYTES = 128 << 20, /* For all that is fetched ahead, unless there is a limit. */
     QUEUES_SHARE = 4,         /* Of a memory limit. */
-    LEAST_QUEUE_BYTES = 2 << 20,
-    MOST_QUEUE_BYTES = 32 << 20,
 };
 
-#define INSTANCE_SESSION "kafka"
 #define ENGINE_SESSION "kafka-engine"
-#define INSTANCE_KEY slice_of("instance")
 
 struct kafka_run {
     cluster cluster;
@@ -33,38 +28,15 @@ struct kafka_run {
     bool is_tap_busy, is_stopped;
 };
 
-static oriel_status recall_instance(cluster *c, session *s, oriel_error *err) {
-    state_store *store = session_store(s);
-    buffer bytes = buffer_in(&c->arena);
-    bool found;
-    TRY(store->get(store, INSTANCE_KEY, &bytes, &found, err));
-    if (!found) {
-        wire_put_word(&bytes, unique_number());
-        TRY(buffer_check(&bytes, err));
-        TRY(store->put(store, INSTANCE_KEY, buffer_slice(&bytes), err));
-        TRY(session_commit(s, true, err));
-    }
-    wire_reader in = {.rest = buffer_slice(&bytes)};
-    c->instance = wire_take_word(&in);
-    return wire_check_end(&in, err);
-}
-
-static oriel_status open_database(cluster *c, oriel_error *err) {
-    session *s;
-    TRY(database_open(c->options->data_dir, c->options->memory_limit, &c->database, err));
-    TRY(session_open(c->database, INSTANCE_SESSION, &s, err));
-    oriel_status status = recall_instance(c, s, err);
-    session_close(s);
-    return status;
-}
-
 static oriel_status reset_queries(cluster *c, oriel_error *err) {
     for (size_t i = 0; i < c->options->reset_count; i++) {
         const char *name = c->options->resets[i];
         const query *q = query_named(c->engine, name);
         if (!q || !q->is_shared)
             return fail(err, ORIEL_MISUSE, "--reset %s: the script has no such query", name);
-        TRY(job_reset(c, q, err));
+        const char *group_name;
+        TRY(job_group_name(&q->plan->settings, q->info.name, &c->arena, &group_name, err));
+        TRY(job_erase(c->admin, c->home.database, group_name, &c->arena, err));
     }
     return ORIEL_OK;
 }
@@ -79,6 +51,24 @@ static oriel_status check_name(const query *q, oriel_error *err) {
                 q->info.id, q->info.sink->name);
 }
 
+static bool is_followed(const query *q) {
+    const engine *e = q->engine;
+    for (size_t i = 0; q->info.sink && i < e->schedule_count; i++)
+        if (e->schedule[i]->plan->follows_writers &&
+            query_reads_source(e->schedule[i], q->info.sink))
+            return true;
+    return false;
+}
+
+static oriel_status add_job(cluster *c, query *q, oriel_error *err) {
+    job *j = &c->jobs[c->job_count++];
+    TRY(job_prepare(j, c, q, is_followed(q), err));
+    if (!q->info.sink || !query_makes(q, q->info.sink->name)) return ORIEL_OK;
+    writer_def writer = {q->info.sink->name, j->group, j->inputs[0].topic->name,
+                         j->partition_count};
+    return APPEND(&c->arena, c->writers, c->writer_count, writer, err);
+}
+
 static oriel_status make_jobs(kafka_run *r, oriel_error *err) {
     cluster *c = &r->cluster;
     engine *e = c->engine;
@@ -86,7 +76,7 @@ static oriel_status make_jobs(kafka_run *r, oriel_error *err) {
     for (size_t i = 0; i < e->schedule_count; i++) {
         if (!e->schedule[i]->is_shared) continue;
         TRY(check_name(e->schedule[i], err));
-        TRY(job_prepare(&c->jobs[c->job_count++], c, e->schedule[i], err));
+        TRY(add_job(c, e->schedule[i], err));
     }
     for (size_t i = 0; i < c->job_count; i++) TRY(query_hand_over(c->jobs[i].query, err));
     return ORIEL_OK;
@@ -100,17 +90,16 @@ static oriel_status share_memory(kafka_run *r, oriel_error *err) {
         keeper_count += job_count_keepers(j) * (size_t)j->partition_count;
         queue_count += j->input_count * (size_t)j->partition_count;
     }
-    size_t limit = database_memory_for_tasks(c->database);
+    size_t limit = database_memory_for_tasks(c->home.database);
     size_t keeper_bytes = limit ? MAX(limit / MAX(keeper_count, 1), 1) : 0;
     size_t queues_bytes = limit ? c->options->memory_limit / QUEUES_SHARE : QUEUES_BYTES;
-    r->queue_bytes =
-        MIN(MAX(queues_bytes / MAX(queue_count, 1), LEAST_QUEUE_BYTES), MOST_QUEUE_BYTES);
+    r->queue_bytes = queue_share_bytes(queues_bytes, queue_count);
     for (job *j = c->jobs; j < c->jobs + c->job_count; j++) {
         j->keeper_bytes = keeper_bytes;
         j->queue_bytes = r->queue_bytes;
     }
     if (!limit || c->engine->schedule_count == 0) return ORIEL_OK;
-    TRY(session_open(c->database, ENGINE_SESSION, &r->engine_session, err));
+    TRY(session_open(c->home.database, ENGINE_SESSION, &r->engine_session, err));
     r->engine_storage = (engine_storage){.store = session_store(r->engine_session),
                                          .notes = session_notes(r->engine_session),
                                          .memory_limit = keeper_bytes * c->engine->schedule_count};
@@ -122,7 +111,7 @@ static oriel_status prepare(kafka_run *r, oriel_error *err) {
     cluster *c = &r->cluster;
     kafka_options options = cluster_client_options(c, &c->engine->catalog.settings);
     TRY(admin_open(&options, &c->admin, err));
-    TRY(open_database(c, err));
+    TRY(home_open(&c->home, c->options->data_dir, c->options->memory_limit, err));
     TRY(topics_prepare(c, err));
     TRY(reset_queries(c, err));
     TRY(make_jobs(r, err));
@@ -236,10 +225,8 @@ oriel_status kafka_run_open(engine *e, const kafka_run_options *options, kafka_r
                             oriel_error *err) {
     kafka_run *r = *out = calloc(1, sizeof *r);
     if (!r) return fail_nomem(err);
-    r->cluster = (cluster){.engine = e, .options = options};
+    cluster_init(&r->cluster, e, options);
     r->loader.cluster = &r->cluster;
-    pthread_mutex_init(&r->cluster.lock, NULL);
-    pthread_cond_init(&r->cluster.handoff_news, NULL);
     return prepare(r, err);
 }
 
@@ -262,11 +249,8 @@ void kafka_run_close(kafka_run *r) {
     loader_close(&r->loader);
     tap_close(&r->tap);
     session_close(r->engine_session);
-    database_close(c->database);
+    database_close(c->home.database);
     admin_close(c->admin);
-    buffer_release(&c->notices);
-    pthread_cond_destroy(&c->handoff_news);
-    pthread_mutex_destroy(&c->lock);
-    arena_release(&c->arena);
+    cluster_release(c);
     free(r);
 }

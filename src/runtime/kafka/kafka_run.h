@@ -7,14 +7,23 @@
 #pragma once
 
 #include "io/doorbell.h"
+#include "io/kafka/position.h"
 #include "runtime/file_feed.h"
 
-typedef enum start_kind { START_AS_SET, START_EARLIEST, START_LATEST, START_AT_TIME } start_kind;
+typedef enum start_kind {
+    START_AS_SET,
+    START_EARLIEST,
+    START_LATEST,
+    START_AT_TIME,
+    START_AT_POSITIONS, /* A partition that has none is read whole. */
+} start_kind;
 
 /* Where reading begins if nothing is committed. */
 typedef struct start_rule {
     start_kind kind;
     int64_t time_ms;
+    const position *positions;
+    size_t position_count;
 } start_rule;
 
 typedef struct kafka_run_options {

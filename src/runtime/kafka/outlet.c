@@ -29,14 +29,17 @@ void outlet_release(outlet *o) {
     arena_release(&o->scratch);
 }
 
-/* All the windows of a key stay together. */
+int partition_of_key(const source_def *source, slice key, int partition_count) {
+    window_kind window = source->format.schema.window;
+    size_t suffix_size = (window == WINDOW_SESSION ? 2 : window != WINDOW_NONE) * sizeof(int64_t);
+    key.size -= MIN(suffix_size, key.size);
+    return kafka_partition_of(key, partition_count);
+}
+
 static int choose_partition(const outlet *o, slice key) {
     if (!key.data && o->keyless_partition >= 0) return o->keyless_partition % o->partition_count;
     if (!key.data) return (int)(o->place->tally.rows_out % (uint64_t)o->partition_count);
-    window_kind window = o->sink->format.schema.window;
-    size_t suffix_size = (window == WINDOW_SESSION ? 2 : window != WINDOW_NONE) * sizeof(int64_t);
-    key.size -= MIN(suffix_size, key.size);
-    return kafka_partition_of(key, o->partition_count);
+    return partition_of_key(o->sink, key, o->partition_count);
 }
 
 oriel_status outlet_send(outlet *o, const record *r, oriel_error *err) {

@@ -33,3 +33,6 @@ oriel_status outlet_write(void *context, const batch *rows, oriel_error *err);
 /* For a record that is encoded already. It bypasses the cache. */
 oriel_status outlet_send(outlet *o, const record *r, oriel_error *err);
 oriel_status outlet_flush(outlet *o, oriel_error *err);
+
+/* For the key of a record. Its window does not count, so all the windows of a key stay together. */
+int partition_of_key(const source_def *source, slice key, int partition_count);

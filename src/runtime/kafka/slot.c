@@ -281,3 +281,17 @@ oriel_status slot_complete_commit(slot *s, oriel_error *err) {
 bool slot_has_finished(const slot *s) {
     return s->ended_stage_count == s->job->staged.stage_count;
 }
+
+static int64_t lag_of(const slot *s, const inlet *in) {
+    if (!in->source || inlet_is_caught_up(in)) return 0;
+    return MAX(fetcher_known_end(s->place->fetcher, in->topic->name, s->partition) - in->position,
+               0);
+}
+
+void slot_measure(const slot *s, gauges *total) {
+    if (s->phase != SLOT_RUNNING) return;
+    for (size_t i = 0; i < s->job->input_count; i++) total->lag += lag_of(s, &s->inlets[i]);
+    for (const stage_run *r = s->stages; r < s->stages + s->job->staged.stage_count; r++)
+        gauges_add(total, &(gauges){.stream_time_ms = task_latest_ms(r->task),
+                                    .size = task_measure(r->task)});
+}

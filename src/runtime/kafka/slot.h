@@ -24,3 +24,6 @@ oriel_status slot_complete_commit(slot *s, oriel_error *err);
 
 /* Whether all its stages had ended by its last commit. */
 bool slot_has_finished(const slot *s);
+
+/* Adds how it stands to `total`. */
+void slot_measure(const slot *s, gauges *total);

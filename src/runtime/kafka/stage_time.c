@@ -15,8 +15,8 @@ static oriel_status open_senders(stage_time *t, const inlet *in, input_time *own
 
 /* The rows of a windowed table come from all the partitions of its writer, each at its own pace. */
 static int64_t limit_of_source(const inlet *in, const input_time *own) {
-    bool is_bound = own->watch.writer && in->source && in->source->timing.is_known;
-    return is_bound ? own->watch.promised_ms : INT64_MAX;
+    bool is_bound = writer_watch_is_open(&own->watch) && in->source && in->source->timing.is_known;
+    return is_bound ? own->watch.promise.kept_ms : INT64_MAX;
 }
 
 /* A run that has an end is never quiet, however long it waits for other partitions. */
@@ -123,10 +123,10 @@ static oriel_status follow_writers(stage_time *t, oriel_error *err) {
     int64_t least_ms = INT64_MAX;
     for (size_t i = 0; i < t->inlet_count; i++) {
         input_time *own = &t->inputs[i];
-        if (!own->watch.writer) continue;
+        if (!writer_watch_is_open(&own->watch)) continue;
         TRY(writer_watch_poll(&own->watch, &t->inlets[i], err));
         t->limit_ms = MIN(t->limit_ms, limit_of_source(&t->inlets[i], own));
-        least_ms = MIN(least_ms, own->watch.promised_ms);
+        least_ms = MIN(least_ms, own->watch.promise.kept_ms);
     }
     if (least_ms < INT64_MAX) t->lead_ms = MAX(t->lead_ms, least_ms);
     return ORIEL_OK;

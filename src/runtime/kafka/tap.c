@@ -99,7 +99,7 @@ static oriel_status report_progress(tap *t, oriel_error *err) {
         topic *own;
         TRY(writer_watch_poll(watch, in, err));
         TRY(topic_named(t->cluster->engine, in->topic->name, &own, err));
-        int64_t promised_ms = watch->writer ? watch->promised_ms : INT64_MAX;
+        int64_t promised_ms = writer_watch_is_open(watch) ? watch->promise.kept_ms : INT64_MAX;
         own->promised_ms = in->partition == 0 ? promised_ms : MIN(own->promised_ms, promised_ms);
         if (in->partition == 0) own->is_behind = t->cluster->options->until_end;
         own->is_behind |= !inlet_is_caught_up(in);

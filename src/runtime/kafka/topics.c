@@ -119,6 +119,7 @@ oriel_status topic_mark_ends(cluster *c, broker_topic *t, oriel_error *err) {
 /* A table is no use without its earlier rows, unless it is only being watched. */
 static start_rule rule_for(const cluster *c, const source_def *source, const settings *s) {
     start_rule earliest = {.kind = START_EARLIEST};
+    if (c->options->start.kind == START_AT_POSITIONS) return c->options->start;
     if (s && source->format.schema.is_table) return earliest;
     if (c->options->start.kind != START_AS_SET) return c->options->start;
     const char *reset = s ? settings_text(s, SETTING_OFFSET_RESET) : "earliest";
@@ -126,17 +127,32 @@ static start_rule rule_for(const cluster *c, const source_def *source, const set
     return is_earliest ? earliest : (start_rule){.kind = START_LATEST};
 }
 
+static int64_t stated_start(const start_rule *rule, const char *topic_name, int partition) {
+    for (const position *p = rule->positions; p < rule->positions + rule->position_count; p++)
+        if (p->partition == partition && strcmp(p->topic, topic_name) == 0) return p->offset;
+    return KAFKA_NO_OFFSET;
+}
+
+static oriel_status find_start(cluster *c, const start_rule *rule, const char *topic_name,
+                               int partition, int64_t *out, oriel_error *err) {
+    if (rule->kind == START_AT_POSITIONS) {
+        *out = stated_start(rule, topic_name, partition);
+        return ORIEL_OK;
+    }
+    if (rule->kind == START_AT_TIME)
+        return admin_offset_at(c->admin, topic_name, partition, rule->time_ms, out, err);
+    offset_range range;
+    TRY(admin_offsets(c->admin, topic_name, partition, &range, err));
+    *out = rule->kind == START_LATEST ? range.end : range.start;
+    return ORIEL_OK;
+}
+
 oriel_status topic_find_starts(cluster *c, const source_def *source, const settings *s,
                                int64_t **out, oriel_error *err) {
     const broker_topic *t = cluster_topic(c, source->topic);
     start_rule rule = rule_for(c, source, s);
     TRY(ALLOCATE(&c->arena, *out, (size_t)t->partition_count, err));
-    for (int p = 0; p < t->partition_count; p++) {
-        offset_range range;
-        TRY(admin_offsets(c->admin, t->name, p, &range, err));
-        (*out)[p] = rule.kind == START_LATEST ? range.end : range.start;
-        if (rule.kind == START_AT_TIME)
-            TRY(admin_offset_at(c->admin, t->name, p, rule.time_ms, &(*out)[p], err));
-    }
+    for (int p = 0; p < t->partition_count; p++)
+        TRY(find_start(c, &rule, t->name, p, &(*out)[p], err));
     return ORIEL_OK;
 }

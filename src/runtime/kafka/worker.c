@@ -5,10 +5,10 @@
 
 #include <inttypes.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 
 #include "io/clock.h"
+#include "io/thread.h"
 #include "runtime/kafka/handoff.h"
 #include "runtime/kafka/slot.h"
 
@@ -24,15 +24,25 @@ struct worker {
     position *positions; /* Room for those of every slot. */
     int64_t next_commit_ms;
     bool has_finished;
+    gauges gauges;
 };
 
 static kafka_options client_options(const worker *w) {
     return cluster_client_options(w->place.job->cluster, &w->place.job->plan->settings);
 }
 
+static bool is_cut_off(const worker *w) {
+    const atomic_bool *flag = w->place.job->cluster->is_cut_off;
+    return flag && atomic_load(flag);
+}
+
 static void publish_progress(worker *w) {
     job *j = w->place.job;
+    gauges measured = NO_GAUGES;
+    for (size_t i = 0; i < w->slot_count && j->cluster->engine->options.weighs_state; i++)
+        slot_measure(w->slots[i], &measured);
     pthread_mutex_lock(&j->cluster->lock);
+    w->gauges = measured;
     tally_add(&j->committed, &w->place.tally);
     w->place.tally = (tally){0};
     w->has_finished = w->is_assigned && w->slot_count == group_partition_count(w->place.group);
@@ -97,13 +107,17 @@ static oriel_status follow_group(worker *w, oriel_error *err) {
 static oriel_status open_producer(worker *w, oriel_error *err) {
     const job *j = w->place.job;
     kafka_options options = client_options(w);
-    producer_options own = {j->is_exactly_once ? w->transactional_id : NULL,
-                            j->queue_bytes * PRODUCER_QUEUES};
+    producer_options own = {.transactional_id = j->is_exactly_once ? w->transactional_id : NULL,
+                            .queue_bytes = j->queue_bytes * PRODUCER_QUEUES};
     return producer_open(&options, own, &w->place.producer, err);
 }
 
 static oriel_status work_once(worker *w, oriel_error *err) {
     TRY(follow_group(w, err));
+    if (is_cut_off(w)) {
+        poll(NULL, 0, IDLE_WAIT_MS);
+        return ORIEL_OK;
+    }
     if (!w->place.producer) TRY(open_producer(w, err));
     TRY(open_slots(w, err));
     bool has_worked = false, wants_commit = false;
@@ -128,6 +142,7 @@ static oriel_status work_until_stopped(worker *w, oriel_error *err) {
         discard_uncommitted(w);
         poll(NULL, 0, RETRY_PAUSE_MS);
     }
+    if (is_cut_off(w)) return fail(err, ORIEL_UNAVAILABLE, "no broker can be reached");
     TRY(commit(w, err));
     close_slots(w, true);
     return ORIEL_OK;
@@ -137,7 +152,8 @@ static oriel_status open_and_work(worker *w, oriel_error *err) {
     const job *j = w->place.job;
     kafka_options options = client_options(w);
     TRY(fetcher_open(&options, j->queue_bytes, &w->place.fetcher, err));
-    TRY(group_join(&options, j->group, j->inputs[0].topic->name, &w->place.group, err));
+    group_options own = {.name = j->group, .topic = j->inputs[0].topic->name};
+    TRY(group_join(&options, own, &w->place.group, err));
     return work_until_stopped(w, err);
 }
 
@@ -156,20 +172,10 @@ static void *run(void *argument) {
         cluster_fail(j->cluster, status, &err);
     w->is_assigned = false;
     discard_uncommitted(w);
+    handoff_leave(j->cluster, &j->live_worker_count);
     group_leave(w->place.group);
     fetcher_close(w->place.fetcher);
-    handoff_leave(j->cluster, &j->live_worker_count);
     return NULL;
-}
-
-/* Signals stay with the main thread. */
-static int start_thread(worker *w) {
-    sigset_t all, old;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &old);
-    int cause = pthread_create(&w->thread, NULL, run, w);
-    pthread_sigmask(SIG_SETMASK, &old, NULL);
-    return cause;
 }
 
 oriel_status worker_start(job *j, size_t number, worker **out, oriel_error *err) {
@@ -179,11 +185,12 @@ oriel_status worker_start(job *j, size_t number, worker **out, oriel_error *err)
     TRY(ALLOCATE(a, w->slots, (size_t)j->partition_count, err));
     TRY(ALLOCATE(a, w->positions, (size_t)j->partition_count * j->input_count, err));
     w->place.job = j;
+    w->gauges = NO_GAUGES;
     w->transactional_id =
-        arena_printf(a, "%s-%016" PRIx64 "-%zu", j->group, j->cluster->instance, number + 1);
+        arena_printf(a, "%s-%016" PRIx64 "-%zu", j->group, j->cluster->home.instance, number + 1);
     TRY(arena_check(a, err));
     pthread_mutex_lock(&j->cluster->lock);
-    int cause = start_thread(w);
+    int cause = thread_start(&w->thread, run, w);
     j->live_worker_count += cause == 0;
     pthread_mutex_unlock(&j->cluster->lock);
     if (cause) return fail(err, ORIEL_IO, "cannot start a thread: %s", strerror(cause));
@@ -193,6 +200,10 @@ oriel_status worker_start(job *j, size_t number, worker **out, oriel_error *err)
 
 bool worker_has_finished(const worker *w) {
     return w->has_finished;
+}
+
+const gauges *worker_gauges(const worker *w) {
+    return &w->gauges;
 }
 
 void worker_join(worker *w) {

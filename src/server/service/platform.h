@@ -9,12 +9,6 @@
 
 typedef struct platform platform;
 
-typedef struct topic_facts {
-    const char *name;
-    int partitions; /* As stated; 0 if there is no such topic. */
-    int replicas;
-} topic_facts;
-
 /* What this server has seen of a query. */
 typedef struct query_figures {
     engine_counts records;
