@@ -95,15 +95,13 @@ const format_class protobuf_format = {
 
 static const format_class *const formats[] = {
     &json_format, &delimited_format, &kafka_format,    &none_format,
-    &avro_format, &json_sr_format,   &protobuf_format,
+    &avro_format, &json_sr_format,   &protobuf_format, &protobuf_nosr_format,
 };
 
 oriel_status format_find(const char *name, const format_class **out, oriel_error *err) {
     for (size_t i = 0; i < LENGTH(formats); i++) {
         if (!text_is(slice_of(name), formats[i]->name)) continue;
         *out = formats[i];
-        if ((*out)->is_framed && !schema_language_of((*out)->schema_kind))
-            return fail(err, ORIEL_INVALID_SQL, "the %s format is not supported", (*out)->name);
         return ORIEL_OK;
     }
     error_set(err, NO_POS, "unknown format '%s'", name);

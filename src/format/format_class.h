@@ -85,7 +85,7 @@ struct format_class {
 
 /* NONE has neither reader nor writer. */
 extern const format_class json_format, delimited_format, kafka_format, none_format;
-extern const format_class avro_format, json_sr_format, protobuf_format;
+extern const format_class avro_format, json_sr_format, protobuf_format, protobuf_nosr_format;
 
 /* Refuses a MAP whose keys are not STRING, as all formats with nested types do. */
 oriel_status check_string_keys(const payload_shape *shape, oriel_error *err);

@@ -71,9 +71,7 @@ static oriel_status compact_json(registry_visit *v, slice *text) {
 }
 
 static oriel_status parse(registry_visit *v, const schema_text *text, const parsed_schema **out) {
-    const schema_language *language = schema_language_of(text->kind);
-    if (!language) return fail(v->err, ORIEL_INVALID_SQL, "its kind is not supported");
-    return language->parse(text, v->scratch, out, v->err);
+    return schema_language_of(text->kind)->parse(text, v->scratch, out, v->err);
 }
 
 static oriel_status prepare(registry_visit *v, schema_text *text) {

@@ -6,10 +6,8 @@ static const struct {
     const schema_language *language;
 } kinds[SCHEMA_KIND_COUNT] = {
     [SCHEMA_AVRO] = {"AVRO", &avro_language},
-
-    [SCHEMA_JSON] = {"JSON", NULL},
-
-    [SCHEMA_PROTOBUF] = {"PROTOBUF", NULL},
+    [SCHEMA_JSON] = {"JSON", &json_schema_language},
+    [SCHEMA_PROTOBUF] = {"PROTOBUF", &protobuf_language},
 };
 
 const schema_language *schema_language_of(schema_kind kind) {

@@ -1,4 +1,5 @@
-/* protobuf.h - What Protobuf offers beside its formats: descriptors, and result rows as messages. */
+/* protobuf.h - What Protobuf offers beside its formats: descriptors, and result rows as messages.
+ */
 #pragma once
 
 #include "format/schema_language.h"
