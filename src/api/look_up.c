@@ -116,7 +116,8 @@ oriel_status oriel_look_up(oriel_engine *h, const char *table, const oriel_value
                            size_t key_count, int64_t from_ms, int64_t to_ms,
                            oriel_row_consumer *consume, void *context, oriel_error *err) {
     TRY(call_begin(h, err));
-    look_up_call call = {table, key, key_count, {NULL, from_ms, to_ms}, consume, context, ORIEL_OK};
+    look_up_call call = {table,   key,     key_count, {.from_ms = from_ms, .to_ms = to_ms},
+                         consume, context, ORIEL_OK};
     TRY(call_end(h, look_up(h, &call, &h->error), err));
     oriel_error own;
     return report_to_caller(consumer_check(call.status, &own), &own, err);

@@ -7,6 +7,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "plan/settings.h"
 #include "runtime/memory_limit.h"
 
 enum { DEFAULT_MAX_THREADS = 4, MAX_THREADS = 256 };
@@ -85,9 +86,20 @@ typedef enum option_id {
     OPTION_SVG,
     OPTION_GRACE,
     OPTION_REPORT_FORMAT,
+    OPTION_LISTEN,
+    OPTION_QUERIES_FILE,
+    OPTION_PASSWORD_FILE,
+    OPTION_TLS_CERT,
+    OPTION_TLS_KEY,
+    OPTION_NO_AUTH,
 } option_id;
 
-enum { INSPECTORS = COMMAND_TRACE | COMMAND_LATENESS, ALL_COMMANDS = COMMAND_RUN | INSPECTORS };
+enum {
+    INSPECTORS = COMMAND_TRACE | COMMAND_LATENESS,
+    FILE_READERS = COMMAND_RUN | INSPECTORS,
+    STATE_KEEPERS = COMMAND_RUN | COMMAND_SERVER,
+    ALL_COMMANDS = FILE_READERS | COMMAND_SERVER,
+};
 
 typedef struct option_def {
     const char *name;
@@ -98,25 +110,25 @@ typedef struct option_def {
 } option_def;
 
 static const option_def option_defs[] = {
-    {"--execute", "SQL", OPTION_EXECUTE, 'e', ALL_COMMANDS},
-    {"--input", "[NAME=]FILE", OPTION_INPUT, 'i', ALL_COMMANDS},
+    {"--execute", "SQL", OPTION_EXECUTE, 'e', FILE_READERS},
+    {"--input", "[NAME=]FILE", OPTION_INPUT, 'i', FILE_READERS},
     {"--output", "[NAME=]FILE", OPTION_OUTPUT, 'o', COMMAND_RUN},
     {"--format", "table, json, csv or records", OPTION_FORMAT, 0, COMMAND_RUN},
     {"--summary", "FILE", OPTION_SUMMARY, 0, COMMAND_RUN},
-    {"--threads", "N", OPTION_THREADS, 0, ALL_COMMANDS},
+    {"--threads", "N", OPTION_THREADS, 0, FILE_READERS},
     {"--config", "FILE", OPTION_CONFIG, 0, ALL_COMMANDS},
     {"--property", "NAME=VALUE", OPTION_PROPERTY, 'X', ALL_COMMANDS},
-    {"--data-dir", "DIR", OPTION_DATA_DIR, 0, COMMAND_RUN},
+    {"--data-dir", "DIR", OPTION_DATA_DIR, 0, STATE_KEEPERS},
     {"--memory-limit", "SIZE", OPTION_MEMORY_LIMIT, 0, COMMAND_RUN},
-    {"--reset", "NAME", OPTION_RESET, 0, COMMAND_RUN},
+    {"--reset", "NAME", OPTION_RESET, 0, STATE_KEEPERS},
     {"--new-input", NULL, OPTION_NEW_INPUT, 0, COMMAND_RUN},
-    {"--broker", "HOST:PORT", OPTION_BROKER, 0, COMMAND_RUN},
+    {"--broker", "HOST:PORT", OPTION_BROKER, 0, STATE_KEEPERS},
     {"--start", "earliest, latest or a time", OPTION_START, 0, COMMAND_RUN},
     {"--until-end", NULL, OPTION_UNTIL_END, 0, COMMAND_RUN},
     {"--exact-csv", NULL, OPTION_EXACT_CSV, 0, COMMAND_RUN},
     {"--follow", NULL, OPTION_FOLLOW, 0, COMMAND_RUN},
     {"--keep-open", NULL, OPTION_KEEP_OPEN, 0, COMMAND_RUN},
-    {"--strict", NULL, OPTION_STRICT, 0, ALL_COMMANDS},
+    {"--strict", NULL, OPTION_STRICT, 0, FILE_READERS},
     {"--help", NULL, OPTION_HELP, 'h', ALL_COMMANDS},
     {"--query", "NAME", OPTION_QUERY, 0, INSPECTORS},
     {"--key", "KEY", OPTION_KEY, 0, COMMAND_TRACE},
@@ -126,10 +138,17 @@ static const option_def option_defs[] = {
     {"--svg", "FILE", OPTION_SVG, 0, COMMAND_TRACE},
     {"--grace", "SPAN", OPTION_GRACE, 0, COMMAND_LATENESS},
     {"--format", "table or json", OPTION_REPORT_FORMAT, 0, COMMAND_LATENESS},
+    {"--listen", "HOST:PORT", OPTION_LISTEN, 0, COMMAND_SERVER},
+    {"--queries-file", "FILE", OPTION_QUERIES_FILE, 0, COMMAND_SERVER},
+    {"--password-file", "FILE", OPTION_PASSWORD_FILE, 0, COMMAND_SERVER},
+    {"--tls-cert", "FILE", OPTION_TLS_CERT, 0, COMMAND_SERVER},
+    {"--tls-key", "FILE", OPTION_TLS_KEY, 0, COMMAND_SERVER},
+    {"--no-auth", NULL, OPTION_NO_AUTH, 0, COMMAND_SERVER},
 };
 
 const char *command_name(command_kind command) {
     if (command == COMMAND_RUN) return "run";
+    if (command == COMMAND_SERVER) return "server";
     return command == COMMAND_TRACE ? "trace" : "lateness";
 }
 
@@ -181,6 +200,12 @@ static oriel_status add_text(arena *a, text_list *list, const char *text, oriel_
     return APPEND(a, list->items, list->count, text, err);
 }
 
+static oriel_status add_setting(run_options *options, const char *name, const char *text, arena *a,
+                                oriel_error *err) {
+    const char *assignment = arena_printf(a, "%s=%s", name, text);
+    return assignment ? add_text(a, &options->properties, assignment, err) : fail_nomem(err);
+}
+
 static oriel_status apply(run_options *options, option_id id, const char *text, arena *a,
                           oriel_error *err) {
     switch (id) {
@@ -195,6 +220,12 @@ static oriel_status apply(run_options *options, option_id id, const char *text, 
         return parse_memory_limit("--memory-limit", text, &options->memory_limit, err);
     case OPTION_GRACE: return add_text(a, &options->graces, text, err);
     case OPTION_REPORT_FORMAT: return set_report_format(options, text, err);
+    case OPTION_LISTEN: return add_setting(options, SETTING_LISTENERS, text, a, err);
+    case OPTION_QUERIES_FILE: return add_setting(options, SETTING_QUERIES_FILE, text, a, err);
+    case OPTION_PASSWORD_FILE: return add_setting(options, SETTING_PASSWORD_FILE, text, a, err);
+    case OPTION_TLS_CERT: return add_setting(options, SETTING_TLS_CERTIFICATE, text, a, err);
+    case OPTION_TLS_KEY: return add_setting(options, SETTING_TLS_KEY, text, a, err);
+    case OPTION_NO_AUTH: options->no_auth = true; break;
     case OPTION_CONFIG: options->config_path = text; break;
     case OPTION_DATA_DIR: options->data_dir = text; break;
     case OPTION_NEW_INPUT: options->new_input = true; break;
@@ -232,7 +263,9 @@ static const option_def *find_option(slice name, unsigned commands) {
 }
 
 /* Why an option makes no sense for a command that does not have it. */
-static const char *reason_against(const option_def *def) {
+static const char *reason_against(const option_def *def, command_kind command) {
+    if (def->commands == COMMAND_SERVER) return "that is an option of oriel server";
+    if (command == COMMAND_SERVER) return "`oriel server --help` lists its options";
     switch (def->id) {
     case OPTION_OUTPUT:
     case OPTION_EXACT_CSV: return "it writes none of the query's rows";
@@ -259,7 +292,7 @@ static oriel_status refuse_option(const char *argument, command_kind command, ar
     const option_def *foreign = find_option(name, ALL_COMMANDS);
     if (foreign)
         return fail(err, ORIEL_MISUSE, "oriel %s takes no %.*s: %s", command_name(command),
-                    SLICE_ARGS(name), reason_against(foreign));
+                    SLICE_ARGS(name), reason_against(foreign, command));
 
     suggestion meant = {.wanted = arena_text(a, (slice){argument, strcspn(argument, "=")})};
     if (!meant.wanted) return fail_nomem(err);
@@ -294,6 +327,9 @@ static oriel_status take_option(char ***rest, run_options *options, arena *a, or
 }
 
 static oriel_status take_script(const char *path, run_options *options, oriel_error *err) {
+    if (options->command == COMMAND_SERVER)
+        return fail(err, ORIEL_MISUSE,
+                    "oriel server takes only options; did you mean --queries-file %s?", path);
     if (options->script_path)
         return fail(err, ORIEL_MISUSE, "%s is a second script after %s; for an input, use -i %s",
                     path, options->script_path, path);
@@ -302,7 +338,7 @@ static oriel_status take_script(const char *path, run_options *options, oriel_er
 }
 
 static oriel_status check_together(const run_options *options, oriel_error *err) {
-    if (options->wants_help) return ORIEL_OK;
+    if (options->wants_help || options->command == COMMAND_SERVER) return ORIEL_OK;
     if (!options->script_path && options->sql.count == 0)
         return fail(err, ORIEL_MISUSE,
                     "there is no SQL to run: give a script or -e SQL; see `oriel %s --help`",

@@ -1,5 +1,5 @@
-/* run_options.h - The command line of the commands that run a script: run, trace and lateness.
- * Every text points into argv. */
+/* run_options.h - The command line of the commands that run a script: run, trace, lateness and
+ * server. Every text points into argv. */
 #pragma once
 
 #include "format/row_writer.h"
@@ -10,7 +10,12 @@ typedef struct text_list {
 } text_list;
 
 /* Bits, so that an option can belong to several. */
-typedef enum command_kind { COMMAND_RUN = 1, COMMAND_TRACE = 2, COMMAND_LATENESS = 4 } command_kind;
+typedef enum command_kind {
+    COMMAND_RUN = 1,
+    COMMAND_TRACE = 2,
+    COMMAND_LATENESS = 4,
+    COMMAND_SERVER = 8,
+} command_kind;
 
 typedef struct run_options {
     command_kind command;
@@ -23,12 +28,12 @@ typedef struct run_options {
     size_t thread_count;
     const char *threads;     /* As typed, or NULL. */
     const char *config_path; /* Or NULL, like the other texts below. */
-    text_list properties;    /* -X NAME=VALUE, as typed. */
+    text_list properties;    /* -X NAME=VALUE, and the options that stand for a setting. */
     const char *data_dir;
     size_t memory_limit; /* In bytes, or 0 for none. */
     text_list resets;
     const char *broker, *start;
-    bool new_input, until_end, follow, keep_open, strict, exact_csv, wants_help;
+    bool new_input, until_end, follow, keep_open, strict, exact_csv, no_auth, wants_help;
 
     /* Of trace and lateness, as typed. */
     const char *query, *key, *from, *to, *limit, *svg_path;

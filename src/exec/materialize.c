@@ -2,10 +2,14 @@
  * those that are looked up. A table with no windows has one row for each key, which starts at 0.
  *
  * Its clock is the largest timestamp of the rows and marks that it has had. */
+#include <assert.h>
+
 #include "exec/outbox.h"
 #include "exec/time_marks.h"
 #include "state/kept_row.h"
 #include "state/timer_shelf.h"
+
+enum { KEYS_SCANNED_AT_ONCE = 1024 };
 
 typedef struct window_row {
     int64_t start_ms;
@@ -110,7 +114,6 @@ static oriel_status find_key(materialize *m, const value *key, void **out, oriel
     const column_list *columns = &plan_of(m)->key;
     batch one;
     hashed_key *keys;
-    arena_reset(&self->scratch);
     TRY(batch_init(&one, &self->scratch, 1, self->node->width, NULL, err));
     one.rows[one.row_count++] = 0;
     for (size_t i = 0; i < columns->count; i++) one.columns[columns->indexes[i]][0] = key[i];
@@ -118,13 +121,9 @@ static oriel_status find_key(materialize *m, const value *key, void **out, oriel
     return shelf_find(&m->keys.keys, NULL, keys[0], out, err);
 }
 
-static oriel_status materialize_look_up(op *self, const row_search *search, oriel_error *err) {
-    materialize *m = (materialize *)self;
-    void *found;
-    TRY(outbox_relieve(&m->out, err));
-    TRY(find_key(m, search->key, &found, err));
-    if (!found) return ORIEL_OK;
-    const timeline *windows = &((key_rows *)found)->windows;
+static oriel_status give_windows(materialize *m, const key_rows *rows, const row_search *search,
+                                 oriel_error *err) {
+    const timeline *windows = &rows->windows;
     bool is_windowed = plan_of(m)->window != WINDOW_NONE;
     const window_row *w;
     FOR_EACH_ENTRY_FROM (windows, timeline_seek(windows, is_windowed ? search->from_ms : 0), w) {
@@ -132,6 +131,30 @@ static oriel_status materialize_look_up(op *self, const row_search *search, orie
         row_scatter(&m->shape, w->row, &m->out.values, m->out.rows.columns, outbox_place(&m->out));
         TRY(outbox_add(&m->out, w->row->time_ms, 0, err));
     }
+    return ORIEL_OK;
+}
+
+static oriel_status give_key(materialize *m, const row_search *search, oriel_error *err) {
+    void *found;
+    TRY(find_key(m, search->key, &found, err));
+    return found ? give_windows(m, found, search, err) : ORIEL_OK;
+}
+
+static oriel_status give_next_keys(materialize *m, const row_search *search, oriel_error *err) {
+    assert(m->keys.keys.asleep_count == 0);
+    key_slot *found;
+    size_t count;
+    TRY(key_table_scan(&m->keys.keys.table, search->cursor, KEYS_SCANNED_AT_ONCE, &m->base.scratch,
+                       &found, &count, err));
+    for (size_t i = 0; i < count; i++) TRY(give_windows(m, found[i].payload, search, err));
+    return ORIEL_OK;
+}
+
+static oriel_status materialize_look_up(op *self, const row_search *search, oriel_error *err) {
+    materialize *m = (materialize *)self;
+    arena_reset(&self->scratch);
+    TRY(outbox_relieve(&m->out, err));
+    TRY(search->cursor ? give_next_keys(m, search, err) : give_key(m, search, err));
     return outbox_flush(&m->out, err);
 }
 

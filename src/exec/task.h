@@ -84,6 +84,9 @@ oriel_status task_finish(task *t, uint64_t cause, oriel_error *err);
 typedef struct row_search {
     const value *key;       /* One for each key column. */
     int64_t from_ms, to_ms; /* Of the windows' starts, both included. */
+    /* If set, it finds the next few keys in place of `key`, and moves on. It is 0 at the start and
+     * again at the end. A key that is there throughout is found once. Nothing may be evicted. */
+    uint64_t *cursor;
 } row_search;
 
 /* Between steps, for a plan that materializes a table: gives those of its rows to the sink. */

@@ -9,7 +9,7 @@
 /* Whether a scalar other than NULL stands as a JSON string. */
 static inline bool is_quoted(value v, time_notation times) {
     if (v.kind == TYPE_DOUBLE) return !isfinite(v.real);
-    return v.kind >= (times == TIMES_AS_ISO ? TYPE_DATE : TYPE_STRING);
+    return v.kind >= (times == TIMES_AS_NUMBERS ? TYPE_STRING : TYPE_DATE);
 }
 
 static void append_as_string(buffer *out, value v, time_notation times) {
@@ -56,6 +56,7 @@ static void append_map(buffer *out, value map, const sql_type *type, time_notati
 }
 
 static void append_struct(buffer *out, value v, const sql_type *type, time_notation times) {
+    if (times == TIMES_AS_IN_REST) times = TIMES_AS_NUMBERS;
     buffer_append_char(out, '{');
     for (size_t i = 0; i < v.size; i++) {
         if (i > 0) buffer_append_char(out, ',');

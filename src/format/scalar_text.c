@@ -8,11 +8,18 @@
 _Static_assert(SCALAR_TEXT_BYTES >= MAX((int)NUMBER_TEXT_BYTES, TIME_TEXT_BYTES + 1),
                "a number, or a timestamp and its Z, must fit");
 
-char *write_temporal(char *out, value v) {
+/* It has no milliseconds, and no seconds if they are zero. */
+static char *write_short_time(char *out, int64_t ms_of_day) {
+    bool has_seconds = ms_of_day % MS_PER_MINUTE >= MS_PER_SECOND;
+    return write_iso_time(out, ms_of_day) - strlen(has_seconds ? ".000" : ":00.000");
+}
+
+char *write_temporal(char *out, value v, time_notation times) {
     if (v.kind == TYPE_DATE) return write_iso_date(out, v.integer);
-    if (v.kind == TYPE_TIME) return write_iso_time(out, v.integer);
+    if (v.kind == TYPE_TIME)
+        return (times == TIMES_AS_ISO ? write_iso_time : write_short_time)(out, v.integer);
     out = write_iso_timestamp(out, v.integer);
-    *out++ = 'Z';
+    if (times == TIMES_AS_ISO) *out++ = 'Z';
     return out;
 }
 

@@ -118,3 +118,28 @@ oriel_status catalog_put_setting(catalog *c, settings *list, named_text entry, o
     list->items = items;
     return status;
 }
+
+/* With the spare room that APPEND expects. */
+static void *copy_list(arena *a, const void *items, size_t count, size_t item_size) {
+    char *copy = NULL;
+    for (size_t i = 0; i < count && (copy = arena_extend(a, copy, i, item_size)); i++)
+        memcpy(copy + i * item_size, (const char *)items + i * item_size, item_size);
+    return copy;
+}
+
+#define COPY_LIST(a, items, count) \
+    ((items) = copy_list(a, items, count, sizeof(__typeof__(*(items)))))
+
+oriel_status catalog_copy(const catalog *c, arena *a, catalog *out, oriel_error *err) {
+    *out = *c;
+    out->arena = a;
+    COPY_LIST(a, out->sources, out->source_count);
+    COPY_LIST(a, out->topics, out->topic_count);
+    COPY_LIST(a, out->types, out->type_count);
+    COPY_LIST(a, out->variables, out->variable_count);
+    COPY_LIST(a, out->functions.defs, out->functions.count);
+    COPY_LIST(a, out->configured.items, out->configured.count);
+    COPY_LIST(a, out->overrides.items, out->overrides.count);
+    COPY_LIST(a, out->settings.items, out->settings.count);
+    return arena_check(a, err);
+}

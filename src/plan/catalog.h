@@ -92,6 +92,9 @@ typedef struct catalog {
     settings settings;   /* In force: both together. It changes in place, so keep a snapshot. */
 } catalog;
 
+/* A catalog in `a` with lists of its own, which hold the same definitions. */
+oriel_status catalog_copy(const catalog *c, arena *a, catalog *out, oriel_error *err);
+
 /* Each finds by exact name, or returns NULL. */
 const source_def *catalog_find_source(const catalog *c, const char *name);
 const topic_def *catalog_find_topic(const catalog *c, const char *name);

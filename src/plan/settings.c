@@ -4,8 +4,6 @@
 #include "base/number.h"
 #include "plan/setting_names.h"
 
-#define COLLECT_LIST_LIMIT "ksql.functions.collect_list.limit"
-#define COLLECT_SET_LIMIT "ksql.functions.collect_set.limit"
 #define STREAMS_PREFIX "ksql.streams."
 
 enum { MAX_SERVICE_ID_BYTES = 100, MAX_STREAM_THREADS = 1024 };
@@ -23,13 +21,18 @@ const setting_def setting_defs[] = {
     NUMBER(SETTING_CACHE_BYTES, "10000000", 0, INT64_MAX),
     NUMBER(SETTING_COMMIT_INTERVAL, "2000", 0, INT32_MAX),
     FLAG(SETTING_FAIL_ON_UNREADABLE, "false"),
-    NUMBER(COLLECT_LIST_LIMIT, NULL, INT64_MIN, INT64_MAX),
-    NUMBER(COLLECT_SET_LIMIT, NULL, INT64_MIN, INT64_MAX),
+    NUMBER(SETTING_COLLECT_LIST_LIMIT, NULL, INT64_MIN, INT64_MAX),
+    NUMBER(SETTING_COLLECT_SET_LIMIT, NULL, INT64_MIN, INT64_MAX),
+    NUMBER(SETTING_IDLE_SECONDS, "120", 1, INT32_MAX),
+    NUMBER(SETTING_MAX_PUSH_QUERIES, "100", 0, INT32_MAX),
     FLAG(SETTING_NESTED_ERROR_IS_NULL, "true"),
     TEXT(SETTING_TOPIC_PREFIX, ""),
     TEXT(SETTING_KEY_FORMAT, "KAFKA"),
     TEXT(SETTING_VALUE_FORMAT, NULL),
     FLAG(SETTING_WRAP_SINGLE_VALUES, NULL),
+    NUMBER(SETTING_MAX_BODY_BYTES, "16777216", 1, INT32_MAX),
+    NUMBER(SETTING_MAX_CONNECTIONS, "1000", 1, INT32_MAX),
+    NUMBER(SETTING_MAX_HEADER_BYTES, "65536", 1024, 1 << 20),
     TEXT(SETTING_SERVICE_ID, "default_"),
     FLAG(SETTING_EMIT_FINAL, "true"),
     FLAG(SETTING_FAIL_ON_BAD_TIME, "false"),
@@ -58,7 +61,7 @@ const setting_def *setting_find_def(const char *name) {
     return NULL;
 }
 
-static const char *stored_name(const char *name) {
+const char *setting_stored_name(const char *name) {
     if (slice_starts_with(slice_of(name), STREAMS_PREFIX)) name += strlen(STREAMS_PREFIX);
     for (size_t i = 0; i < LENGTH(aliases); i++)
         if (strcmp(name, aliases[i].alias) == 0) return aliases[i].name;
@@ -66,12 +69,12 @@ static const char *stored_name(const char *name) {
 }
 
 bool setting_exists(const char *name) {
-    name = stored_name(name);
+    name = setting_stored_name(name);
     return setting_find_def(name) || setting_is_foreign(name);
 }
 
 const char *setting_nearest(const char *name) {
-    suggestion nearest = {.wanted = setting_bare_name(stored_name(name))};
+    suggestion nearest = {.wanted = setting_bare_name(setting_stored_name(name))};
     for (const setting_def *def = setting_defs; def->name; def++)
         suggestion_offer(&nearest, def->name);
     for (size_t i = 0; i < LENGTH(aliases); i++) suggestion_offer(&nearest, aliases[i].alias);
@@ -84,7 +87,7 @@ static oriel_status fail_unknown(const char *name, oriel_error *err) {
     const char *nearest = setting_nearest(name);
     if (!nearest) return ORIEL_INVALID_SQL;
     /* A client's prefix stays, unless it is what is wrong. */
-    const char *stored = stored_name(name), *bare = setting_bare_name(stored);
+    const char *stored = setting_stored_name(name), *bare = setting_bare_name(stored);
     bool keeps_prefix = setting_is_foreign(nearest);
     error_append(err, "; did you mean %.*s%s?", keeps_prefix ? (int)(bare - stored) : 0, stored,
                  nearest);
@@ -145,7 +148,7 @@ static oriel_status settle_value(const setting_def *def, named_text *entry, orie
 /* Checks a name and its value, and gives both the form in which they are stored. */
 static oriel_status settle(named_text *entry, oriel_error *err) {
     if (!setting_exists(entry->name)) return fail_unknown(entry->name, err);
-    entry->name = stored_name(entry->name);
+    entry->name = setting_stored_name(entry->name);
     const setting_def *def = setting_find_def(entry->name);
     return def && entry->text ? settle_value(def, entry, err) : ORIEL_OK;
 }
@@ -193,8 +196,8 @@ int64_t settings_number(const settings *s, const char *name) {
 
 int64_t settings_function_limit(const settings *s, const char *function_name) {
     const char *name = NULL;
-    if (strcmp(function_name, "COLLECT_LIST") == 0) name = COLLECT_LIST_LIMIT;
-    if (strcmp(function_name, "COLLECT_SET") == 0) name = COLLECT_SET_LIMIT;
+    if (strcmp(function_name, "COLLECT_LIST") == 0) name = SETTING_COLLECT_LIST_LIMIT;
+    if (strcmp(function_name, "COLLECT_SET") == 0) name = SETTING_COLLECT_SET_LIMIT;
     int64_t limit = name && settings_text(s, name) ? settings_number(s, name) : -1;
     return limit >= 0 ? limit : INT64_MAX;
 }

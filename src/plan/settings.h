@@ -9,6 +9,8 @@
 #define SETTING_TOPIC_PREFIX "ksql.output.topic.name.prefix"
 #define SETTING_EMIT_FINAL "ksql.suppress.enabled"
 #define SETTING_NESTED_ERROR_IS_NULL "ksql.nested.error.set.null"
+#define SETTING_COLLECT_LIST_LIMIT "ksql.functions.collect_list.limit"
+#define SETTING_COLLECT_SET_LIMIT "ksql.functions.collect_set.limit"
 #define SETTING_FAIL_ON_UNREADABLE "ksql.fail.on.deserialization.error"
 #define SETTING_FAIL_ON_BAD_TIME "ksql.timestamp.throw.on.invalid"
 
@@ -22,6 +24,21 @@
 #define SETTING_STREAM_THREADS "num.stream.threads"
 #define SETTING_REPLICATION "replication.factor"
 #define SETTING_TRANSACTION_TIMEOUT "transaction.timeout.ms"
+
+#define SETTING_LISTENERS "listeners"
+#define SETTING_ADVERTISED_LISTENER "ksql.advertised.listener"
+#define SETTING_QUERIES_FILE "ksql.queries.file"
+#define SETTING_PASSWORD_FILE "authentication.password.file"
+#define SETTING_ALLOWED_ORIGINS "access.control.allow.origin"
+#define SETTING_ALLOWED_HOSTS "access.control.allow.hosts"
+#define SETTING_TLS_CERTIFICATE "ksql.server.tls.certificate.location"
+#define SETTING_TLS_KEY "ksql.server.tls.key.location"
+#define SETTING_TLS_CA "ksql.server.tls.ca.location"
+#define SETTING_MAX_BODY_BYTES "ksql.server.max.body.bytes"
+#define SETTING_MAX_HEADER_BYTES "ksql.server.max.header.bytes"
+#define SETTING_MAX_CONNECTIONS "ksql.server.max.connections"
+#define SETTING_MAX_PUSH_QUERIES "ksql.max.push.queries"
+#define SETTING_IDLE_SECONDS "ksql.idle.connection.timeout.seconds"
 
 #define GUARANTEE_EXACTLY_ONCE "exactly_once_v2"
 #define GUARANTEE_AT_LEAST_ONCE "at_least_once"
@@ -39,6 +56,8 @@ typedef struct setting_def {
 extern const setting_def setting_defs[];
 const setting_def *setting_find_def(const char *name); /* Or NULL. */
 
+/* The one of its spellings under which a setting is kept. */
+const char *setting_stored_name(const char *name);
 /* Whether SET takes the name. */
 bool setting_exists(const char *name);
 /* The name, less any prefix, that was probably meant. Or NULL. */

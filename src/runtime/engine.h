@@ -47,6 +47,7 @@ typedef struct engine_options {
     bool has_manual_clock;     /* Only engine_advance_clock makes time pass for engine_tick. */
     bool starts_clock_at_zero; /* And then nothing else sets the time of day either. */
     bool takes_time;           /* It may be given engine_advance_time. */
+    bool only_plans;           /* It takes no records. Its queries run elsewhere, and keep state. */
     bool weighs_state;         /* As in task_options. */
     int default_partitions; /* Of a topic whose statement gives none; 0 agrees with any number. */
     const engine_storage *storage; /* Or NULL. It must last for as long as the engine works. */
@@ -62,6 +63,12 @@ typedef struct engine_options {
 oriel_status engine_new(const engine_options *options, engine **out, oriel_error *err);
 void engine_free(engine *e); /* Accepts NULL. */
 
+/* An engine with the options and the definitions of one that only plans, and none of its queries.
+ * Nothing that it does reaches its parent, which must outlive it. Free it whatever the status. */
+oriel_status engine_fork(const engine *parent, engine **out, oriel_error *err);
+/* Gives a fork that has no query yet those that its parent runs. */
+oriel_status engine_adopt_queries(engine *fork, const engine *parent, oriel_error *err);
+
 const catalog *engine_catalog(const engine *e);
 
 /* Gives a setting the value that it has unless SET gives another. Copies both. An unknown name or
@@ -73,6 +80,8 @@ typedef struct report {
     const record_format *format; /* NULL if there are no rows. */
     batch rows;
     const char *text; /* Whole lines, or NULL. */
+    const plan *plan; /* Of the query that EXPLAIN describes, with its sink; or NULL. */
+    const source_def *sink;
 } report;
 
 typedef struct outcome {

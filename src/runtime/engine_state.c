@@ -139,7 +139,21 @@ static oriel_status check_heir(const query *q, const plan *heir, oriel_error *er
     return ORIEL_INVALID_SQL;
 }
 
+static oriel_status check_same_topics(const query *q, const plan *heir, oriel_error *err) {
+    bool is_same = heir->source_count == q->plan->source_count;
+    for (size_t i = 0; is_same && i < heir->source_count; i++)
+        is_same = strcmp(heir->sources[i]->source.def->topic, q->inputs[i]->topic->name) == 0;
+    if (is_same) return ORIEL_OK;
+    return fail(err, ORIEL_INVALID_SQL,
+                "query %s cannot be replaced by one that reads other topics; drop it first",
+                q->info.name);
+}
+
 oriel_status query_bequeath(query *q, const plan *heir, oriel_error *err) {
+    if (q->engine->options.only_plans) {
+        TRY(check_same_topics(q, heir, err));
+        return check_heir(q, heir, err);
+    }
     if (!q->entry) return ORIEL_OK;
     state_store *notes = q->engine->options.storage->notes;
     slice prefix;

@@ -128,8 +128,8 @@ oriel_status query_renew_task(query *q, oriel_error *err) {
     return task_new(q->plan, &options, &q->task, err);
 }
 
-oriel_status query_start(engine *e, query_title title, const plan *p, const source_def *sink,
-                         query **out, oriel_error *err) {
+oriel_status query_add(engine *e, query_title title, const plan *p, const source_def *sink,
+                       query **out, oriel_error *err) {
     query *q;
     TRY(ALLOCATE(&e->arena, q, 1, err));
     *q = (query){.engine = e, .number = e->query_count + 1, .plan = p, .pacer = PACER_START};
@@ -144,6 +144,12 @@ oriel_status query_start(engine *e, query_title title, const plan *p, const sour
     for (size_t i = 0; i < p->warning_count; i++)
         engine_notify(e, NOTICE_WARNING, p->warnings[i].pos, "%s", p->warnings[i].message);
     *out = q;
+    return ORIEL_OK;
+}
+
+oriel_status query_start(engine *e, query_title title, const plan *p, const source_def *sink,
+                         query **out, oriel_error *err) {
+    TRY(query_add(e, title, p, sink, out, err));
     return schedule_update(e, err);
 }
 

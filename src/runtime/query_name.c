@@ -9,8 +9,20 @@ query *query_named(const engine *e, const char *name) {
     return NULL;
 }
 
+query *query_with_id(const engine *e, const char *id) {
+    for (size_t i = 0; i < e->schedule_count; i++)
+        if (text_is(slice_of(id), e->schedule[i]->info.id)) return e->schedule[i];
+    return NULL;
+}
+
+oriel_status query_require(const engine *e, ast_name id, query **out, oriel_error *err) {
+    *out = query_with_id(e, id.text);
+    if (*out) return ORIEL_OK;
+    return fail_sql(err, id.pos, "there is no running query %s; SHOW QUERIES lists them", id.text);
+}
+
 static const char *make_id(engine *e, const statement *s, const plan *p) {
-    size_t number = e->query_count + 1;
+    size_t number = e->queries_left_out + e->query_count + 1;
     if (s->kind == STATEMENT_INSERT_SELECT)
         return arena_printf(&e->arena, "INSERTQUERY_%zu", number);
     if (s->kind == STATEMENT_SELECT)

@@ -143,6 +143,7 @@ oriel_status report_definitions(engine *e, bool of_tables, report *out, oriel_er
 oriel_status report_plan(engine *e, const plan *p, const source_def *sink, report *out,
                          oriel_error *err) {
     buffer text = buffer_in(&e->arena);
+    *out = (report){.plan = p, .sink = sink};
     TRY(explain_plan(p, sink, &text, err));
     return finish(&text, out, err);
 }
@@ -156,6 +157,7 @@ static oriel_status append_query(buffer *out, const query *q, oriel_error *err) 
 
 oriel_status report_query(engine *e, const query *q, report *out, oriel_error *err) {
     buffer text = buffer_in(&e->arena);
+    *out = (report){.plan = q->plan, .sink = q->info.sink};
     TRY(append_query(&text, q, err));
     return finish(&text, out, err);
 }

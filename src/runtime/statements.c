@@ -45,18 +45,6 @@ static oriel_status stop_creator(engine *e, const source_def *source, const plan
     return creator ? query_stop(creator, err) : ORIEL_OK;
 }
 
-static query *find_running(const engine *e, const char *id) {
-    for (size_t i = 0; i < e->schedule_count; i++)
-        if (text_is(slice_of(id), e->schedule[i]->info.id)) return e->schedule[i];
-    return NULL;
-}
-
-static oriel_status require_running(const engine *e, ast_name id, query **out, oriel_error *err) {
-    *out = find_running(e, id.text);
-    if (*out) return ORIEL_OK;
-    return fail_sql(err, id.pos, "there is no running query %s; SHOW QUERIES lists them", id.text);
-}
-
 static oriel_status refuse_late_stream(const source_def *source, sql_pos at, oriel_error *err) {
     if (!source || !source->late_of) return ORIEL_OK;
     return fail_sql(err, at,
@@ -93,7 +81,7 @@ static oriel_status propose_insert(engine *e, const statement *s, proposal *out,
     TRY(catalog_require_source(&e->catalog, s->name.text, s->name.pos, &out->sink, err));
     TRY(plan_query(&e->catalog, s->query, true, &out->plan, err));
     TRY(fit_insert(&e->catalog, s, out->sink, out->plan, &out->id, err));
-    if (!out->id || !find_running(e, out->id)) return ORIEL_OK;
+    if (!out->id || !query_with_id(e, out->id)) return ORIEL_OK;
     return fail_sql(err, s->pos, "there is already a query %s", out->id);
 }
 
@@ -152,7 +140,7 @@ static oriel_status explain(engine *e, const statement *s, report *out, oriel_er
         return error_locate(explain_statement(e, s->explained, out, err), err,
                             place_of(s->explained));
     query *q;
-    TRY(require_running(e, s->name, &q, err));
+    TRY(query_require(e, s->name, &q, err));
     return report_query(e, q, out, err);
 }
 
@@ -231,7 +219,7 @@ static oriel_status terminate(engine *e, const statement *s, oriel_error *err) {
         return ORIEL_OK;
     }
     query *q;
-    TRY(require_running(e, s->name, &q, err));
+    TRY(query_require(e, s->name, &q, err));
     return query_stop(q, err);
 }
 

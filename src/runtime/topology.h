@@ -121,7 +121,8 @@ struct engine {
     size_t topic_count;
     query **queries;
     size_t query_count;
-    query **schedule; /* The running ones, each after all that write what it reads. */
+    size_t queries_left_out; /* By a fork. They count in the ids of new ones. */
+    query **schedule;        /* The running ones, each after all that write what it reads. */
     size_t schedule_count;
     record_queue inbox;
     uint64_t next_cause;
@@ -196,6 +197,9 @@ oriel_status watchers_write(const watchers *w, const batch *rows, oriel_error *e
 /* `sink` is NULL for a bare SELECT. */
 oriel_status query_start(engine *e, query_title title, const plan *p, const source_def *sink,
                          query **out, oriel_error *err);
+/* The same, but schedule_update must follow. */
+oriel_status query_add(engine *e, query_title title, const plan *p, const source_def *sink,
+                       query **out, oriel_error *err);
 oriel_status query_stop(query *q, oriel_error *err);
 /* Takes it out of the engine, to be run on a broker. */
 oriel_status query_hand_over(query *q, oriel_error *err);
@@ -235,6 +239,9 @@ oriel_status query_title_of(engine *e, const statement *s, const plan *p, const 
 oriel_status query_take_title(query *q, query_title title, oriel_error *err);
 /* The running query of that name, in any letter case, or NULL. */
 query *query_named(const engine *e, const char *name);
+/* Likewise by its id, which must be there. */
+oriel_status query_require(const engine *e, ast_name id, query **out, oriel_error *err);
+query *query_with_id(const engine *e, const char *id);
 
 /* engine_state.c */
 /* Turns the difference that `err` names into the refusal to go on from stored state. */

@@ -88,6 +88,35 @@ oriel_status key_table_sort(const key_table *t, key_slot **sorted, oriel_error *
     return ORIEL_OK;
 }
 
+static uint32_t reverse_bits(uint32_t bits) {
+    bits = (bits >> 1 & 0x55555555) | (bits & 0x55555555) << 1;
+    bits = (bits >> 2 & 0x33333333) | (bits & 0x33333333) << 2;
+    bits = (bits >> 4 & 0x0F0F0F0F) | (bits & 0x0F0F0F0F) << 4;
+    return __builtin_bswap32(bits);
+}
+
+/* The walk is in the order of the hashes read backwards. In that order the keys whose home is one
+ * slot lie together, whatever the size of the table. */
+oriel_status key_table_scan(const key_table *t, uint64_t *cursor, size_t fewest, arena *a,
+                            key_slot **found, size_t *count, oriel_error *err) {
+    const uint64_t end = UINT64_C(1) << 32, span = end / (t->mask + 1);
+    *found = NULL;
+    *count = 0;
+    for (; t->slots && *cursor < end && *count < fewest; *cursor += span - *cursor % span) {
+        size_t home = reverse_bits((uint32_t)*cursor) & t->mask;
+        for (size_t i = home; t->slots[i].payload; i = (i + 1) & t->mask) {
+            key_slot slot = t->slots[i];
+            if ((slot.hash & t->mask) != home || reverse_bits((uint32_t)slot.hash) < *cursor)
+                continue;
+            slot.hash = key_prefix(key_of(slot.payload).bytes);
+            TRY(APPEND(a, *found, *count, slot, err));
+        }
+    }
+    if (!t->slots || *cursor == end) *cursor = 0;
+    if (*count > 0) qsort(*found, *count, sizeof **found, compare_slots);
+    return ORIEL_OK;
+}
+
 void key_table_release(key_table *t) {
     void *payload;
     FOR_EACH_PAYLOAD (t, payload) held_free(entry_of(payload));

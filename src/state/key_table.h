@@ -98,6 +98,11 @@ void *key_table_next(const key_table *t, size_t *cursor);
 #define FOR_EACH_PAYLOAD(t, payload) \
     for (size_t cursor_ = 0; ((payload) = key_table_next(t, &cursor_));)
 
+/* For a walk between whose steps the table changes. Gives the next `fewest` payloads or more, in
+ * the order of their keys. *cursor is 0 at the start, and again at the end. */
+oriel_status key_table_scan(const key_table *t, uint64_t *cursor, size_t fewest, arena *a,
+                            key_slot **found, size_t *count, oriel_error *err);
+
 /* The payloads in the order of their keys' bytes, in an array that the caller frees. */
 oriel_status key_table_sort(const key_table *t, key_slot **sorted, oriel_error *err);
 

@@ -45,6 +45,7 @@ struct call {
     void (*on_close)(call *c);
 
     /* The router's. */
+    struct router *router;
     const struct route *route;
     buffer received;
 };
@@ -57,3 +58,30 @@ typedef oriel_status route_fn(call *c, oriel_error *err);
 oriel_status call_reply(call *c, const buffer *text, oriel_error *err);
 /* Replies with ksqlDB's error object. */
 void call_refuse(call *c, error_code code, const char *format, ...) PRINTF_LIKE(3);
+
+error_code code_of(oriel_status status);
+
+/* An error object. With `sql` it is about a statement. */
+typedef struct refusal {
+    error_code code;
+    const oriel_error *err;
+    slice sql;
+    slice entities; /* Of the statements before that, as JSON with commas between. */
+} refusal;
+
+void call_send_refusal(call *c, const refusal *r);
+void put_refusal(buffer *out, const char *name, const refusal *r);
+/* Its message, after the place if it has one. */
+void refusal_append_message(buffer *out, const refusal *r);
+
+/* As put_slice, with any secrets hidden. */
+void put_sql(buffer *out, const char *name, slice sql);
+
+/* Whether Accept names that very type. */
+bool call_accepts(const call *c, const char *media_type);
+
+/* A request is a JSON object. A member that is missing or null gives NULL, but a text is needed. */
+oriel_status request_parse(arena *a, slice text, const json **out, oriel_error *err);
+oriel_status request_member(const json *request, const char *name, json_kind kind, const json **out,
+                            oriel_error *err);
+oriel_status request_text(const json *request, const char *name, slice *out, oriel_error *err);

@@ -18,6 +18,7 @@ typedef struct query_status {
     const plan *plan;
     const source_def *sink; /* NULL for a push query. */
     const char *state_name; /* Likewise. */
+    settings properties;    /* That the statement of a persistent query was given. */
     query_state state;
     const query_failure *failures; /* The latest few, oldest first. */
     size_t failure_count;

@@ -1,0 +1,260 @@
+/* framing.c - Some clients take each chunk or frame for one value, and some tell lines apart by
+ * their first bytes. So each value is sent by itself, and the order of members matters. */
+#include "server/rest/framing.h"
+
+#include "base/json_out.h"
+#include "format/json_writer.h"
+#include "server/rest/entities.h"
+
+enum { HTTP_OK = 200, GATHERED_BYTES = 16 << 10 };
+
+enum { CLOSE_DONE = 1000, CLOSE_BAD_REQUEST = 1003, CLOSE_FAILED = 1011, CLOSE_TIMED_OUT = 1013 };
+
+oriel_status framing_choose(const call *c, bool is_query_stream, framing_kind *out,
+                            oriel_error *err) {
+    const char *accept = http_header(c->x, "accept");
+    if (call_accepts(c, MEDIA_DELIMITED))
+        *out = FRAMING_DELIMITED;
+    else if (call_accepts(c, MEDIA_V1))
+        *out = FRAMING_V1;
+    else if (call_accepts(c, MEDIA_JSON))
+        *out = is_query_stream ? FRAMING_ARRAY : FRAMING_V1;
+    else if (!accept || !*accept)
+        *out = is_query_stream ? FRAMING_DELIMITED : FRAMING_V1;
+    else if (call_accepts(c, "*/*") || call_accepts(c, "application/*"))
+        *out = FRAMING_DELIMITED;
+    else
+        return fail(err, ORIEL_MISUSE, "Accept must allow %s, %s or %s", MEDIA_DELIMITED, MEDIA_V1,
+                    MEDIA_JSON);
+    return ORIEL_OK;
+}
+
+static oriel_status send_text(framing *f, oriel_error *err) {
+    TRY(buffer_check(&f->text, err));
+    if (f->text.size > 0) http_send(f->call->x, buffer_slice(&f->text));
+    f->text.size = 0;
+    return ORIEL_OK;
+}
+
+/* The last row of a pull on a table has no comma, so there each comma waits for the next row. */
+static bool gathers_rows(const framing *f) {
+    return f->kind == FRAMING_V1 && f->pulled_table;
+}
+
+static void start_value(framing *f) {
+    if (gathers_rows(f)) buffer_append_text(&f->text, ",\n");
+    if (f->kind == FRAMING_ARRAY) buffer_append_char(&f->text, ',');
+}
+
+static oriel_status finish_value(framing *f, oriel_error *err) {
+    if (gathers_rows(f)) return f->text.size < GATHERED_BYTES ? ORIEL_OK : send_text(f, err);
+    if (f->kind == FRAMING_V1) buffer_append_text(&f->text, ",\n");
+    if (f->kind == FRAMING_DELIMITED) buffer_append_char(&f->text, '\n');
+    return send_text(f, err);
+}
+
+static bool is_bound_name(const schema *s, const char *name) {
+    return s->window != WINDOW_NONE &&
+           (strcmp(name, "WINDOWSTART") == 0 || strcmp(name, "WINDOWEND") == 0);
+}
+
+/* ksqlDB goes by the name that a column is given, and not by where it comes from. */
+static void append_role(buffer *out, const schema *table, const char *name) {
+    int index = schema_find(table, name);
+    const column_def *own = index < 0 ? NULL : &table->columns[index];
+    if (is_bound_name(table, name) || (own && own->role == COLUMN_KEY))
+        buffer_append_text(out, " KEY");
+    else if (own && own->role == COLUMN_HEADERS)
+        buffer_append_text(out, " HEADERS");
+    else if (own && own->role == COLUMN_HEADER)
+        buffer_printf(out, " HEADER('%s')", own->header_key);
+}
+
+static void append_column(buffer *out, const framing *f, const column_def *column) {
+    buffer_append_text(out, out->size ? ", `" : "`");
+    buffer_append_text(out, column->name);
+    buffer_append_text(out, "` ");
+    type_append(out, column->type);
+    if (f->pulled_table) append_role(out, f->pulled_table, column->name);
+}
+
+/* For a star on a table, ksqlDB names the header columns before the values, though its rows have
+ * them last. Only a client that asks for Oriel's own header is spared that. */
+static bool is_named_last(const framing *f, const char *name) {
+    if (!f->pulled_table || !f->selects_all || f->tells_keys) return true;
+    int index = schema_find(f->pulled_table, name);
+    return index >= 0 && f->pulled_table->columns[index].role == COLUMN_VALUE;
+}
+
+static void put_schema_text(framing *f) {
+    const schema *s = &f->plan->schema;
+    buffer text = buffer_in(&f->call->arena);
+    for (int last = 0; last <= 1; last++)
+        for (size_t i = 0; i < s->column_count; i++)
+            if (is_named_last(f, s->columns[i].name) == last) append_column(&text, f, &s->columns[i]);
+    put_slice(&f->text, "schema", buffer_slice(&text));
+}
+
+/* Of a windowed table: whether the column is the very bound that its rows carry. */
+static bool shows_bound(const plan *p, size_t column) {
+    const project_item *items = p->root->project.items;
+    for (pseudocolumn which = PSEUDO_WINDOWSTART; which <= PSEUDO_WINDOWEND; which++) {
+        const expr *bound = items[schema_pseudo(&p->schema, which)].expr;
+        if (bound && items[column].expr && expr_equal(bound, items[column].expr)) return true;
+    }
+    return false;
+}
+
+/* Rows with the same values there replace each other. So it is left out unless they tell apart the
+ * windows; of a grouping key that is not selected, a client can know nothing. */
+static void put_key_columns(buffer *out, const plan *p) {
+    const schema *s = &p->schema;
+    bool has_bound = false, has_key = false;
+    for (size_t i = 0; i < s->column_count; i++) {
+        has_bound |= shows_bound(p, i);
+        has_key |= s->columns[i].role == COLUMN_KEY;
+    }
+    if (!s->is_table || !(s->window == WINDOW_NONE ? has_key : has_bound)) return;
+    open_array(out, "keyColumns");
+    for (size_t i = 0; i < s->column_count; i++)
+        if (s->columns[i].role == COLUMN_KEY || shows_bound(p, i))
+            put_number(out, NULL, (int64_t)i);
+    close_array(out);
+}
+
+static void put_v1_header(framing *f) {
+    buffer *out = &f->text;
+    buffer_append_text(out, "[{\"header\":{");
+    put_text(out, "queryId", f->query_id);
+    put_schema_text(f);
+    if (f->tells_keys) put_key_columns(out, f->plan);
+    if (f->tells_keys && f->plan->warning_count > 0) put_warnings(out, f->plan);
+    buffer_append_text(out, "}}");
+}
+
+static void put_plain_header(framing *f) {
+    buffer *out = &f->text;
+    const schema *s = &f->plan->schema;
+    if (f->kind == FRAMING_ARRAY) open_array(out, NULL);
+    open_object(out, NULL);
+    put_text(out, "queryId", f->query_id);
+    open_array(out, "columnNames");
+    for (size_t i = 0; i < s->column_count; i++) put_text(out, NULL, s->columns[i].name);
+    close_array(out);
+    open_array(out, "columnTypes");
+    for (size_t i = 0; i < s->column_count; i++)
+        put_text(out, NULL, type_name(&f->call->arena, s->columns[i].type));
+    close_array(out);
+    close_object(out);
+}
+
+oriel_status framing_begin(framing *f, oriel_error *err) {
+    static const char *const media[] = {[FRAMING_V1] = MEDIA_V1,
+                                        [FRAMING_DELIMITED] = MEDIA_DELIMITED,
+                                        [FRAMING_ARRAY] = MEDIA_JSON};
+    if (f->has_begun) return ORIEL_OK;
+    f->has_begun = true;
+    if (f->kind == FRAMING_WEBSOCKET) {
+        http_begin_websocket(f->call->x);
+        put_fields(&f->text, NULL, &f->plan->schema);
+    } else {
+        http_begin(f->call->x, HTTP_OK, media[f->kind]);
+        (f->kind == FRAMING_V1 ? put_v1_header : put_plain_header)(f);
+    }
+    TRY(arena_check(&f->call->arena, err));
+    return finish_value(f, err);
+}
+
+static void append_columns(buffer *out, const schema *s, const batch *rows, size_t row) {
+    buffer_append_char(out, '[');
+    for (size_t i = 0; i < s->column_count; i++) {
+        if (i > 0) buffer_append_char(out, ',');
+        json_append_value(out, rows->columns[i][row], s->columns[i].type, TIMES_AS_IN_REST);
+    }
+    buffer_append_char(out, ']');
+}
+
+/* A stream's record with no value is no row. Where a row is a bare array, nothing can say that it
+ * has been deleted. */
+oriel_status framing_write(void *context, const batch *rows, oriel_error *err) {
+    framing *f = context;
+    bool is_wrapped = f->kind == FRAMING_V1 || f->kind == FRAMING_WEBSOCKET;
+    TRY(framing_begin(f, err));
+    FOR_EACH_ROW (rows, row) {
+        bool is_tombstone = rows->flags[row] & ROW_DELETED;
+        if (f->rows_left == 0 || (is_tombstone && !f->plan->schema.is_table)) continue;
+        f->rows_left--;
+        if (is_tombstone && !is_wrapped) continue;
+        start_value(f);
+        if (is_wrapped) buffer_append_text(&f->text, "{\"row\":{\"columns\":");
+        append_columns(&f->text, &f->plan->schema, rows, row);
+        if (is_wrapped) buffer_append_text(&f->text, is_tombstone ? ",\"tombstone\":true}}" : "}}");
+        TRY(finish_value(f, err));
+    }
+    return ORIEL_OK;
+}
+
+static void close_websocket(framing *f, int code, const char *reason) {
+    oriel_error unused;
+    if (!f->has_begun) http_begin_websocket(f->call->x);
+    open_object(&f->text, NULL);
+    put_text(&f->text, "error", reason);
+    close_object(&f->text);
+    send_text(f, &unused);
+    http_close_websocket(f->call->x, code, reason);
+    f->has_ended = true;
+}
+
+static void close_reply(framing *f) {
+    oriel_error unused;
+    if (f->kind != FRAMING_DELIMITED)
+        buffer_append_text(&f->text, f->kind == FRAMING_V1 ? "]\n" : "]");
+    (send_text(f, &unused) == ORIEL_OK ? http_finish : http_abort)(f->call->x);
+    f->has_ended = true;
+}
+
+void framing_end(framing *f, const char *final_message) {
+    oriel_error unused;
+    f->text.exhausted |= framing_begin(f, &unused) != ORIEL_OK;
+    if (f->kind == FRAMING_WEBSOCKET) {
+        close_websocket(f, CLOSE_DONE, "done");
+        return;
+    }
+    if (f->kind == FRAMING_V1 && final_message) {
+        open_object(&f->text, NULL);
+        put_text(&f->text, "finalMessage", final_message);
+        close_object(&f->text);
+    }
+    close_reply(f);
+}
+
+static void fail_websocket(framing *f, const refusal *r) {
+    buffer reason = buffer_in(&f->call->arena);
+    refusal_append_message(&reason, r);
+    int code = r->code == CODE_COMMAND_TIMEOUT ? CLOSE_TIMED_OUT
+               : f->has_begun                  ? CLOSE_FAILED
+                                               : CLOSE_BAD_REQUEST;
+    close_websocket(f, code, buffer_text(&reason));
+}
+
+void framing_fail(framing *f, const refusal *r) {
+    if (f->kind == FRAMING_WEBSOCKET) {
+        fail_websocket(f, r);
+    } else if (!f->has_begun) {
+        call_send_refusal(f->call, r);
+        f->has_ended = true;
+    } else {
+        refusal in_band = {.code = CODE_INTERNAL, .err = r->err};
+        bool is_wrapped = f->kind == FRAMING_V1;
+        start_value(f);
+        if (is_wrapped) open_object(&f->text, NULL);
+        put_refusal(&f->text, is_wrapped ? "errorMessage" : NULL, &in_band);
+        if (is_wrapped) close_object(&f->text);
+        if (f->kind == FRAMING_DELIMITED) buffer_append_char(&f->text, '\n');
+        close_reply(f);
+    }
+}
+
+void framing_release(framing *f) {
+    buffer_release(&f->text);
+}

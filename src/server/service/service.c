@@ -1,0 +1,151 @@
+/* service.c - Opens a service, and gives each of its parts a turn whenever it has been woken. */
+#include "server/service/service.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/text.h"
+#include "server/rest/forward.h"
+#include "server/service/command.h"
+#include "server/service/duty.h"
+#include "server/service/headless.h"
+#include "server/service/processing_log.h"
+
+enum { LONGEST_WARNING = 1024 };
+
+void service_warn(const service *s, const char *format, ...) {
+    char message[LONGEST_WARNING];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+    s->options.warn(s->options.context, message);
+}
+
+/* A file of queries takes the place of the commands. */
+static oriel_status step_platform(service *s, int64_t *sleep_ms, oriel_error *err) {
+    TRY(s->platform->class->step(s->platform, sleep_ms, err));
+    if (!s->options.queries_name) TRY(commands_apply(s, false, err));
+    duties_step(s, sleep_ms);
+    return ORIEL_OK;
+}
+
+static void on_later(uv_timer_t *timer) {
+    service_wake(timer->data);
+}
+
+static void take_turn(uv_idle_t *soon) {
+    service *s = soon->data;
+    uv_idle_stop(soon);
+    int64_t sleep_ms = INT64_MAX;
+    oriel_error err;
+    oriel_status status = step_platform(s, &sleep_ms, &err);
+    if (status != ORIEL_OK) {
+        s->options.on_failure(s->options.context, status, &err);
+        return;
+    }
+    for (chore *c = s->chores, *next; c; c = next) {
+        next = c->next;
+        c->step(c, &sleep_ms);
+    }
+    processing_log_flush(s);
+    if (sleep_ms <= 0)
+        service_wake(s);
+    else if (sleep_ms == INT64_MAX)
+        uv_timer_stop(&s->later);
+    else
+        uv_timer_start(&s->later, on_later, (uint64_t)sleep_ms, 0);
+}
+
+void service_wake(service *s) {
+    if (!uv_is_closing((uv_handle_t *)&s->soon)) uv_idle_start(&s->soon, take_turn);
+}
+
+static void wake_for_platform(void *context) {
+    service_wake(context);
+}
+
+static void warn_for_platform(void *context, const char *message) {
+    service_warn(context, "%s", message);
+}
+
+static oriel_status open_definitions(service *s, oriel_error *err) {
+    const settings *given = s->options.settings;
+    engine_options options = {.batch_rows = 1, .cpu = cpu_detect(), .only_plans = true};
+    TRY(engine_new(&options, &s->definitions, err));
+    for (size_t i = 0; i < given->count; i++)
+        TRY(engine_configure(s->definitions, given->items[i].name, given->items[i].text, err));
+    return ORIEL_OK;
+}
+
+static oriel_status open_platform(service *s, oriel_error *err) {
+    platform_options options = {.loop = s->options.loop,
+                                .settings = s->options.settings,
+                                .data_dir = s->options.data_dir,
+                                .advertised_url = s->options.advertised_url,
+                                .wake = wake_for_platform,
+                                .warn = warn_for_platform,
+                                .context = s};
+    return settings_text(options.settings, SETTING_BROKERS)
+               ? kafka_platform_open(&options, &s->platform, err)
+               : local_platform_open(&options, &s->platform, err);
+}
+
+oriel_status service_open(service *s, const service_options *options, oriel_error *err) {
+    *s =
+        (service){.options = *options,
+                  .last_command = -1,
+                  .chores_end = &s->chores,
+                  .max_push_queries = settings_number(options->settings, SETTING_MAX_PUSH_QUERIES)};
+    uv_idle_init(options->loop, &s->soon);
+    uv_timer_init(options->loop, &s->later);
+    s->soon.data = s->later.data = s;
+    TRY(open_definitions(s, err));
+    TRY(open_platform(s, err));
+    TRY(processing_log_open(s, err));
+    TRY(options->queries_name ? headless_load(s, err) : commands_apply(s, true, err));
+    duties_reconcile(s);
+    service_wake(s);
+    return ORIEL_OK;
+}
+
+void service_close(service *s) {
+    uv_close((uv_handle_t *)&s->soon, NULL);
+    uv_close((uv_handle_t *)&s->later, NULL);
+    forward_pool_close(s->forwards);
+    duties_stop(s);
+    if (s->platform) s->platform->class->close(s->platform);
+    arena_release(&s->log.arena);
+    engine_free(s->definitions);
+}
+
+void service_add_chore(service *s, chore *c) {
+    c->next = NULL;
+    c->link = s->chores_end;
+    *c->link = c;
+    s->chores_end = &c->next;
+    service_wake(s);
+}
+
+void service_remove_chore(service *s, chore *c) {
+    if (!c->link) return;
+    *c->link = c->next;
+    if (c->next)
+        c->next->link = c->link;
+    else
+        s->chores_end = c->link;
+    c->link = NULL;
+}
+
+bool service_has_room_for_push(const service *s) {
+    int64_t count = 0;
+    for (const chore *c = s->chores; c; c = c->next) count += c->is_endless;
+    return count < s->max_push_queries;
+}
+
+chore *service_find_push(const service *s, const char *id) {
+    for (chore *c = s->chores; c; c = c->next)
+        if (c->push && !c->is_terminated && text_is(slice_of(id), c->push->query->info.id))
+            return c;
+    return NULL;
+}
