@@ -55,5 +55,11 @@ static inline type_kind binding_own_kind(const field_binding *b) {
     return b->logical ? b->logical->kind : proto_types[b->source->type].kind;
 }
 
+/* Whether it is a scalar that any occurrence, or none, can be read as. */
+static inline bool binding_cannot_fail(const field_binding *b) {
+    return b->form == BOUND_TO_SINGLE && b->item == ITEM_SCALAR &&
+           b->source->label != LABEL_REQUIRED && b->type->kind != TYPE_TIME;
+}
+
 /* Says why the pair is ITEM_MISFIT. */
 const char *binding_explain_misfit(const field_binding *b, arena *a);

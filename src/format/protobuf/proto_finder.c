@@ -45,6 +45,33 @@ oriel_status finder_attach(message_binding *m, arena *a, oriel_error *err) {
     return ALLOCATE(a, finder->sightings, finder->slot_count, err);
 }
 
+static inline void note(sighting *s, const char *start, uint32_t tag, wire_value v) {
+    if (s->count++ == 0) s->first = start;
+    s->last = v;
+    s->tag = tag;
+}
+
+const char *finder_pass(field_finder *f, slice message) {
+    for (size_t i = 1; i < f->slot_count; i++) f->sightings[i].count = 0;
+    proto_cursor c = proto_cursor_on(message);
+    f->end = c.end;
+    uint32_t tag;
+    wire_value v;
+    for (const char *start = c.at; proto_take_field(&c, &tag, &v); start = c.at)
+        note(&f->sightings[finder_slot(f, tag)], start, tag, v);
+    return c.problem;
+}
+
+void finder_pass_run(field_finder *f, uint32_t slot, proto_cursor *c) {
+    f->sightings[slot].count = 0;
+    f->end = c->end;
+    proto_cursor ahead = *c;
+    uint32_t tag;
+    wire_value v;
+    for (; proto_take_field(&ahead, &tag, &v) && finder_slot(f, tag) == slot; c->at = ahead.at)
+        note(&f->sightings[slot], c->at, tag, v);
+}
+
 bool revisit_next(revisit *r, uint32_t *tag, wire_value *out) {
     while (r->left > 0 && proto_take_field(&r->cursor, tag, out)) {
         if (finder_slot(r->finder, *tag) != r->slot) continue;

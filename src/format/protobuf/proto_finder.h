@@ -36,21 +36,9 @@ static ALWAYS_INLINE uint32_t finder_slot(const field_finder *f, uint32_t tag) {
 }
 
 /* Returns what is wrong with the message, or NULL. */
-static ALWAYS_INLINE const char *finder_pass(field_finder *f, slice message) {
-    sighting *sightings = f->sightings;
-    for (size_t i = 1; i < f->slot_count; i++) sightings[i].count = 0;
-    proto_cursor c = proto_cursor_on(message);
-    f->end = c.end;
-    uint32_t tag;
-    wire_value v;
-    for (const char *start = c.at; proto_take_field(&c, &tag, &v); start = c.at) {
-        sighting *s = &sightings[finder_slot(f, tag)];
-        if (s->count++ == 0) s->first = start;
-        s->last = v;
-        s->tag = tag;
-    }
-    return c.problem;
-}
+const char *finder_pass(field_finder *f, slice message);
+/* A pass that sees only one slot, and stops at the first field that is of another. */
+void finder_pass_run(field_finder *f, uint32_t slot, proto_cursor *c);
 
 /* Goes through all the occurrences in a slot again. */
 typedef struct revisit {
