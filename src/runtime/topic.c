@@ -179,7 +179,7 @@ oriel_status topic_deliver(engine *e, topic *t, oriel_error *err) {
     record_queue *waiting = &t->waiting;
     size_t count = waiting->count;
     if (count == 0) return ORIEL_OK;
-    if (!topic_has_one_origin(t))
+    if (t->writer_count > 0 && !topic_has_one_origin(t))
         qsort(waiting->records, count, sizeof *waiting->records, compare_queued);
     TRY(announce_written(e, waiting, err));
     record *records = ARENA_ARRAY(&waiting->arena, record, count);

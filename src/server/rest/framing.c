@@ -91,34 +91,37 @@ static void put_schema_text(framing *f) {
     buffer text = buffer_in(&f->call->arena);
     for (int last = 0; last <= 1; last++)
         for (size_t i = 0; i < s->column_count; i++)
-            if (is_named_last(f, s->columns[i].name) == last) append_column(&text, f, &s->columns[i]);
+            if (is_named_last(f, s->columns[i].name) == last)
+                append_column(&text, f, &s->columns[i]);
     put_slice(&f->text, "schema", buffer_slice(&text));
 }
 
-/* Of a windowed table: whether the column is the very bound that its rows carry. */
-static bool shows_bound(const plan *p, size_t column) {
-    const project_item *items = p->root->project.items;
-    for (pseudocolumn which = PSEUDO_WINDOWSTART; which <= PSEUDO_WINDOWEND; which++) {
-        const expr *bound = items[schema_pseudo(&p->schema, which)].expr;
-        if (bound && items[column].expr && expr_equal(bound, items[column].expr)) return true;
-    }
-    return false;
+/* Whether a column that depends on the key alone is made of the window's bounds. */
+static bool shows_window(const plan *p, const project_item *item, arena *a) {
+    bool *marks = arena_zeroed(a, p->root->input->width, sizeof *marks);
+    const expr *start = p->root->project.items[schema_pseudo(&p->schema, PSEUDO_WINDOWSTART)].expr;
+    if (!marks || !start) return false;
+    expr_mark_columns(item->expr, marks);
+    return marks[start->index] || marks[start->index + 1];
 }
 
-/* Rows with the same values there replace each other. So it is left out unless they tell apart the
- * windows; of a grouping key that is not selected, a client can know nothing. */
-static void put_key_columns(buffer *out, const plan *p) {
+/* Rows with the same values in these columns replace each other. So there are none unless they tell
+ * the windows apart. */
+static void put_key_columns(buffer *out, const plan *p, arena *a) {
     const schema *s = &p->schema;
-    bool has_bound = false, has_key = false;
+    bool has_key = false, has_window = false;
     for (size_t i = 0; i < s->column_count; i++) {
-        has_bound |= shows_bound(p, i);
+        const project_item *item = &p->root->project.items[i];
         has_key |= s->columns[i].role == COLUMN_KEY;
+        has_window |= item->outlives_row && shows_window(p, item, a);
     }
-    if (!s->is_table || !(s->window == WINDOW_NONE ? has_key : has_bound)) return;
+    if (!s->is_table || !(s->window == WINDOW_NONE ? has_key : has_window)) return;
     open_array(out, "keyColumns");
-    for (size_t i = 0; i < s->column_count; i++)
-        if (s->columns[i].role == COLUMN_KEY || shows_bound(p, i))
+    for (size_t i = 0; i < s->column_count; i++) {
+        const project_item *item = &p->root->project.items[i];
+        if (s->columns[i].role == COLUMN_KEY || (item->outlives_row && shows_window(p, item, a)))
             put_number(out, NULL, (int64_t)i);
+    }
     close_array(out);
 }
 
@@ -127,7 +130,7 @@ static void put_v1_header(framing *f) {
     buffer_append_text(out, "[{\"header\":{");
     put_text(out, "queryId", f->query_id);
     put_schema_text(f);
-    if (f->tells_keys) put_key_columns(out, f->plan);
+    if (f->tells_keys) put_key_columns(out, f->plan, &f->call->arena);
     if (f->tells_keys && f->plan->warning_count > 0) put_warnings(out, f->plan);
     buffer_append_text(out, "}}");
 }
