@@ -19,3 +19,12 @@ typedef struct position {
     uint64_t tag;       /* Any number to keep with it; 0 if there is none. */
     progress_note note; /* Kept only with a tag. */
 } position;
+
+/* That of the partition, or KAFKA_NO_OFFSET if it is not among them. */
+static inline int64_t offset_among(const position *positions, size_t count, const char *topic,
+                                   int partition) {
+    for (size_t i = 0; i < count; i++)
+        if (positions[i].partition == partition && strcmp(positions[i].topic, topic) == 0)
+            return positions[i].offset;
+    return KAFKA_NO_OFFSET;
+}

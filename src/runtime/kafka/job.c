@@ -162,13 +162,16 @@ bool job_has_finished(job *j) {
     return all_partitions || all_workers;
 }
 
-void job_halt(job *j) {
-    atomic_store(&j->is_stopping, true);
-    handoff_take_until_none(j->cluster, &j->live_worker_count);
+bool job_is_at_work(job *j) {
+    pthread_mutex_lock(&j->cluster->lock);
+    bool is_at_work = j->live_worker_count > 0;
+    pthread_mutex_unlock(&j->cluster->lock);
+    return is_at_work;
 }
 
 void job_stop(job *j) {
-    job_halt(j);
+    atomic_store(&j->is_stopping, true);
+    handoff_take_until_none(j->cluster, &j->live_worker_count);
     for (size_t i = 0; j->workers && i < j->worker_count; i++) worker_join(j->workers[i]);
     j->workers = NULL;
 }

@@ -78,9 +78,9 @@ size_t job_count_keepers(const job *j);
 oriel_status job_start(job *j, oriel_error *err);
 /* Whether this process has done its part of a run that has an end. */
 bool job_has_finished(job *j);
-/* Waits for the workers to commit. They then have no more use for the engine or the plan. */
-void job_halt(job *j);
-/* The same, and waits for them to leave the group. After job_halt, any one thread may call it. */
+/* Whether any worker has still to make its last commit. */
+bool job_is_at_work(job *j);
+/* Waits for the workers to commit and leave. If the job has a sink, any one thread may call it. */
 void job_stop(job *j);
 
 /* Adds what has been committed to the counts of the engine and the query. */

@@ -127,16 +127,10 @@ static start_rule rule_for(const cluster *c, const source_def *source, const set
     return is_earliest ? earliest : (start_rule){.kind = START_LATEST};
 }
 
-static int64_t stated_start(const start_rule *rule, const char *topic_name, int partition) {
-    for (const position *p = rule->positions; p < rule->positions + rule->position_count; p++)
-        if (p->partition == partition && strcmp(p->topic, topic_name) == 0) return p->offset;
-    return KAFKA_NO_OFFSET;
-}
-
 static oriel_status find_start(cluster *c, const start_rule *rule, const char *topic_name,
                                int partition, int64_t *out, oriel_error *err) {
     if (rule->kind == START_AT_POSITIONS) {
-        *out = stated_start(rule, topic_name, partition);
+        *out = offset_among(rule->positions, rule->position_count, topic_name, partition);
         return ORIEL_OK;
     }
     if (rule->kind == START_AT_TIME)

@@ -151,6 +151,7 @@ void appender_step(appender *a) {
     oriel_status status = a->failure;
     oriel_error err = a->error;
     a->failure = ORIEL_OK;
+    a->link->platform->loss_count++;
     link_warn(a->link, "some inserted records may not have arrived: %s", err.message);
     drop_producer(a);
     answer_waiters(a, status, &err);

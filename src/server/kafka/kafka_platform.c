@@ -14,8 +14,6 @@
 
 enum { TICK_MS = 100 };
 
-#define INTERNAL_PREFIX "_oriel-"
-
 typedef struct kafka_platform {
     platform base;
     arena arena;
@@ -76,14 +74,6 @@ static oriel_status read_commands(platform *p, bool to_the_end, command_fn *take
     return status;
 }
 
-/* Whoever could write the command topic could run any statement. */
-static oriel_status check_changeable(const char *name, oriel_error *err) {
-    if (!slice_starts_with(slice_of(name), INTERNAL_PREFIX)) return ORIEL_OK;
-    return fail(err, ORIEL_INVALID_SQL,
-                "topic %s can only be read: names that begin with " INTERNAL_PREFIX " are Oriel's",
-                name);
-}
-
 static oriel_status find_topic(platform *p, const char *name, topic_facts *out, oriel_error *err) {
     TRY(link_require(&own(p)->link, err));
     return admin_find_topic(own(p)->link.admin, name, out, err);
@@ -96,14 +86,12 @@ static oriel_status list_topics(platform *p, arena *a, topic_facts **out, size_t
 }
 
 static oriel_status create_topic(platform *p, const topic_recipe *recipe, oriel_error *err) {
-    TRY(check_changeable(recipe->name, err));
     TRY(link_require(&own(p)->link, err));
     forget_topics(own(p));
     return admin_create_topic(own(p)->link.admin, recipe, err);
 }
 
 static oriel_status delete_topic(platform *p, const char *name, oriel_error *err) {
-    TRY(check_changeable(name, err));
     TRY(link_require(&own(p)->link, err));
     forget_topics(own(p));
     return admin_delete_topic(own(p)->link.admin, name, err);
@@ -122,7 +110,6 @@ static oriel_status find_offsets(platform *p, const char *name, arena *a, offset
 
 static oriel_status append(platform *p, const source_def *source, const record *records,
                            size_t count, oriel_error *err) {
-    TRY(check_changeable(source->topic, err));
     return appender_send(&own(p)->appender, source, records, count, err);
 }
 
@@ -151,11 +138,15 @@ static oriel_status name_group(kafka_platform *k, const char *state_name, const 
     return job_group_name(k->base.options.settings, state_name, &k->scratch, out, err);
 }
 
+static oriel_status expect_work(platform *p, const work_order *order, oriel_error *err) {
+    const char *group_name;
+    TRY(name_group(own(p), order->state_name, &group_name, err));
+    return writers_add(&own(p)->writers, order, group_name, err);
+}
+
 static oriel_status start_query(kafka_platform *k, const work_order *order, kafka_work **out,
                                 oriel_error *err) {
     const char *group_name;
-    TRY(check_changeable(order->sink->topic, err));
-    if (order->plan->late) TRY(check_changeable(order->sink->late->topic, err));
     TRY(name_group(k, order->state_name, &group_name, err));
     TRY(writers_add(&k->writers, order, group_name, err));
     TRY(link_require(&k->link, err));
@@ -246,6 +237,7 @@ static const platform_class kafka_class = {
     .open_readers = open_readers,
     .promised_ms = promised_ms,
     .start_work = start_work,
+    .expect_work = expect_work,
     .check_work = check_work,
     .measure_work = measure_work,
     .stop_work = stop_work,

@@ -9,7 +9,7 @@ typedef struct work_class {
     /* Called with every step of the platform. `is_tick` is set several times a second. */
     oriel_status (*step)(kafka_work *w, bool is_tick, int64_t *sleep_ms, oriel_error *err);
     void (*measure)(kafka_work *w, query_figures *out);
-    /* It has no more use for its order afterwards, and is freed when it has left its group. */
+    /* It is freed once it has left its group. */
     void (*stop)(kafka_work *w);
 } work_class;
 
@@ -29,5 +29,5 @@ oriel_status query_work_start(broker_link *l, home place, writer_list *writers,
 /* table_work.c. Likewise. */
 oriel_status table_work_start(broker_link *l, const work_order *order, kafka_work **out,
                               oriel_error *err);
-size_t table_work_count_shards(const kafka_work *w);
-shard table_work_find_shard(kafka_work *w, int partition);
+size_t table_work_count_shards(const kafka_work *self);
+shard table_work_find_shard(kafka_work *self, int partition);

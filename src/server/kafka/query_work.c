@@ -1,11 +1,13 @@
 /* query_work.c - A persistent query: a job like those of `oriel run`, but in an engine and a
  * cluster of its own, so that it starts, fails and stops alone. */
+#include <poll.h>
 #include <stdlib.h>
 
+#include "io/clock.h"
 #include "runtime/kafka/job.h"
 #include "server/kafka/kafka_work.h"
 
-enum { QUEUES_BYTES = 32 << 20 };
+enum { QUEUES_BYTES = 32 << 20, COMMIT_PATIENCE_MS = 500, POLL_MS = 2 };
 
 typedef struct query_work {
     kafka_work base;
@@ -41,18 +43,22 @@ static void run_departure(errand *self) {
 
 static void finish_departure(errand *self) {
     query_work *w = CONTAINER_OF(self, query_work, departure);
+    oriel_error err;
+    if (cluster_report(&w->cluster, &err) != ORIEL_OK && w->base.failure == ORIEL_OK)
+        link_warn(w->link, "%s", err.message);
+    engine_free(w->cluster.engine);
     cluster_release(&w->cluster);
     free(w);
 }
 
-/* To leave a group can take as long as a rebalance, so the loop does not wait for that. */
+/* The loop waits a little for the last commit, and not at all for the workers to leave the group. A
+ * successor that starts meanwhile fences them. */
 static void stop(kafka_work *self) {
     query_work *w = (query_work *)self;
-    oriel_error err;
-    if (w->job.workers) job_halt(&w->job);
-    if (cluster_report(&w->cluster, &err) != ORIEL_OK && self->failure == ORIEL_OK)
-        link_warn(w->link, "%s", err.message);
-    engine_free(w->cluster.engine);
+    atomic_store(&w->job.is_stopping, true);
+    int64_t deadline_ms = monotonic_ms() + COMMIT_PATIENCE_MS;
+    while (w->job.workers && job_is_at_work(&w->job) && monotonic_ms() < deadline_ms)
+        poll(NULL, 0, POLL_MS);
     w->departure = (errand){.run = run_departure, .finish = finish_departure};
     errand_send(&w->link->errands, &w->departure);
 }

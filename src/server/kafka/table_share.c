@@ -133,10 +133,9 @@ const allotment *table_share_allotment(const table_share *s) {
 
 oriel_status table_share_open(table_share *s, const char *state_name, oriel_error *err) {
     const platform_options *given = &s->link->platform->options;
-    const char *stem;
-    TRY(job_group_name(given->settings, state_name, &s->arena, &stem, err));
-    uint64_t rank = hash_bytes(slice_of(given->advertised_url), hash_bytes(slice_of(stem), 0));
-    s->group_name = arena_printf(&s->arena, "%s.pulls", stem);
+    TRY(job_group_name(given->settings, state_name, &s->arena, &s->group_name, err));
+    uint64_t rank =
+        hash_bytes(slice_of(given->advertised_url), hash_bytes(slice_of(s->group_name), 0));
     s->label = arena_printf(&s->arena, "oriel-%016" PRIx64 "@%s", rank, given->advertised_url);
     TRY(arena_check(&s->arena, err));
     kafka_options options = link_client_options(s->link);

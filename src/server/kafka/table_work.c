@@ -28,8 +28,10 @@ static oriel_status open_copy(table_work *w, int partition, offset_range range, 
     engine_options options = {.context = order->context, .on_notice = order->on_notice};
     query_title title = {.id = order->id, .name = order->state_name, .sql = order->sql};
     TRY(runner_open(&c->runner, options, title, order->plan, NULL, err));
-    stretch whole = {w->share.topic, partition, range.start, INT64_MAX};
-    return runner_start(&c->runner, &whole, 1, err);
+    int64_t start = offset_among(order->starts, order->start_count, w->share.topic, partition);
+    stretch part = {w->share.topic, partition, MAX(start, range.start), INT64_MAX};
+    if (part.start > range.end) part.start = range.start; /* The topic has been made anew. */
+    return runner_start(&c->runner, &part, 1, err);
 }
 
 static oriel_status follow_share(table_work *w, oriel_error *err) {
@@ -84,8 +86,8 @@ static void stop(kafka_work *self) {
     free(w);
 }
 
-size_t table_work_count_shards(const kafka_work *w) {
-    return (size_t)((const table_work *)w)->share.partition_count;
+size_t table_work_count_shards(const kafka_work *self) {
+    return (size_t)((const table_work *)self)->share.partition_count;
 }
 
 shard table_work_find_shard(kafka_work *self, int partition) {

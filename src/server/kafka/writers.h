@@ -1,6 +1,6 @@
 /* writers.h - The persistent queries whose time others may follow, and what they have promised.
  *
- * One is known from when it is first started until it is forgotten, so also while it is paused. The
+ * One is known from when it is first started or expected until it is forgotten. The
  * loop's readers of its sink share one survey, which runs only while they ask. */
 #pragma once
 

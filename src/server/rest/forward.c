@@ -117,7 +117,7 @@ void forward_hold(forward *f, bool is_held) {
     f->is_held = is_held;
 }
 
-static size_t on_bytes(char *bytes, UNUSED size_t one, size_t size, void *context) {
+static size_t on_bytes(const char *bytes, UNUSED size_t one, size_t size, void *context) {
     forward *f = context;
     f->is_paused = f->is_held && f->received.size >= MOST_AHEAD_BYTES;
     if (f->is_paused) return CURL_WRITEFUNC_PAUSE;

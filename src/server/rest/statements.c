@@ -27,7 +27,8 @@ typedef struct script_run {
     slice sql;       /* What an error would quote. */
     error_code code; /* Of an error, if not that of its status. */
     buffer entities;
-    bool has_effects;
+    bool has_effects, has_inserted;
+    uint64_t loss_count; /* The platform's, before the first insert. */
 } script_run;
 
 static oriel_status refuse_query(script_run *r, const statement *s, oriel_error *err) {
@@ -119,11 +120,12 @@ static void terminate_push_query(script_run *r, chore *push) {
 static oriel_status append_inserted(script_run *r, bool *is_done, oriel_error *err) {
     record_queue *inbox = &r->draft.engine->inbox;
     const source_def *target = catalog_find_source(draft_catalog(&r->draft), r->current->name.text);
+    if (!r->has_inserted) r->loss_count = r->call->service->platform->loss_count;
     oriel_status status = topic_append(r->call->service, target, &inbox->records->record, 1, err);
     *is_done = status != ORIEL_UNAVAILABLE || monotonic_ms() - r->started_ms > APPEND_PATIENCE_MS;
     if (!*is_done) return ORIEL_OK;
     record_queue_clear(inbox);
-    r->has_effects = true;
+    r->has_effects = r->has_inserted = true;
     return status;
 }
 
@@ -188,7 +190,13 @@ static void reply(script_run *r, oriel_status status, const oriel_error *err) {
 static void on_settled(waiter *w, oriel_status status, const oriel_error *err) {
     script_run *r = CONTAINER_OF(w, script_run, waiter);
     r->sql = (slice){0};
-    reply(r, status, err);
+    oriel_error loss;
+    if (status == ORIEL_OK && r->has_inserted &&
+        r->loss_count != r->call->service->platform->loss_count)
+        reply(r, fail(&loss, ORIEL_IO, "some inserted rows may not have reached the broker"),
+              &loss);
+    else
+        reply(r, status, err);
 }
 
 static void step(chore *self, int64_t *sleep_ms) {

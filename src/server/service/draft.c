@@ -68,13 +68,21 @@ static oriel_status find_starts(draft *self, const query *q, command *out, oriel
     return ORIEL_OK;
 }
 
+static oriel_status check_topic(draft *self, const source_def *source, bool for_real,
+                                int *partitions, oriel_error *err) {
+    topic_intent intent = for_real ? CHECK_AND_MAKE : CHECK_ONLY;
+    for (size_t i = 0; i < self->deleted_count; i++)
+        if (strcmp(self->deleted_topics[i], source->topic) == 0) intent = CHECK_AS_DELETED;
+    return topic_check(self->service, draft_catalog(self), source, intent, partitions, err);
+}
+
 static oriel_status check_topics(draft *self, const statement *s, bool for_real, command *out,
                                  oriel_error *err) {
     catalog *c = &self->engine->catalog;
     const source_def *source = catalog_find_source(c, s->name.text);
     int unused;
-    TRY(topic_check(self->service, c, source, for_real, &out->partitions, err));
-    if (source->late) TRY(topic_check(self->service, c, source->late, for_real, &unused, err));
+    TRY(check_topic(self, source, for_real, &out->partitions, err));
+    if (source->late) TRY(check_topic(self, source->late, for_real, &unused, err));
     return command_note_partitions(out, c, source, err);
 }
 
@@ -101,6 +109,9 @@ static oriel_status change(draft *self, const statement *s, bool for_real, effec
     command made = command_of(s, c);
     TRY(command_execute(self->engine, s, &out->outcome, err));
     if (creates) TRY(error_locate(check_topics(self, s, for_real, &made, err), err, s->name.pos));
+    if (!for_real && named && s->deletes_topic)
+        TRY(APPEND(&self->engine->arena, self->deleted_topics, self->deleted_count, named->topic,
+                   err));
     if (!for_real) return ORIEL_OK;
     if (out->outcome.started) TRY(find_starts(self, out->outcome.started, &made, err));
     TRY(command_submit(owner, &made, &out->status, err));

@@ -8,6 +8,8 @@ typedef struct draft {
     service *service;
     engine *engine; /* Its arena holds all that the draft gives. */
     bool has_queries;
+    const char **deleted_topics; /* By statements that were not for real. */
+    size_t deleted_count;
 } draft;
 
 /* Both objects may be NULL. Close it whatever the status. */

@@ -65,6 +65,14 @@ static void start_if_due(duty *d) {
     service_wake(d->service);
 }
 
+static void expect_if_paused(const duty *d) {
+    platform *p = d->service->platform;
+    oriel_error err;
+    if (d->is_paused && p->class->expect_work &&
+        p->class->expect_work(p, &d->order, &err) != ORIEL_OK)
+        service_warn(d->service, "%s: %s", d->order.id, err.message);
+}
+
 static void forget(duty *d) {
     platform *p = d->service->platform;
     oriel_error err;
@@ -88,6 +96,7 @@ void duties_reconcile(service *s) {
     stop_unwanted(s);
     for (size_t i = 0; i < s->definitions->schedule_count; i++) {
         duty *d = duty_of_query(s, s->definitions->schedule[i]->info.id);
+        if (d) expect_if_paused(d);
         if (d) start_if_due(d);
     }
     for (size_t i = 0; i < s->duty_count; i++) start_if_due(s->duties[i]);

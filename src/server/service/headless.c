@@ -19,7 +19,7 @@ static oriel_status check_kind(const statement *s, oriel_error *err) {
 static oriel_status provide_topics(service *s, const source_def *source, oriel_error *err) {
     catalog *c = &s->definitions->catalog;
     command made = {0};
-    TRY(topic_check(s, c, source, true, &made.partitions, err));
+    TRY(topic_check(s, c, source, CHECK_AND_MAKE, &made.partitions, err));
     TRY(command_note_partitions(&made, c, source, err));
     return source->late ? provide_topics(s, source->late, err) : ORIEL_OK;
 }

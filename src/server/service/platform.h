@@ -19,7 +19,7 @@ typedef struct query_figures {
     uint64_t open_windows, state_bytes;
 } query_figures;
 
-/* A persistent query to run, or a table to keep for pull queries. It outlasts the work. */
+/* A persistent query to run, or a table to keep for pull queries. It outlasts the platform. */
 typedef struct work_order {
     const char *state_name; /* Under which it is stored, the same on every server. */
     const char *id, *sql;
@@ -99,10 +99,13 @@ typedef struct platform_class {
 
     /* Work is started after any that writes what it reads. */
     oriel_status (*start_work)(platform *p, const work_order *order, work **out, oriel_error *err);
+    /* Optional. Takes the place of that for a query that is paused: its readers wait for it. */
+    oriel_status (*expect_work)(platform *p, const work_order *order, oriel_error *err);
     /* The failure that has halted it, if any. It is then good only for stopping. */
     oriel_status (*check_work)(platform *p, work *w, oriel_error *err);
     void (*measure_work)(platform *p, work *w, query_figures *out);
-    /* Commits what it has done, unless it has failed. */
+    /* Commits what it has done, unless it has failed. If that is slow, it ends in the background.
+     */
     void (*stop_work)(platform *p, work *w);
     /* Removes what stopped work has stored. */
     oriel_status (*forget_work)(platform *p, const char *state_name, oriel_error *err);
@@ -130,6 +133,8 @@ struct platform {
     const char *cluster_id;
     bool is_shared;  /* With other servers. Topics are then made only where a statement asks. */
     bool is_healthy; /* Its broker was in reach when it last heard. */
+    /* Times that appended records may have been lost. Only those who were waiting then are told. */
+    uint64_t loss_count;
 };
 
 oriel_status local_platform_open(const platform_options *options, platform **out, oriel_error *err);

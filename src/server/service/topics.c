@@ -34,17 +34,17 @@ static oriel_status check_on_broker(const source_def *source, const topic_facts 
                 source_kind_name(source), source->name, stated, source->topic, facts->partitions);
 }
 
-oriel_status topic_check(service *s, const catalog *c, const source_def *source, bool makes_it,
-                         int *partitions, oriel_error *err) {
+oriel_status topic_check(service *s, const catalog *c, const source_def *source,
+                         topic_intent intent, int *partitions, oriel_error *err) {
     platform *p = s->platform;
     bool is_result = source->is_derived || source->late_of;
     int planned = catalog_find_topic(c, source->topic)->partitions;
-    topic_facts facts;
-    TRY(p->class->find_topic(p, source->topic, &facts, err));
+    topic_facts facts = {0};
+    if (intent != CHECK_AS_DELETED) TRY(p->class->find_topic(p, source->topic, &facts, err));
     if (is_result || facts.partitions == 0) TRY(topic_check_writable(source, err));
     *partitions = facts.partitions ? facts.partitions : MAX(planned, is_result);
     if (p->is_shared) TRY(check_on_broker(source, &facts, *partitions, err));
-    if (makes_it) TRY(topic_provide(s, source, MAX(*partitions, 1), err));
+    if (intent == CHECK_AND_MAKE) TRY(topic_provide(s, source, MAX(*partitions, 1), err));
     if (!p->is_shared) *partitions = 0;
     return ORIEL_OK;
 }

@@ -9,10 +9,12 @@ bool topic_is_internal(const char *name);
 /* Makes the topic of a stream or table, unless it is there. */
 oriel_status topic_provide(service *s, const source_def *source, int partitions, oriel_error *err);
 
-/* Checks that the topic of what has just been defined in `c` suits it, or can be made; with
- * `makes_it`, makes it. *partitions is what plans are to go by, or 0 for no particular number. */
-oriel_status topic_check(service *s, const catalog *c, const source_def *source, bool makes_it,
-                         int *partitions, oriel_error *err);
+typedef enum topic_intent { CHECK_ONLY, CHECK_AS_DELETED, CHECK_AND_MAKE } topic_intent;
+
+/* Checks that the topic of what has just been defined in `c` suits it, or can be made.
+ * *partitions is what plans are to go by, or 0 for no particular number. */
+oriel_status topic_check(service *s, const catalog *c, const source_def *source,
+                         topic_intent intent, int *partitions, oriel_error *err);
 
 oriel_status topic_check_writable(const source_def *source, oriel_error *err);
 /* As the platform's `append`. */
