@@ -1,5 +1,8 @@
 add_executable(orders EXCLUDE_FROM_ALL orders.c)
 
+add_executable(decode EXCLUDE_FROM_ALL decode.c)
+target_link_libraries(decode PRIVATE oriel_core)
+
 add_executable(pushed EXCLUDE_FROM_ALL pushed.c)
 target_link_libraries(pushed PRIVATE oriel_core)
 

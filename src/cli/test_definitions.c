@@ -70,6 +70,7 @@ static void append_formats(buffer *out, const record_format *f) {
 }
 
 static bool is_wrapped(const payload_format *f) {
+    if (format_must_wrap(f->format)) return true;
     return f->wrap == WRAP_DEFAULT ? format_can_wrap(f->format) : f->wrap == WRAP_YES;
 }
 

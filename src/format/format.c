@@ -116,7 +116,11 @@ const char *format_name(const format_class *format) {
 }
 
 bool format_can_wrap(const format_class *format) {
-    return format->can_wrap;
+    return format->can_wrap && !format->must_wrap;
+}
+
+bool format_must_wrap(const format_class *format) {
+    return format->must_wrap;
 }
 
 oriel_status payload_shape_of(const record_format *format, column_role role, arena *a,

@@ -86,6 +86,7 @@ oriel_status format_find(const char *name, const format_class **out, oriel_error
 const char *format_name(const format_class *format);
 /* Whether WRAP_SINGLE_VALUE is a choice in this format. */
 bool format_can_wrap(const format_class *format);
+bool format_must_wrap(const format_class *format);
 
 /* Fails with ORIEL_INVALID_SQL unless the formats can hold the columns and take the options. */
 oriel_status record_format_check(const record_format *format, oriel_error *err);

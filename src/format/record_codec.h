@@ -13,8 +13,8 @@ oriel_status record_decoder_new(const record_format *format, const bool *wanted,
 void record_decoder_free(record_decoder *decoder); /* Accepts NULL. */
 
 /* Fills the batch but for `causes`, ROWTIME, ROWPARTITION and ROWOFFSET, which it only allocates.
- * The result lives in `scratch` and points into the records. Fails only for lack of memory, or
- * as the registry has: after ORIEL_UNAVAILABLE the same records may be given again. */
+ * The result lives in `scratch` and points into the records and the decoder. Fails only for lack of
+ * memory, or as the registry has: after ORIEL_UNAVAILABLE the same records may be given again. */
 oriel_status record_decode(record_decoder *decoder, const record *records, size_t count,
                            arena *scratch, decoded *out, oriel_error *err);
 

@@ -55,11 +55,8 @@ oriel_status topic_schema_is_derived(const topic_schema *s, const record_format 
     topic_schema derived;
     TRY(payload_shape_of(like, role, a, &shape, &indexes, err));
     TRY(framed_derive_schema(&shape, a, &derived, err));
-    const schema_language *language = framed_language(&shape);
-    oriel_status status = language->check_reads(s->parsed, derived.parsed, err);
-    if (status == ORIEL_OK) status = language->check_reads(derived.parsed, s->parsed, err);
-    *out = status == ORIEL_OK;
-    return status == ORIEL_INVALID_SQL ? ORIEL_OK : status;
+    *out = slice_equal(s->text->text, derived.text->text);
+    return ORIEL_OK;
 }
 
 static oriel_status fold_type(const sql_type **type, arena *a, oriel_error *err);

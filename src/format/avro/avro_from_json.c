@@ -10,7 +10,7 @@
 #include "format/coerce.h"
 
 /* Defaults can hold defaults, so a short schema may ask for any amount of work. */
-enum { MAX_DEFAULTS = 1000000 };
+enum { MAX_INNER_DEFAULTS = 10000 };
 
 typedef struct json_fitter {
     buffer *out;
@@ -85,8 +85,9 @@ static const json *find_member(const json *object, const char *name) {
 }
 
 static oriel_status fit_default(json_fitter *f, const avro_member *m) {
-    if (++f->default_count > MAX_DEFAULTS)
-        return fail(f->err, ORIEL_BAD_DATA, "it needs more than %d defaults", MAX_DEFAULTS);
+    if (f->is_default && ++f->default_count > MAX_INNER_DEFAULTS)
+        return fail(f->err, ORIEL_BAD_DATA, "its defaults hold more than %d others",
+                    MAX_INNER_DEFAULTS);
     bool was_default = f->is_default;
     f->is_default = true;
     oriel_status status = fit(f, m->fallback, m->type);

@@ -50,11 +50,9 @@ static value take_boolean(avro_input *in) {
     return value_boolean(byte.size && byte.data[0] == 1);
 }
 
-/* It is copied, since rows may outlive the decoder that has parsed the schema. */
 static value take_symbol(avro_input *in, const avro_type *t) {
     size_t index = avro_take_index(in, t->member_count);
-    if (in->problem) return VALUE_NULL;
-    return checked(in, value_copy(in->arena, value_string(slice_of(t->members[index].name))));
+    return in->problem ? VALUE_NULL : value_string(slice_of(t->members[index].name));
 }
 
 value avro_take_scalar(avro_input *in, const avro_type *t) {

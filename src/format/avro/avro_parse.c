@@ -96,7 +96,9 @@ static oriel_status new_members(avro_parser *p, avro_type *t, const json *list, 
 
 /* Names the next field or symbol. */
 static oriel_status name_member(avro_parser *p, avro_type *t, avro_member *m, const json *name) {
-    TRY(check_name(p, name->kind == JSON_STRING ? name->text : name->source));
+    if (name->kind != JSON_STRING)
+        return refuse(p, "%.*s is not a name", SLICE_ARGS(text_excerpt(name->source)));
+    TRY(check_name(p, name->text));
     if (avro_find_symbol(t, name->text) >= 0)
         return refuse(p, "%s has %.*s twice", t->name, SLICE_ARGS(text_excerpt(name->text)));
     m->name = arena_text(p->arena, name->text);

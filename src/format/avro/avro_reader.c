@@ -159,8 +159,7 @@ static value read_struct(avro_input *in, const avro_step *step) {
 
 static value run_slowly(avro_input *in, const avro_step *step) {
     if (step->action == DO_CONVERT) return read_scalar(in, step);
-    if (step->action == DO_REFUSE)
-        return avro_fail(in, value_errorf(in->arena, "%s", step->problem));
+    if (step->action == DO_REFUSE) return avro_fail(in, value_error(step->problem));
     value v = VALUE_NULL;
     if (step->action == DO_SKIP) {
         avro_skip(in, step->from);
