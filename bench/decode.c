@@ -14,7 +14,7 @@
 #include "format/record_codec.h"
 #include "runtime/engine.h"
 
-enum { BATCH_RECORDS = 2048, PASSES = 7, LONGEST_LINE = 512 };
+enum { BATCH_RECORDS = 2048, PASSES = 15, LONGEST_LINE = 512 };
 
 #define COLUMNS                                                                                   \
     "orderId BIGINT, ts BIGINT, order_zipcode STRING, item STRING, quantity INT, amount DOUBLE, " \

@@ -72,32 +72,31 @@ static value explain_frame(const framed_reader *r, slice payload, arena *a) {
                         (unsigned char)payload.data[0], name);
 }
 
-/* Lists the places whose payloads have a frame, and puts what follows each frame in `bodies`. */
-static size_t open_frames(const framed_reader *r, payload_batch *b, slice *bodies, uint32_t *rows) {
-    size_t count = 0;
-    for (size_t i = 0; i < b->row_count; i++) {
-        uint32_t row = b->rows[i];
-        if (UNLIKELY(!frame_is_valid(b->payloads[row]))) {
-            payload_reject(b, row, explain_frame(r, b->payloads[row], b->scratch));
-            continue;
-        }
-        bodies[row] = slice_skip(b->payloads[row], FRAME_BYTES);
-        rows[count++] = row;
-    }
-    return count;
-}
+/* The places of a batch, as they are sorted by schema. */
+typedef struct sorter {
+    const slice *payloads;
+    const uint32_t *waiting;
+    size_t waiting_count;
+    uint32_t *group, *others;
+    slice *bodies; /* By place: what follows each frame. */
+} sorter;
 
-/* Moves the places with that id from `waiting` to `group`, in order. Returns how many. */
-static size_t take_group(const slice *payloads, int32_t id, uint32_t *waiting, size_t count,
-                         uint32_t *group) {
+/* Moves the waiting places that have this id to the group, in order. Returns how many. */
+static size_t take_group(sorter *s, int32_t id) {
+    const sorter was = *s;
     size_t taken = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t row = waiting[i];
-        if (LIKELY(frame_id(payloads[row]) == id))
-            group[taken++] = row;
-        else
-            waiting[i - taken] = row;
+    for (size_t i = 0; i < was.waiting_count; i++) {
+        uint32_t row = was.waiting[i];
+        slice payload = was.payloads[row];
+        if (LIKELY(frame_is_valid(payload) && frame_id(payload) == id)) {
+            was.bodies[row] = slice_skip(payload, FRAME_BYTES);
+            was.group[taken++] = row;
+        } else {
+            was.others[i - taken] = row;
+        }
     }
+    s->waiting = s->others;
+    s->waiting_count -= taken;
     return taken;
 }
 
@@ -115,18 +114,28 @@ static oriel_status read_group(framed_reader *r, int32_t id, payload_batch *grou
 static void read_payloads(payload_reader *base, payload_batch *b) {
     framed_reader *r = CONTAINER_OF(base, framed_reader, base);
     if (b->row_count == 0) return;
-    slice *bodies = ARENA_ARRAY(b->scratch, slice, (size_t)b->rows[b->row_count - 1] + 1);
-    uint32_t *waiting = ARENA_ARRAY(b->scratch, uint32_t, b->row_count);
-    uint32_t *rows = ARENA_ARRAY(b->scratch, uint32_t, b->row_count);
-    if (!bodies || !waiting || !rows) return;
+    sorter s = {
+        .payloads = b->payloads,
+        .waiting = b->rows,
+        .waiting_count = b->row_count,
+        .group = ARENA_ARRAY(b->scratch, uint32_t, b->row_count),
+        .others = ARENA_ARRAY(b->scratch, uint32_t, b->row_count),
+        .bodies = ARENA_ARRAY(b->scratch, slice, (size_t)b->rows[b->row_count - 1] + 1),
+    };
+    if (!s.group || !s.others || !s.bodies) return;
 
-    for (size_t left = open_frames(r, b, bodies, waiting); left > 0 && b->status == ORIEL_OK;) {
-        int32_t id = frame_id(b->payloads[waiting[0]]);
+    while (s.waiting_count > 0 && b->status == ORIEL_OK) {
+        slice first = b->payloads[*s.waiting];
+        if (!frame_is_valid(first)) {
+            payload_reject(b, *s.waiting++, explain_frame(r, first, b->scratch));
+            s.waiting_count--;
+            continue;
+        }
+        int32_t id = frame_id(first);
         payload_batch group = *b;
-        group.payloads = bodies;
-        group.rows = rows;
-        group.row_count = take_group(b->payloads, id, waiting, left, rows);
-        left -= group.row_count;
+        group.payloads = s.bodies;
+        group.rows = s.group;
+        group.row_count = take_group(&s, id);
         b->status = read_group(r, id, &group);
         b->has_problems = group.has_problems;
     }

@@ -255,19 +255,25 @@ static void only_so_many_schemas_are_kept(UNUSED void **state) {
 }
 
 static void spoiled_records_fare_alike_whatever_is_wanted(UNUSED void **state) {
-    int32_t id =
-        add_schema(
-            RECORD(FIELD("t", "['null','string']") "," FIELD("d", DECIMAL_4_2) "," FIELD(
-                "m",
-                "{'type':'map','values':" ARRAY(
-                    "['long','null']") "}") "," FIELD("e",
-                                                      "{'type':'enum','name':'E','symbols':['A','B'"
-                                                      "]}") "," FIELD("u",
-                                                                      "['int','double',{'type':'"
-                                                                      "fixed','name':'F','size':2}"
-                                                                      "]") "," FIELD("w",
-                                                                                     "'int'") "," FIELD("next",
-                                                                                                        "['null','R']")));
+    int32_t id = add_schema(RECORD(FIELD("t", "['null','string']") "," FIELD("d", DECIMAL_4_2) "," FIELD(
+        "m",
+        "{'type':'map','values':" ARRAY(
+            "['long','null']") "}") "," FIELD("e",
+                                              "{'type':'enum','name':'E','symbols':['A','B'"
+                                              "]}") "," FIELD("u",
+                                                              "['int','double',{'type':'"
+                                                              "fixed','name':'F','size':2}"
+                                                              "]") "," FIELD("w",
+                                                                             "'int'") "," FIELD("ne"
+                                                                                                "x"
+                                                                                                "t",
+                                                                                                "['"
+                                                                                                "nu"
+                                                                                                "ll"
+                                                                                                "',"
+                                                                                                "'R"
+                                                                                                "'"
+                                                                                                "]")));
     record_format f = VALUES(
         COLUMN("T", TYPE(STRING)), COLUMN("D", DECIMAL_OF(4, 2)),
         COLUMN("M", MAP_OF(TYPE(STRING), ARRAY_OF(TYPE(BIGINT)))), COLUMN("E", TYPE(STRING)),
@@ -299,6 +305,49 @@ static void spoiled_records_fare_alike_whatever_is_wanted(UNUSED void **state) {
     arena_release(&scratch);
     record_decoder_free(full);
     record_decoder_free(pruned);
+}
+
+/* A record in a union with null is never read in step with others, so it shows what is right. */
+static void shortcuts_agree_with_the_plain_reader(UNUSED void **state) {
+#define FLAT                                                                           \
+    RECORD(FIELD("i", "['null','int']") "," FIELD("t", "['string','null']") "," FIELD( \
+        "l", "'long'") "," FIELD("d", "['double']") "," FIELD("u", "'string'"))
+    int32_t in_step = add_schema(FLAT), alone = add_schema("['null'," FLAT "]");
+    record_format f =
+        VALUES(COLUMN("I", TYPE(INT)), COLUMN("T", TYPE(STRING)), COLUMN("L", TYPE(BIGINT)),
+               COLUMN("D", TYPE(DOUBLE)), COLUMN("U", TYPE(STRING)));
+    static const char *const good[] = {
+        "02 feffffff0f 00 04c3a9 ffffffffffffffffff01 00 000000000000f83f 00",
+        "00 02 ffffffffffffff7f 00 0000000000000080 20 6162636465666768696a6b6c6d6e6f70",
+        "02 03 00 0261 80a0b787e905 00 ffffffffffffffff 22 6162636465666768696a6b6c6d6e6f7071",
+    };
+    enum { PAIR_COUNT = 2000 };
+    static record records[2 * PAIR_COUNT];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < PAIR_COUNT; i++) {
+        slice body = record_of_hex(good[i % LENGTH(good)]).value;
+        ((char *)body.data)[random_below(&seed, (int64_t)body.size)] ^= (char)(1 << i % 8);
+        if (i % 7 == 0) body.size = (size_t)random_below(&seed, (int64_t)body.size);
+        buffer hex = buffer_in(&memory);
+        for (size_t n = 0; n < body.size; n++) buffer_printf(&hex, "%02x", (uint8_t)body.data[n]);
+        records[2 * i] = framed(in_step, buffer_text(&hex));
+        records[2 * i + 1] = framed(alone, arena_printf(&memory, "02%s", buffer_text(&hex)));
+    }
+    static const bool none[5 + PSEUDO_COUNT];
+    for (int pass = 0; pass < 2; pass++) {
+        record_decoder *decoder;
+        decoded result;
+        assert_ok(record_decoder_new(&f, pass ? none : NULL, CPU_BASELINE, &decoder, &err));
+        assert_ok(record_decode(decoder, records, LENGTH(records), &memory, &result, &err));
+        assert_in_range(result.rows.row_count, PAIR_COUNT / 2, 2 * PAIR_COUNT - PAIR_COUNT / 4);
+        for (size_t i = 0; i < PAIR_COUNT; i++) {
+            buffer quick = buffer_in(&memory), plain = buffer_in(&memory);
+            show_place(&quick, &f.schema, &result, 2 * i);
+            show_place(&plain, &f.schema, &result, 2 * i + 1);
+            assert_true(slice_equal(buffer_slice(&quick), buffer_slice(&plain)));
+        }
+        record_decoder_free(decoder);
+    }
 }
 
 static void decimals_take_the_fewest_bytes(UNUSED void **state) {
@@ -455,6 +504,7 @@ int main(void) {
         TEST(a_registry_that_is_down_spoils_no_record),
         TEST(only_so_many_schemas_are_kept),
         TEST(spoiled_records_fare_alike_whatever_is_wanted),
+        TEST(shortcuts_agree_with_the_plain_reader),
         TEST(decimals_take_the_fewest_bytes),
         TEST(invalid_schemas_are_refused),
         TEST(schemas_resolve_by_avros_rules),

@@ -8,6 +8,7 @@
 #include "format/avro/avro_input.h"
 #include "format/avro/avro_output.h"
 #include "format/coerce.h"
+#include "format/json_fit.h"
 
 /* Defaults can hold defaults, so a short schema may ask for any amount of work. */
 enum { MAX_INNER_DEFAULTS = 10000 };
@@ -77,13 +78,6 @@ static oriel_status fit_items(json_fitter *f, const json *node, const avro_type 
     return ORIEL_OK;
 }
 
-static const json *find_member(const json *object, const char *name) {
-    const json *found = json_member(object, slice_of(name));
-    for (const json *member = object->first; member && !found; member = member->next)
-        if (text_is(member->name, name)) found = member;
-    return found;
-}
-
 static oriel_status fit_default(json_fitter *f, const avro_member *m) {
     if (f->is_default && ++f->default_count > MAX_INNER_DEFAULTS)
         return fail(f->err, ORIEL_BAD_DATA, "its defaults hold more than %d others",
@@ -97,7 +91,7 @@ static oriel_status fit_default(json_fitter *f, const avro_member *m) {
 
 static oriel_status fit_fields(json_fitter *f, const json *node, const avro_type *t) {
     for (const avro_member *m = t->members; m < t->members + t->member_count; m++) {
-        const json *given = find_member(node, m->name);
+        const json *given = json_fit_member(node, m->name);
         bool is_lacking = !given || (is_null(given) && !avro_is_nullable(m->type));
         oriel_status status =
             is_lacking && m->fallback ? fit_default(f, m) : fit(f, given, m->type);
@@ -133,7 +127,7 @@ static oriel_status fit_union(json_fitter *f, const json *node, const avro_type 
                                   : fit_branch(f, node, t, (size_t)t->null_branch);
     if (t->item) return fit_branch(f, node, t, (size_t)t->item_branch);
     for (size_t i = 0; node->kind == JSON_OBJECT && !f->is_default && i < t->member_count; i++) {
-        const json *named = find_member(node, t->members[i].name);
+        const json *named = json_fit_member(node, t->members[i].name);
         if (!is_null(named)) return fit_branch(f, named, t, i);
     }
     for (size_t i = 0, start = f->out->size; i < t->member_count; i++) {

@@ -26,7 +26,7 @@ static value checked(avro_input *in, value v) {
 }
 
 value avro_string_of(avro_input *in, slice text) {
-    if (utf8_is_valid(text)) return value_string(text);
+    if (text_is_ascii(text) || utf8_is_valid(text)) return value_string(text);
     buffer repaired = buffer_in(in->arena);
     utf8_append_repaired(&repaired, text);
     return checked(in, value_from_buffer(TYPE_STRING, &repaired));

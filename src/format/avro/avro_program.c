@@ -50,14 +50,23 @@ static bool can_refuse(const avro_step *step) {
     return step->to->kind == TYPE_TIME || step->from->meaning == TYPE_DECIMAL;
 }
 
+static avro_action skip_action(const avro_type *from) {
+    switch (from->kind) {
+    case AVRO_INT: return DO_SKIP_INT;
+    case AVRO_LONG: return DO_SKIP_LONG;
+    case AVRO_DOUBLE: return DO_SKIP_DOUBLE;
+    case AVRO_BYTES:
+    case AVRO_STRING: return DO_SKIP_BYTES;
+    default: return DO_SKIP;
+    }
+}
+
 /* Whether a record can be read must not depend on the columns that a query uses. So a value that
  * nobody wants is only skipped if that would find the same faults. */
 static void discard(avro_step *step) {
     step->place = NO_PLACE;
     if (can_refuse(step)) return;
-    avro_kind kind = step->from->kind;
-    bool has_length = kind == AVRO_STRING || kind == AVRO_BYTES;
-    step->action = kind == AVRO_LONG ? DO_SKIP_LONG : has_length ? DO_SKIP_BYTES : DO_SKIP;
+    step->action = skip_action(step->from);
     step->step_count = 0;
 }
 

@@ -2,15 +2,18 @@
  * for each value in the order of the data. For use inside this folder. */
 #pragma once
 
-#include "format/avro/avro.h"
+#include "format/avro/avro_input.h"
+#include "format/lanes.h"
 
 typedef enum avro_action {
-    /* Shortcuts for the usual cases of DO_CONVERT and DO_SKIP. */
+    /* The usual cases of DO_CONVERT and DO_SKIP, for which there are shortcuts. */
     DO_INT,
     DO_LONG,
     DO_DOUBLE,
     DO_STRING,
+    DO_SKIP_INT,
     DO_SKIP_LONG,
+    DO_SKIP_DOUBLE,
     DO_SKIP_BYTES,
 
     DO_CONVERT, /* Any scalar. */
@@ -42,3 +45,10 @@ typedef struct avro_step {
 /* For wrapped columns, the result reads them as the fields of a STRUCT. It lives in `a`. */
 oriel_status avro_compile(const avro_type *writer, const payload_shape *shape, const bool *wanted,
                           arena *a, avro_step *out, oriel_error *err);
+
+/* Reads one value. It is what the shortcuts must agree with. */
+value avro_run(avro_input *in, const avro_step *step);
+
+/* These are for wrapped columns. A payload that drops out must be read again on its own. */
+bool avro_can_keep_step(const avro_step *root);
+void avro_read_in_step(const avro_step *root, lane_group *group, payload_batch *b);

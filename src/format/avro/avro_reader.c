@@ -5,45 +5,20 @@
 #include <stdlib.h>
 
 #include "base/calendar.h"
-#include "base/utf8.h"
 #include "data/decimal.h"
 #include "data/map.h"
-#include "format/avro/avro_input.h"
 #include "format/avro/avro_program.h"
 #include "format/scalar_text.h"
 
 typedef struct avro_reader {
     payload_reader base;
     avro_step root;
-    bool is_wrapped, is_raw;
+    bool is_wrapped, is_raw, keeps_step;
 } avro_reader;
 
-static value run_slowly(avro_input *in, const avro_step *step);
-
 /* Takes the branch of a union with null. */
-static inline bool is_present(avro_input *in, const avro_step *step) {
-    if (step->branch_count == 0) return true;
-    if (LIKELY(in->at < in->end && *in->at == step->branch * 2)) {
-        in->at++;
-        return true;
-    }
-    return avro_take_index(in, step->branch_count) == step->branch;
-}
-
-static ALWAYS_INLINE value run(avro_input *in, const avro_step *step) {
-    if (!is_present(in, step)) return VALUE_NULL;
-    switch (step->action) {
-    case DO_INT: return value_integer(step->to->kind, avro_take_int(in));
-    case DO_LONG: return value_integer(step->to->kind, avro_take_long(in));
-    case DO_DOUBLE: return value_double(avro_take_double(in));
-    case DO_STRING: {
-        slice text = avro_take_bytes(in);
-        return LIKELY(text_is_ascii(text)) ? value_string(text) : avro_string_of(in, text);
-    }
-    case DO_SKIP_LONG: avro_take_long(in); return VALUE_NULL;
-    case DO_SKIP_BYTES: avro_take_bytes(in); return VALUE_NULL;
-    default: return run_slowly(in, step);
-    }
+static bool is_present(avro_input *in, const avro_step *step) {
+    return step->branch_count == 0 || avro_take_index(in, step->branch_count) == step->branch;
 }
 
 /* The double with the fewest digits that stands for a float, so that 1.1 prints as 1.1. */
@@ -109,7 +84,7 @@ static value read_collection(avro_input *in, const avro_step *step) {
     for (size_t more; (more = avro_take_count(in, step->from) * width) > 0;) {
         items = make_room(in, items, count, more, &capacity);
         for (size_t end = count + more; count < end && !in->problem; count++)
-            items[count] = run(in, &step->steps[count & (width - 1)]);
+            items[count] = avro_run(in, &step->steps[count & (width - 1)]);
     }
     if (in->problem) return VALUE_NULL;
     if (step->action == DO_ARRAY) return value_nested(TYPE_ARRAY, items, count);
@@ -122,21 +97,21 @@ typedef struct step_range {
 } step_range;
 
 /* Those that the data goes on with: all of a record's, or one of a union's. */
-static inline step_range take_members(avro_input *in, const avro_step *step) {
+static step_range take_members(avro_input *in, const avro_step *step) {
     if (step->action == DO_RECORD) return (step_range){step->steps, step->steps + step->step_count};
     const avro_step *chosen = &step->steps[avro_take_index(in, step->step_count)];
     return (step_range){chosen, in->problem ? chosen : chosen + 1};
 }
 
-static inline bool is_null_branch(const avro_step *step, step_range members) {
+static bool is_null_branch(const avro_step *step, step_range members) {
     return step->action == DO_UNION && members.first - step->steps == step->from->null_branch;
 }
 
 /* *start is where the member before has started. */
-static ALWAYS_INLINE value run_member(avro_input *in, const avro_step *member, const char **start) {
+static value run_member(avro_input *in, const avro_step *member, const char **start) {
     if (UNLIKELY(member->repeats)) in->at = *start;
     *start = in->at;
-    return run(in, member);
+    return avro_run(in, member);
 }
 
 static void blame(avro_input *in, const char *what, const avro_step *member) {
@@ -157,23 +132,33 @@ static value read_struct(avro_input *in, const avro_step *step) {
     return value_nested(TYPE_STRUCT, fields, step->to->field_count);
 }
 
-static value run_slowly(avro_input *in, const avro_step *step) {
-    if (step->action == DO_CONVERT) return read_scalar(in, step);
-    if (step->action == DO_REFUSE) return avro_fail(in, value_error(step->problem));
+static value read_nested(avro_input *in, const avro_step *step) {
     value v = VALUE_NULL;
-    if (step->action == DO_SKIP) {
-        avro_skip(in, step->from);
-        return v;
-    }
     if (avro_descend(in))
         v = step->to->kind == TYPE_STRUCT ? read_struct(in, step) : read_collection(in, step);
     in->depth--;
     return v;
 }
 
+value avro_run(avro_input *in, const avro_step *step) {
+    if (!is_present(in, step)) return VALUE_NULL;
+    switch (step->action) {
+    case DO_INT: return value_integer(step->to->kind, avro_take_int(in));
+    case DO_LONG: return value_integer(step->to->kind, avro_take_long(in));
+    case DO_DOUBLE: return value_double(avro_take_double(in));
+    case DO_STRING: return avro_string_of(in, avro_take_bytes(in));
+    case DO_CONVERT: return read_scalar(in, step);
+    case DO_REFUSE: return avro_fail(in, value_error(step->problem));
+    case DO_ARRAY:
+    case DO_MAP:
+    case DO_RECORD:
+    case DO_UNION: return read_nested(in, step);
+    default: avro_skip(in, step->from); return VALUE_NULL;
+    }
+}
+
 /* Returns whether the payload stands for anything but null. */
-static inline bool read_columns(avro_input *in, const avro_step *root, value *const *columns,
-                                size_t row) {
+static bool read_columns(avro_input *in, const avro_step *root, value *const *columns, size_t row) {
     if (!is_present(in, root)) return false;
     step_range members = take_members(in, root);
     if (UNLIKELY(in->problem || is_null_branch(root, members))) return false;
@@ -190,29 +175,36 @@ static inline bool read_columns(avro_input *in, const avro_step *root, value *co
 
 static value read_raw(avro_input *in, const avro_step *step) {
     slice bytes = slice_between(in->at, in->end);
-    if (step->action == DO_REFUSE) return run_slowly(in, step);
+    if (step->action == DO_REFUSE) return avro_run(in, step);
     if (step->to->kind == TYPE_BYTES) return value_text(TYPE_BYTES, bytes);
     return convert(in, step, avro_value_of_bytes(in, step->from, bytes));
 }
 
 static bool read_bare(avro_input *in, const avro_reader *r, value *column, size_t row) {
-    value v = r->is_raw ? read_raw(in, &r->root) : run(in, &r->root);
+    value v = r->is_raw ? read_raw(in, &r->root) : avro_run(in, &r->root);
     if (column) column[row] = v;
     if (in->problem) blame(in, "column", &r->root);
     return !value_is_null(v);
 }
 
+static void read_alone(const avro_reader *r, payload_batch *b, size_t row) {
+    avro_input in = avro_input_of(b->payloads[row], b->scratch);
+    bool is_there = r->is_wrapped ? read_columns(&in, &r->root, b->columns, row)
+                                  : read_bare(&in, r, b->columns[0], row);
+    if (in.problem)
+        payload_reject(b, row, value_error(in.problem));
+    else if (!is_there)
+        b->flags[row] |= b->absent_flag;
+}
+
 static void read_payloads(payload_reader *base, payload_batch *b) {
     const avro_reader *r = CONTAINER_OF(base, avro_reader, base);
-    for (size_t i = 0; i < b->row_count; i++) {
-        size_t row = b->rows[i];
-        avro_input in = avro_input_of(b->payloads[row], b->scratch);
-        bool is_there = r->is_wrapped ? read_columns(&in, &r->root, b->columns, row)
-                                      : read_bare(&in, r, b->columns[0], row);
-        if (UNLIKELY(in.problem))
-            payload_reject(b, row, value_error(in.problem));
-        else if (UNLIKELY(!is_there))
-            b->flags[row] |= b->absent_flag;
+    lane_group group;
+    for (size_t first = 0; first < b->row_count; first += LANE_COUNT) {
+        lanes_fill(&group, b, first);
+        if (r->keeps_step) avro_read_in_step(&r->root, &group, b);
+        for (lane *l = r->keeps_step ? group.live_end : group.lanes; l < group.end; l++)
+            read_alone(r, b, l->row);
     }
 }
 
@@ -225,5 +217,7 @@ oriel_status avro_new_reader(const parsed_schema *writer, const payload_shape *s
     r->is_wrapped = shape->is_wrapped;
     r->is_raw = avro_is_raw(avro_root(writer));
     *out = &r->base;
-    return avro_compile(avro_root(writer), shape, wanted, a, &r->root, err);
+    TRY(avro_compile(avro_root(writer), shape, wanted, a, &r->root, err));
+    r->keeps_step = r->is_wrapped && avro_can_keep_step(&r->root);
+    return ORIEL_OK;
 }
