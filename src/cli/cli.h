@@ -53,7 +53,7 @@ void print_and_release(buffer *text);
 
 /* SQL that a message can point into. */
 typedef struct sql_file {
-    const char *name;
+    const char *name; /* NULL for what was typed at a prompt. */
     slice text;
 } sql_file;
 

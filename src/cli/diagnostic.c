@@ -108,7 +108,7 @@ void print_diagnostic(severity level, const sql_file *file, sql_pos at, const ch
     bool colour = wants_colour(STDERR_FILENO);
     bool has_place = file && at.line > 0;
     buffer out = {0};
-    if (has_place) {
+    if (has_place && file->name) {
         append_printable(&out, slice_of(file->name));
         buffer_printf(&out, ":%d:%d: ", at.line, at.column);
     }

@@ -92,13 +92,17 @@ typedef enum option_id {
     OPTION_TLS_CERT,
     OPTION_TLS_KEY,
     OPTION_NO_AUTH,
+    OPTION_FILE,
+    OPTION_SHELL_FORMAT,
+    OPTION_USER,
+    OPTION_CA_CERT,
 } option_id;
 
 enum {
     INSPECTORS = COMMAND_TRACE | COMMAND_LATENESS,
     FILE_READERS = COMMAND_RUN | INSPECTORS,
     STATE_KEEPERS = COMMAND_RUN | COMMAND_SERVER,
-    ALL_COMMANDS = FILE_READERS | COMMAND_SERVER,
+    ALL_COMMANDS = FILE_READERS | COMMAND_SERVER | COMMAND_SHELL,
 };
 
 typedef struct option_def {
@@ -110,7 +114,7 @@ typedef struct option_def {
 } option_def;
 
 static const option_def option_defs[] = {
-    {"--execute", "SQL", OPTION_EXECUTE, 'e', FILE_READERS},
+    {"--execute", "SQL", OPTION_EXECUTE, 'e', FILE_READERS | COMMAND_SHELL},
     {"--input", "[NAME=]FILE", OPTION_INPUT, 'i', FILE_READERS},
     {"--output", "[NAME=]FILE", OPTION_OUTPUT, 'o', COMMAND_RUN},
     {"--format", "table, json, csv or records", OPTION_FORMAT, 0, COMMAND_RUN},
@@ -118,14 +122,14 @@ static const option_def option_defs[] = {
     {"--threads", "N", OPTION_THREADS, 0, FILE_READERS},
     {"--config", "FILE", OPTION_CONFIG, 0, ALL_COMMANDS},
     {"--property", "NAME=VALUE", OPTION_PROPERTY, 'X', ALL_COMMANDS},
-    {"--data-dir", "DIR", OPTION_DATA_DIR, 0, STATE_KEEPERS},
+    {"--data-dir", "DIR", OPTION_DATA_DIR, 0, STATE_KEEPERS | COMMAND_SHELL},
     {"--memory-limit", "SIZE", OPTION_MEMORY_LIMIT, 0, COMMAND_RUN},
     {"--reset", "NAME", OPTION_RESET, 0, STATE_KEEPERS},
     {"--new-input", NULL, OPTION_NEW_INPUT, 0, COMMAND_RUN},
-    {"--broker", "HOST:PORT", OPTION_BROKER, 0, STATE_KEEPERS},
+    {"--broker", "HOST:PORT", OPTION_BROKER, 0, STATE_KEEPERS | COMMAND_SHELL},
     {"--start", "earliest, latest or a time", OPTION_START, 0, COMMAND_RUN},
     {"--until-end", NULL, OPTION_UNTIL_END, 0, COMMAND_RUN},
-    {"--exact-csv", NULL, OPTION_EXACT_CSV, 0, COMMAND_RUN},
+    {"--exact-csv", NULL, OPTION_EXACT_CSV, 0, COMMAND_RUN | COMMAND_SHELL},
     {"--follow", NULL, OPTION_FOLLOW, 0, COMMAND_RUN},
     {"--keep-open", NULL, OPTION_KEEP_OPEN, 0, COMMAND_RUN},
     {"--strict", NULL, OPTION_STRICT, 0, FILE_READERS},
@@ -144,11 +148,16 @@ static const option_def option_defs[] = {
     {"--tls-cert", "FILE", OPTION_TLS_CERT, 0, COMMAND_SERVER},
     {"--tls-key", "FILE", OPTION_TLS_KEY, 0, COMMAND_SERVER},
     {"--no-auth", NULL, OPTION_NO_AUTH, 0, COMMAND_SERVER},
+    {"--file", "FILE", OPTION_FILE, 'f', COMMAND_SHELL},
+    {"--format", "table, json or csv", OPTION_SHELL_FORMAT, 0, COMMAND_SHELL},
+    {"--user", "NAME", OPTION_USER, 0, COMMAND_SHELL},
+    {"--ca-cert", "FILE", OPTION_CA_CERT, 0, COMMAND_SHELL},
 };
 
 const char *command_name(command_kind command) {
     if (command == COMMAND_RUN) return "run";
     if (command == COMMAND_SERVER) return "server";
+    if (command == COMMAND_SHELL) return "shell";
     return command == COMMAND_TRACE ? "trace" : "lateness";
 }
 
@@ -184,6 +193,19 @@ static oriel_status set_report_format(run_options *options, const char *text, or
     if (text_is(slice_of(text), "table") || text_is(slice_of(text), "json"))
         return set_format(options, text, err);
     return fail(err, ORIEL_MISUSE, "--format takes table or json, not %s", text);
+}
+
+static oriel_status set_shell_format(run_options *options, const char *text, oriel_error *err) {
+    if (set_format(options, text, err) == ORIEL_OK && options->format != OUTPUT_RECORDS)
+        return ORIEL_OK;
+    return fail(err, ORIEL_MISUSE, "--format takes table, json or csv, not %s", text);
+}
+
+static oriel_status set_file(run_options *options, const char *path, oriel_error *err) {
+    if (options->script_path)
+        return fail(err, ORIEL_MISUSE, "-f takes one file; RUN SCRIPT in it can run others");
+    options->script_path = path;
+    return ORIEL_OK;
 }
 
 static oriel_status set_threads(run_options *options, const char *text, oriel_error *err) {
@@ -225,6 +247,10 @@ static oriel_status apply(run_options *options, option_id id, const char *text, 
     case OPTION_PASSWORD_FILE: return add_setting(options, SETTING_PASSWORD_FILE, text, a, err);
     case OPTION_TLS_CERT: return add_setting(options, SETTING_TLS_CERTIFICATE, text, a, err);
     case OPTION_TLS_KEY: return add_setting(options, SETTING_TLS_KEY, text, a, err);
+    case OPTION_FILE: return set_file(options, text, err);
+    case OPTION_SHELL_FORMAT: return set_shell_format(options, text, err);
+    case OPTION_USER: options->user = text; break;
+    case OPTION_CA_CERT: options->ca_path = text; break;
     case OPTION_NO_AUTH: options->no_auth = true; break;
     case OPTION_CONFIG: options->config_path = text; break;
     case OPTION_DATA_DIR: options->data_dir = text; break;
@@ -266,6 +292,8 @@ static const option_def *find_option(slice name, unsigned commands) {
 static const char *reason_against(const option_def *def, command_kind command) {
     if (def->commands == COMMAND_SERVER) return "that is an option of oriel server";
     if (command == COMMAND_SERVER) return "`oriel server --help` lists its options";
+    if (def->commands == COMMAND_SHELL) return "that is an option of oriel shell";
+    if (command == COMMAND_SHELL) return "`oriel shell --help` lists its options";
     switch (def->id) {
     case OPTION_OUTPUT:
     case OPTION_EXACT_CSV: return "it writes none of the query's rows";
@@ -326,7 +354,16 @@ static oriel_status take_option(char ***rest, run_options *options, arena *a, or
     return apply(options, def->id, text, a, err);
 }
 
+static oriel_status take_url(const char *url, run_options *options, oriel_error *err) {
+    if (slice_ends_with(slice_of(url), ".sql"))
+        return fail(err, ORIEL_MISUSE, "oriel shell takes a URL; did you mean -f %s?", url);
+    if (options->url) return fail(err, ORIEL_MISUSE, "oriel shell takes only one URL");
+    options->url = url;
+    return ORIEL_OK;
+}
+
 static oriel_status take_script(const char *path, run_options *options, oriel_error *err) {
+    if (options->command == COMMAND_SHELL) return take_url(path, options, err);
     if (options->command == COMMAND_SERVER)
         return fail(err, ORIEL_MISUSE,
                     "oriel server takes only options; did you mean --queries-file %s?", path);
@@ -338,7 +375,7 @@ static oriel_status take_script(const char *path, run_options *options, oriel_er
 }
 
 static oriel_status check_together(const run_options *options, oriel_error *err) {
-    if (options->wants_help || options->command == COMMAND_SERVER) return ORIEL_OK;
+    if (options->wants_help || options->command & (COMMAND_SERVER | COMMAND_SHELL)) return ORIEL_OK;
     if (!options->script_path && options->sql.count == 0)
         return fail(err, ORIEL_MISUSE,
                     "there is no SQL to run: give a script or -e SQL; see `oriel %s --help`",

@@ -1,5 +1,5 @@
-/* run_options.h - The command line of the commands that run a script: run, trace, lateness and
- * server. Every text points into argv. */
+/* run_options.h - The command line of the commands that run a script: run, trace, lateness,
+ * server and shell. Every text points into argv. */
 #pragma once
 
 #include "format/row_writer.h"
@@ -15,6 +15,7 @@ typedef enum command_kind {
     COMMAND_TRACE = 2,
     COMMAND_LATENESS = 4,
     COMMAND_SERVER = 8,
+    COMMAND_SHELL = 16,
 } command_kind;
 
 typedef struct run_options {
@@ -38,6 +39,8 @@ typedef struct run_options {
     /* Of trace and lateness, as typed. */
     const char *query, *key, *from, *to, *limit, *svg_path;
     text_list graces;
+
+    const char *url, *user, *ca_path; /* Of shell. */
 } run_options;
 
 extern const char run_help[];

@@ -105,8 +105,15 @@ static bool shows_window(const plan *p, const project_item *item, arena *a) {
     return marks[start->index] || marks[start->index + 1];
 }
 
+/* How many columns a table's key has, whether or not they are selected. */
+static size_t key_width(const plan *p) {
+    const plan_node *aggregate = node_find(p->root, NODE_AGGREGATE);
+    if (aggregate) return aggregate->aggregate.key.count;
+    return schema_count_role(&p->sources[0]->source.def->format.schema, COLUMN_KEY);
+}
+
 /* Rows with the same values in these columns replace each other. So there are none unless they tell
- * the windows apart. */
+ * every key and every window apart. */
 static void put_key_columns(buffer *out, const plan *p, arena *a) {
     const schema *s = &p->schema;
     bool has_key = false, has_window = false;
@@ -116,6 +123,7 @@ static void put_key_columns(buffer *out, const plan *p, arena *a) {
         has_window |= item->outlives_row && shows_window(p, item, a);
     }
     if (!s->is_table || !(s->window == WINDOW_NONE ? has_key : has_window)) return;
+    if (schema_count_role(s, COLUMN_KEY) < key_width(p)) return;
     open_array(out, "keyColumns");
     for (size_t i = 0; i < s->column_count; i++) {
         const project_item *item = &p->root->project.items[i];
@@ -131,6 +139,7 @@ static void put_v1_header(framing *f) {
     put_text(out, "queryId", f->query_id);
     put_schema_text(f);
     if (f->tells_keys) put_key_columns(out, f->plan, &f->call->arena);
+    if (f->tells_keys && f->plan->schema.may_delete) put_flag(out, "mayDelete", true);
     if (f->tells_keys && f->plan->warning_count > 0) put_warnings(out, f->plan);
     buffer_append_text(out, "}}");
 }

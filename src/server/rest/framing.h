@@ -20,7 +20,7 @@ typedef struct framing {
     const schema *pulled_table; /* If the query is a pull on one. */
     bool selects_all;           /* With a star. */
     int64_t rows_left;          /* Under its LIMIT. */
-    bool tells_keys;            /* The header is to have keyColumns and warnings. */
+    bool tells_keys;            /* The header is to have keyColumns, mayDelete and warnings. */
 
     buffer text; /* Not yet sent. */
     bool has_begun, has_ended;
