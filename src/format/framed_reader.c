@@ -51,7 +51,10 @@ static oriel_status find_reader(framed_reader *r, int32_t id, arena *scratch, kn
     oriel_status status = compile(r, id, a, &out->reader, err);
     if (status != ORIEL_OK && status != ORIEL_BAD_DATA) return status;
     if (a->next == mark) a = scratch;
-    if (status == ORIEL_BAD_DATA) out->problem = arena_text(a, slice_of(err->message));
+    if (status == ORIEL_BAD_DATA) {
+        out->reader = NULL;
+        out->problem = arena_text(a, slice_of(err->message));
+    }
     TRY(arena_check(a, err));
     if (a == scratch) return ORIEL_OK;
     known_schema *copy;
@@ -103,11 +106,11 @@ static size_t take_group(sorter *s, int32_t id) {
 static oriel_status read_group(framed_reader *r, int32_t id, payload_batch *group) {
     known_schema known;
     TRY(find_reader(r, id, group->scratch, &known, group->err));
-    if (known.problem)
+    if (known.reader)
+        known.reader->read(known.reader, group);
+    else
         for (size_t i = 0; i < group->row_count; i++)
             payload_reject(group, group->rows[i], value_error(known.problem));
-    else
-        known.reader->read(known.reader, group);
     return group->status;
 }
 

@@ -180,7 +180,7 @@ def test_fastavro_reads_a_sinks_own_schema(run, orders):
 
 def test_defaults_fill_what_a_query_does_not_give(run):
     schema = record("R", N="int", pair=record("P", a="int", b="bytes"), u=["string", "int"])
-    for field, default in zip(schema["fields"], [9, {"a": 1, "b": "\u00ff"}, "x"]):
+    for field, default in zip(schema["fields"], [9, {"a": 1, "b": "\u00ff"}, "x"], strict=True):
         field["default"] = default
     script = """CREATE STREAM orders (n INT) WITH (kafka_topic='orders', value_format='JSON');
     CREATE STREAM out WITH (value_format='AVRO', value_schema_id=1) AS SELECT * FROM orders;"""

@@ -205,6 +205,17 @@ static void types_convert_as_in_ksqldb(UNUSED void **state) {
           "null deleted");
 }
 
+static void a_registered_schema_may_have_any_names(UNUSED void **state) {
+    schema_text text = text_of(RECORD(FIELD("user-id", "'int'")));
+    const parsed_schema *parsed;
+    assert_message(avro_language.parse(&text, &memory, &parsed, &err), "is not an Avro name");
+    text.id = 5;
+    const schema_text *added;
+    assert_ok(memory_registry_import(registry.inner, "t-value", &text, &added, &err));
+    record_format f = VALUES(COLUMN("USER-ID", TYPE(INT)));
+    check_record(&f, framed(5, "02"), "1");
+}
+
 static void a_registry_that_is_down_spoils_no_record(UNUSED void **state) {
     record_format f = VALUES(COLUMN("N", TYPE(INT)));
     record records[] = {framed(add_schema(LIST), "02 00"), framed(2, "04")};
@@ -290,11 +301,12 @@ static void spoiled_records_fare_alike_whatever_is_wanted(UNUSED void **state) {
     arena scratch = {0};
     for (size_t trial = 0; trial < trials; trial++) {
         arena_reset(&scratch);
-        slice cut = {good.data, good.size - (size_t)(trial % 8 ? 0 : random_below(&seed, 20))};
-        record r = {.value = scan_padded_copy(&scratch, cut)};
+        char bytes[128] = {0};
+        for (size_t n = 0; n < good.size; n++) bytes[n] = good.data[n];
         for (size_t n = trial % 4; n > 0; n--)
-            ((char *)r.value.data)[5 + random_below(&seed, (int64_t)cut.size - 5)] =
-                (char)random_below(&seed, trial % 3 ? 8 : 256);
+            bytes[5 + random_below(&seed, 26)] = (char)random_below(&seed, trial % 3 ? 8 : 256);
+        size_t size = good.size - (size_t)(trial % 8 ? 0 : random_below(&seed, 20));
+        record r = {.value = scan_padded_copy(&scratch, (slice){bytes, size})};
         decoded all, nothing;
         assert_ok(record_decode(full, &r, 1, &scratch, &all, &err));
         assert_ok(record_decode(pruned, &r, 1, &scratch, &nothing, &err));
@@ -326,10 +338,10 @@ static void shortcuts_agree_with_the_plain_reader(UNUSED void **state) {
     uint64_t seed = 1;
     for (size_t i = 0; i < PAIR_COUNT; i++) {
         slice body = record_of_hex(good[i % LENGTH(good)]).value;
-        ((char *)body.data)[random_below(&seed, (int64_t)body.size)] ^= (char)(1 << i % 8);
-        if (i % 7 == 0) body.size = (size_t)random_below(&seed, (int64_t)body.size);
+        size_t spoiled = (size_t)random_below(&seed, 32), cut = (size_t)random_below(&seed, 200);
         buffer hex = buffer_in(&memory);
-        for (size_t n = 0; n < body.size; n++) buffer_printf(&hex, "%02x", (uint8_t)body.data[n]);
+        for (size_t n = 0; n < MIN(body.size, cut); n++)
+            buffer_printf(&hex, "%02x", (uint8_t)body.data[n] ^ (n == spoiled ? 1U << i % 8 : 0));
         records[2 * i] = framed(in_step, buffer_text(&hex));
         records[2 * i + 1] = framed(alone, arena_printf(&memory, "02%s", buffer_text(&hex)));
     }
@@ -501,6 +513,7 @@ int main(void) {
         TEST(recursion_is_bounded),
         TEST(a_short_schema_cannot_ask_for_endless_work),
         TEST(types_convert_as_in_ksqldb),
+        TEST(a_registered_schema_may_have_any_names),
         TEST(a_registry_that_is_down_spoils_no_record),
         TEST(only_so_many_schemas_are_kept),
         TEST(spoiled_records_fare_alike_whatever_is_wanted),

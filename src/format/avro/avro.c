@@ -66,14 +66,19 @@ const char *avro_field_name(arena *a, const char *column_name) {
     return name;
 }
 
-int avro_find_member(const avro_type *t, const char *column_name, arena *a) {
-    const char *name = avro_field_name(a, column_name);
+static int find_in_either_case(const avro_type *t, const char *name) {
     int folded = -1;
-    for (size_t i = 0; name && i < t->member_count; i++) {
+    for (size_t i = 0; i < t->member_count; i++) {
         if (strcmp(t->members[i].name, name) == 0) return (int)i;
         if (coerce_folds_to(slice_of(t->members[i].name), name)) folded = (int)i;
     }
     return folded;
+}
+
+int avro_find_member(const avro_type *t, const char *column_name, arena *a) {
+    int index = find_in_either_case(t, column_name);
+    const char *name = avro_field_name(a, column_name);
+    return index >= 0 || !name || name == column_name ? index : find_in_either_case(t, name);
 }
 
 int avro_find_symbol(const avro_type *t, slice symbol) {

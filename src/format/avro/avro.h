@@ -35,9 +35,9 @@ typedef struct avro_member {
 } avro_member;
 
 struct avro_type {
-    avro_kind kind;
     const char *name; /* In full, of a record, enum or fixed; else that of the kind. */
     const json *aliases;
+    avro_kind kind;
 
     /* What a logical type makes of it: DECIMAL, DATE, TIME or TIMESTAMP, or MAP for an array of
      * Kafka Connect's map entries. Otherwise TYPE_NULL. */

@@ -11,6 +11,7 @@ typedef struct avro_parser {
     size_t named_count;
     const schema_text **seen; /* The references that have been parsed. */
     size_t seen_count;
+    bool is_new; /* A registry may hold names from before it checked them. */
     oriel_error *err;
 } avro_parser;
 
@@ -63,7 +64,7 @@ static oriel_status parse_name(avro_parser *p, slice name, slice space, const av
 }
 
 static oriel_status check_name(avro_parser *p, slice name) {
-    if (avro_is_valid_name(name)) return ORIEL_OK;
+    if (p->is_new ? avro_is_valid_name(name) : name.size > 0) return ORIEL_OK;
     return refuse(
         p, "'%.*s' is not an Avro name, which has letters, digits and _, and starts with no digit",
         SLICE_ARGS(text_excerpt(name)));
@@ -247,7 +248,7 @@ static oriel_status parse_text(avro_parser *p, const schema_text *text, const av
 oriel_status avro_parse(const schema_text *text, arena *a, const parsed_schema **out,
                         oriel_error *err) {
     const avro_type *root;
-    TRY(parse_text(&(avro_parser){.arena = a, .err = err}, text, &root));
+    TRY(parse_text(&(avro_parser){.arena = a, .is_new = text->id == 0, .err = err}, text, &root));
     *out = (const parsed_schema *)root;
     return ORIEL_OK;
 }
