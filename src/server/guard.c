@@ -92,7 +92,7 @@ static bool is_preflight(const http_exchange *x) {
 static void answer_preflight(http_exchange *x) {
     const char *headers = http_header(x, "access-control-request-headers");
     if (headers) http_add_header(x, "access-control-allow-headers", headers);
-    http_add_header(x, "access-control-allow-methods", "GET, HEAD, POST");
+    http_add_header(x, "access-control-allow-methods", "GET, HEAD, POST, PUT, DELETE");
     http_add_header(x, "access-control-max-age", "600");
     http_reply(x, 204, NULL, slice_of(""));
 }
@@ -102,6 +102,7 @@ void guard_check(guard *g, http_exchange *x) {
     const char *origin = http_header(x, "origin");
     bool is_shared = origin && is_listed(&g->origins, slice_of(origin));
     if (is_shared) share_with(x, origin);
+    http_add_header(x, "x-content-type-options", "nosniff");
 
     if (g->options.is_loopback && !g->authenticator && !is_trusted_host(g, request->authority))
         http_refuse(x, 40300, "The request's Host is not listed in access.control.allow.hosts");

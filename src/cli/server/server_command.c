@@ -1,6 +1,7 @@
 /* server_command.c - `oriel server`: reads its options, and serves until a signal says to stop. */
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 
 #include "cli/cli.h"
 #include "cli/config.h"
@@ -70,9 +71,18 @@ static void announce(const server *s, const server_options *options) {
     print_and_release(&text);
 }
 
+/* The usual 1,024 would let connections take the descriptors that the store needs. */
+static void allow_many_files(void) {
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+}
+
 static oriel_status serve(const server_options *options, oriel_error *err) {
     server *s;
     signals_ignore_write_faults();
+    allow_many_files();
     oriel_status status = server_open(options, &s, err);
     if (status == ORIEL_OK) {
         stop_on_signals(s);

@@ -4,18 +4,9 @@
 #pragma once
 
 #include "server/http/connection.h"
+#include "server/http/headers.h"
 
 enum { MOST_HEADERS = 128 };
-
-typedef struct header {
-    slice name; /* In lower case. Both are followed by NUL. */
-    buffer text;
-} header;
-
-typedef struct header_list {
-    header *items;
-    size_t count;
-} header_list;
 
 typedef enum reply_state { REPLY_AWAITED, REPLY_BEGUN, REPLY_ENDED } reply_state;
 
@@ -61,7 +52,7 @@ extern const refusal head_too_large;
 http_exchange *exchange_new(connection *c); /* NULL for lack of memory. */
 void exchange_free(http_exchange *x);       /* Its handler must have had on_close. */
 
-/* These record the head. The last is false for lack of memory. */
+/* These record the request. False means lack of memory. */
 void exchange_add_header(http_exchange *x, slice name, slice text);
 void exchange_set_target(http_exchange *x, slice target);
 bool exchange_end_head(http_exchange *x);

@@ -65,7 +65,7 @@ void http_allow_endless_body(http_exchange *x);
 /* While it is held, neither on_body nor on_body_end comes, and the client is made to wait. */
 void http_hold_body(http_exchange *x, bool is_held);
 
-/* Before the reply begins. It copies both; the name is in lower case. */
+/* Before the reply begins. It copies both, and replaces any of that name, in lower case. */
 void http_add_header(http_exchange *x, const char *name, const char *text);
 
 /* A whole reply. `content_type` is NULL if there is no body. */

@@ -18,14 +18,13 @@ static void note_sending(http_exchange *x) {
 
 void http_add_header(http_exchange *x, const char *name, const char *text) {
     if (x->reply != REPLY_AWAITED) return;
-    const char *copy = arena_text(&x->arena, slice_of(name));
-    if (!copy) return;
-    header h = {slice_of(copy), buffer_in(&x->arena)};
-    buffer_append_text(&h.text, text);
-    for (size_t i = 0; i < h.text.size; i++) /* A line break would start another header. */
-        if ((unsigned char)h.text.data[i] < ' ') h.text.data[i] = ' ';
-    oriel_error err; /* The arena remembers a failure. */
-    (void)APPEND(&x->arena, x->reply_headers.items, x->reply_headers.count, h, &err);
+    header *h = header_find(&x->reply_headers, slice_of(name));
+    if (!h) h = header_add(&x->reply_headers, &x->arena, slice_of(name));
+    if (!h) return; /* The arena remembers. */
+    h->text.size = 0;
+    buffer_append_text(&h->text, text);
+    for (size_t i = 0; i < h->text.size; i++) /* A line break would start another header. */
+        if ((unsigned char)h->text.data[i] < ' ') h->text.data[i] = ' ';
 }
 
 static void begin(http_exchange *x, int status, const char *content_type, int64_t body_size) {

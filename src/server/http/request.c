@@ -7,39 +7,19 @@ const http_request *http_request_of(const http_exchange *x) {
     return &x->request;
 }
 
-static header *find_header(const http_exchange *x, slice name) {
-    for (size_t i = 0; i < x->headers.count; i++) {
-        header *h = &x->headers.items[i];
-        if (h->name.size == name.size && text_is(name, h->name.data)) return h;
-    }
-    return NULL;
-}
-
 const char *http_header(const http_exchange *x, const char *name) {
-    const header *h = find_header(x, slice_of(name));
+    const header *h = header_find(&x->headers, slice_of(name));
     return h ? buffer_slice(&h->text).data : NULL;
 }
 
-static header *new_header(http_exchange *x, slice name) {
-    if (x->headers.count == MOST_HEADERS) {
-        x->refusal = &head_too_large;
-        return NULL;
-    }
-    char *lower = arena_text(&x->arena, name);
-    if (!lower) return NULL;
-    for (size_t i = 0; i < name.size; i++) lower[i] = to_lower(lower[i]);
-    header h = {{lower, name.size}, buffer_in(&x->arena)};
-    oriel_error err;
-    if (APPEND(&x->arena, x->headers.items, x->headers.count, h, &err) != ORIEL_OK) return NULL;
-    return &x->headers.items[x->headers.count - 1];
-}
-
 void exchange_add_header(http_exchange *x, slice name, slice text) {
-    header *h = find_header(x, name);
+    header *h = header_find(&x->headers, name);
     if (h)
         buffer_append_text(&h->text, ", ");
+    else if (x->headers.count < MOST_HEADERS)
+        h = header_add(&x->headers, &x->arena, name);
     else
-        h = new_header(x, name);
+        x->refusal = &head_too_large;
     if (!h) return;
     buffer_append(&h->text, text_trim(text));
     buffer_text(&h->text);

@@ -89,14 +89,28 @@ static void refuse_body(call *c) {
                 c->router->max_body_bytes, SETTING_MAX_BODY_BYTES);
 }
 
+static void keep_piece(call *c, slice piece) {
+    enum { MOST_FULL_BODIES = 16, LEAST_ROOM_BYTES = 64 << 20 };
+    router *r = c->router;
+    uint64_t room = MAX((uint64_t)r->max_body_bytes * MOST_FULL_BODIES, LEAST_ROOM_BYTES);
+    if (c->received.size + piece.size > r->max_body_bytes) {
+        refuse_body(c);
+    } else if (r->kept_bytes + piece.size > room) {
+        call_refuse(c, CODE_UNAVAILABLE, "too many large requests are under way; try again");
+    } else {
+        r->kept_bytes -= c->received.size;
+        buffer_append(&c->received, piece);
+        r->kept_bytes += c->received.size;
+    }
+}
+
+/* The body of a GET means nothing, and some need no password: it must cost no memory. */
 static void on_body(void *context, slice piece) {
     call *c = context;
     if (c->on_piece)
         c->on_piece(c, piece);
-    else if (c->received.size + piece.size > c->router->max_body_bytes)
-        refuse_body(c);
-    else
-        buffer_append(&c->received, piece);
+    else if (!c->route->method || strcmp(c->route->method, "GET") != 0)
+        keep_piece(c, piece);
 }
 
 static void on_body_end(void *context) {
@@ -116,6 +130,7 @@ static void on_close(void *context) {
     call *c = context;
     if (c->on_close) c->on_close(c);
     c->router->call_count--;
+    c->router->kept_bytes -= c->received.size;
     buffer_release(&c->received);
     arena_release(&c->arena);
     free(c);

@@ -7,6 +7,7 @@ typedef struct router {
     service *service;
     size_t max_body_bytes;
     size_t call_count; /* Those whose exchanges have not closed. */
+    size_t kept_bytes; /* Of their bodies. */
 } router;
 
 /* `context` is the router. */
