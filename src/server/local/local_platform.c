@@ -250,6 +250,10 @@ static void stop_work(platform *p, work *w) {
     wake(local(p));
 }
 
+static int64_t measure_backlog(platform *p, const work_order *order) {
+    return local_work_backlog(&local(p)->log, order);
+}
+
 static oriel_status forget_work(platform *p, const char *state_name, oriel_error *err) {
     return local_work_forget(&local(p)->log, state_name, err);
 }
@@ -282,6 +286,7 @@ static const platform_class local_class = {
     .check_work = check_work,
     .measure_work = measure_work,
     .stop_work = stop_work,
+    .measure_backlog = measure_backlog,
     .forget_work = forget_work,
     .count_shards = count_shards,
     .find_shard = find_shard,

@@ -206,22 +206,35 @@ static bool is_among(const stretch *stretches, size_t count, const char *topic_n
     return false;
 }
 
-static oriel_status start_runner(local_work *w, oriel_error *err) {
-    const work_order *order = w->base.order;
-    buffer stored = buffer_in(&w->arena);
-    stretch *stretches = NULL;
-    size_t count = 0;
+/* What is left to read of each of the order's topics that exists. */
+static oriel_status find_stretches(embedded_log *log, const work_order *order, state_store *store,
+                                   arena *a, stretch **out, size_t *count, oriel_error *err) {
+    buffer stored = buffer_in(a);
     bool found;
-    TRY(w->storage.store->get(w->storage.store, POSITIONS_KEY, &stored, &found, err));
+    *out = NULL;
+    *count = 0;
+    TRY(store->get(store, POSITIONS_KEY, &stored, &found, err));
     for (size_t i = 0; i < order->plan->source_count; i++) {
         const source_def *source = order->plan->sources[i]->source.def;
-        if (is_among(stretches, count, source->topic)) continue;
+        if (is_among(*out, *count, source->topic)) continue;
         stretch part = {.topic = source->topic, .end = INT64_MAX};
-        log_topic *t;
-        TRY(ensure_topic(w->log, source, &t, err));
+        const log_topic *t = log_find(log, source->topic);
+        if (!t) continue;
         TRY(find_start(order, t, buffer_slice(&stored), &part.start, err));
-        TRY(APPEND(&w->arena, stretches, count, part, err));
+        TRY(APPEND(a, *out, *count, part, err));
     }
+    return ORIEL_OK;
+}
+
+static oriel_status start_runner(local_work *w, oriel_error *err) {
+    const work_order *order = w->base.order;
+    for (size_t i = 0; i < order->plan->source_count; i++) {
+        log_topic *t;
+        TRY(ensure_topic(w->log, order->plan->sources[i]->source.def, &t, err));
+    }
+    stretch *stretches;
+    size_t count;
+    TRY(find_stretches(w->log, order, w->storage.store, &w->arena, &stretches, &count, err));
     return runner_start(&w->runner, stretches, count, err);
 }
 
@@ -306,4 +319,23 @@ oriel_status local_work_forget(embedded_log *log, const char *state_name, oriel_
     session_close(s);
     arena_release(&a);
     return status;
+}
+
+int64_t local_work_backlog(embedded_log *log, const work_order *order) {
+    arena a = {0};
+    session *s = NULL;
+    stretch *parts = NULL;
+    size_t count = 0;
+    oriel_error err;
+    oriel_status status = open_session(log, order->state_name, &a, &s, &err);
+    if (status == ORIEL_OK)
+        status = find_stretches(log, order, session_store(s), &a, &parts, &count, &err);
+    int64_t lag = 0;
+    for (size_t i = 0; i < count; i++) {
+        const log_topic *t = log_find(log, parts[i].topic);
+        lag += t->end - MAX(parts[i].start, t->start);
+    }
+    session_close(s);
+    arena_release(&a);
+    return status == ORIEL_OK ? lag : -1;
 }

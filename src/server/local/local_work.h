@@ -60,3 +60,5 @@ bool local_work_writes(const local_work *w, const char *topic_name);
 /* Whether `writer` writes a topic that `w` reads. */
 bool local_work_follows(const local_work *w, const local_work *writer);
 int64_t local_work_lag(const local_work *w);
+/* The same for work that is not running, from its stored positions; -1 if they cannot be read. */
+int64_t local_work_backlog(embedded_log *log, const work_order *order);

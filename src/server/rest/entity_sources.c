@@ -45,8 +45,10 @@ static void put_statistics(const answer *a, const source_def *source) {
         const query_status *q = &a->queries[i];
         const query_figures *f = &q->figures;
         if (!reads(q, source) && !writes(q, source)) continue;
-        buffer_printf(&counts, "%s: %" PRIu64 " records in, %" PRIu64 " out, lag %" PRId64 "\n",
-                      q->id, f->records.records_read, f->rows_out, f->lag);
+        buffer_printf(&counts, "%s: %" PRIu64 " records in, %" PRIu64 " out", q->id,
+                      f->records.records_read, f->rows_out);
+        if (f->lag >= 0) buffer_printf(&counts, ", lag %" PRId64, f->lag);
+        buffer_append_char(&counts, '\n');
         buffer_printf(
             &errors, "%s: %" PRIu64 " unreadable, %" PRIu64 " late, %" PRIu64 " row errors\n",
             q->id, f->records.records_unreadable, f->tasks.late_records, f->tasks.row_errors);

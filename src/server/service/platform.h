@@ -14,7 +14,7 @@ typedef struct query_figures {
     engine_counts records;
     task_counts tasks;
     uint64_t rows_out;
-    int64_t lag;            /* Records of its sources that it has not taken. */
+    int64_t lag;            /* Records of its sources that it has not taken, or -1. */
     int64_t stream_time_ms; /* Or -1. */
     uint64_t open_windows, state_bytes;
 } query_figures;
@@ -107,6 +107,8 @@ typedef struct platform_class {
     /* Commits what it has done, unless it has failed. If that is slow, it ends in the background.
      */
     void (*stop_work)(platform *p, work *w);
+    /* Optional: the lag of work that is not running, or -1. */
+    int64_t (*measure_backlog)(platform *p, const work_order *order);
     /* Removes what stopped work has stored. */
     oriel_status (*forget_work)(platform *p, const char *state_name, oriel_error *err);
 

@@ -20,7 +20,11 @@ static query_status status_of_duty(const duty *d) {
                            .failure_count = d->failure_count,
                            .restarts = d->restarts,
                            .figures = d->figures};
-    if (d->work) p->class->measure_work(p, d->work, &status.figures);
+    if (d->work)
+        p->class->measure_work(p, d->work, &status.figures);
+    else
+        status.figures.lag =
+            p->class->measure_backlog ? p->class->measure_backlog(p, &d->order) : -1;
     return status;
 }
 
@@ -28,6 +32,7 @@ static query_status status_of_push(const runner *r) {
     const query_info *info = &r->query->info;
     query_status status = {.id = info->id, .sql = info->sql, .plan = info->plan};
     runner_measure(r, &status.figures);
+    status.figures.lag = -1;
     return status;
 }
 
