@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "server/console/console.h"
+#include "server/rest/metrics.h"
 #include "server/service/service.h"
 
 typedef struct route {
@@ -31,6 +33,10 @@ static const route routes[] = {
     {"GET", "/v1/metadata/id", serve_cluster_id, false},
     {"GET", "/is_valid_property/", serve_property_check, false},
     {"POST", "/ksql/terminate", serve_terminate, false},
+    {"GET", "/metrics", serve_metrics, false},
+    {"GET", "/console", serve_console, false},
+    {"GET", "/console/overview", serve_console_overview, false},
+    {"GET", "/console/", serve_console_asset, false},
 };
 
 static bool has_path(const route *r, const char *path) {
