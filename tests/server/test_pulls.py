@@ -156,6 +156,7 @@ def test_a_scan_gives_each_lasting_key_once_while_the_table_changes(server):
     [
         ("SELECT * FROM plain", "not queryable"),
         ("SELECT gate, COUNT(*) FROM taps GROUP BY gate", "add EMIT CHANGES"),
+        ("SELECT COUNT(*) FROM taps", "cannot have an aggregate"),
         ("SELECT *, n AS m FROM counts", "must stand alone"),
         ("SELECT ROWOFFSET FROM taps", "cannot use ROWOFFSET"),
         ("SELECT * FROM counts WHERE n IS NULL", "only comparisons"),

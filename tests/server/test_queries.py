@@ -180,3 +180,19 @@ def test_topics_take_all_the_lines_or_none(server):
     guessed = ask(server, "/query", "PRINT undeclared FROM BEGINNING LIMIT 1;")
     assert "Value format: JSON or KAFKA_STRING" in guessed
     assert server.request("POST", "/topics/_oriel-default_-commands", b"{}")[0] == 400
+
+
+def test_header_columns_are_named_as_ksqldb_names_them(server):
+    server.ksql(
+        """CREATE SOURCE TABLE t (k STRING PRIMARY KEY, v INT, h BYTES HEADER('x'))
+           WITH (kafka_topic='t', value_format='JSON');"""
+    )
+
+    def schema(items, **more):
+        reply = ask(server, "/query", f"SELECT {items} FROM t;", **more)
+        return json.loads(reply)[0]["header"]["schema"]
+
+    assert schema("*") == "`K` STRING KEY, `H` BYTES HEADER('x'), `V` INTEGER"
+    assert schema("h, k AS j") == "`H` BYTES, `J` STRING"
+    in_order = schema("*", requestProperties={"oriel.key.columns": True})
+    assert in_order == "`K` STRING KEY, `V` INTEGER, `H` BYTES HEADER('x')"

@@ -59,14 +59,15 @@ static bool is_bound_name(const schema *s, const char *name) {
 }
 
 /* ksqlDB goes by the name that a column is given, and not by where it comes from. */
-static void append_role(buffer *out, const schema *table, const char *name) {
+static void append_role(buffer *out, const framing *f, const char *name) {
+    const schema *table = f->pulled_table;
     int index = schema_find(table, name);
     const column_def *own = index < 0 ? NULL : &table->columns[index];
     if (is_bound_name(table, name) || (own && own->role == COLUMN_KEY))
         buffer_append_text(out, " KEY");
-    else if (own && own->role == COLUMN_HEADERS)
+    else if (own && f->selects_all && own->role == COLUMN_HEADERS)
         buffer_append_text(out, " HEADERS");
-    else if (own && own->role == COLUMN_HEADER)
+    else if (own && f->selects_all && own->role == COLUMN_HEADER)
         buffer_printf(out, " HEADER('%s')", own->header_key);
 }
 
@@ -75,7 +76,7 @@ static void append_column(buffer *out, const framing *f, const column_def *colum
     buffer_append_text(out, column->name);
     buffer_append_text(out, "` ");
     type_append(out, column->type);
-    if (f->pulled_table) append_role(out, f->pulled_table, column->name);
+    if (f->pulled_table) append_role(out, f, column->name);
 }
 
 /* For a star on a table, ksqlDB names the header columns before the values, though its rows have

@@ -61,6 +61,8 @@ oriel_status plan_pull(engine *e, const ast_query *select, pull_plan *out, oriel
     if (s->is_table) TRY(check_table(select, out->source, err));
     if (s->is_table) TRY(treat_as_stream(&e->catalog, out->source, err));
     TRY(plan_query(&e->catalog, select, false, &out->plan, err));
+    if (node_find(out->plan->root, NODE_AGGREGATE))
+        return refuse_clause("an aggregate function", select->items->pos, err);
     TRY(check_pseudocolumns(select, out->plan, err));
     return s->is_table ? pull_scope_of(e, s, select->where, &out->scope, err) : ORIEL_OK;
 }
