@@ -49,6 +49,13 @@ static const char table_options[] = "format_version=5;"
 static const char memtable_filter_options[] = "memtable_whole_key_filtering=true;"
                                               "memtable_prefix_bloom_size_ratio=0.05;";
 
+static const char state_options[] = "track_and_verify_wals_in_manifest=true;";
+
+/* Files are small, since those that lie wholly in a dropped range go at once. RocksDB's logs are
+ * not tracked: before 7.10, one that is synced apart from a write may later be taken for missing.
+ */
+static const char log_options[] = "target_file_size_base=8388608;";
+
 static size_t clamp(size_t size, size_t least, size_t most) {
     return MIN(MAX(size, least), most);
 }
@@ -61,8 +68,6 @@ size_t rocks_batch_limit_bytes(size_t memory_limit) {
     return memory_limit ? clamp(memory_limit / 128, MIN_BATCH_BYTES, MAX_BATCH_BYTES) : SIZE_MAX;
 }
 
-/* Before 7.10, RocksDB may take a log that it has deleted for one that is missing, if it tracks its
- * logs while they are synced apart from writes. The embedded log does that. */
 oriel_status rocks_options_new(const database *db, rocksdb_options_t **out, oriel_error *err) {
     size_t memory_limit = db->memory_limit;
     size_t memtable_bytes = MAX_MEMTABLE_BYTES, cache_bytes = UNLIMITED_CACHE_BYTES;
@@ -76,11 +81,11 @@ oriel_status rocks_options_new(const database *db, rocksdb_options_t **out, orie
     }
     char text[2048], *complaint = NULL;
     snprintf(text, sizeof text,
-             "%s%strack_and_verify_wals_in_manifest=%s;write_buffer_size=%zu;"
-             "max_bytes_for_level_base=%zu;block_based_table_factory={%sblock_cache=%zu}",
-             fixed_options, memory_limit ? memtable_filter_options : "",
-             holds_log ? "false" : "true", memtable_bytes, 4 * memtable_bytes, table_options,
-             cache_bytes);
+             "%s%s%swrite_buffer_size=%zu;max_bytes_for_level_base=%zu;"
+             "block_based_table_factory={%sblock_cache=%zu}",
+             fixed_options, holds_log ? log_options : state_options,
+             memory_limit ? memtable_filter_options : "", memtable_bytes, 4 * memtable_bytes,
+             table_options, cache_bytes);
     *out = rocksdb_options_create();
     rocksdb_get_options_from_string(*out, text, *out, &complaint);
     if (holds_log) /* What compacting a topic removes would otherwise slow its readers for long. */

@@ -392,16 +392,26 @@ static oriel_status append_and_wait(platform *p, int64_t offset) {
     return a.status;
 }
 
-static void a_write_that_fails_is_not_acknowledged(UNUSED void **state) {
-    uv_loop_t loop;
-    uv_loop_init(&loop);
-    platform_options options = {.loop = &loop,
-                                .settings = &(settings){0},
+static platform *open_platform(void) {
+    static const settings defaults;
+    platform_options options = {.loop = uv_default_loop(),
+                                .settings = &defaults,
                                 .data_dir = "data",
                                 .wake = ignore,
                                 .warn = keep_warning};
     platform *p;
     assert_ok(local_platform_open(&options, &p, &err));
+    return p;
+}
+
+static void close_platform(platform *p) {
+    p->class->close(p);
+    uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+    assert_int_equal(uv_loop_close(uv_default_loop()), 0);
+}
+
+static void a_write_that_fails_is_not_acknowledged(UNUSED void **state) {
+    platform *p = open_platform();
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
     signal(SIGXFSZ, SIG_IGN);
@@ -412,13 +422,97 @@ static void a_write_that_fails_is_not_acknowledged(UNUSED void **state) {
     assert_string_equal(err.message, "cannot write to the data directory data: File too large");
     assert_int_equal(append_and_wait(p, count), ORIEL_IO);
     assert_int_equal(p->class->add_command(p, slice_of("x"), &number, &err), ORIEL_IO);
-    p->class->close(p);
-    uv_run(&loop, UV_RUN_DEFAULT);
-    assert_int_equal(uv_loop_close(&loop), 0);
+    close_platform(p);
     assert_ok(open_log());
     assert_true(count > 0 && the_log.command_count == 0);
     assert_int_equal(log_find(&the_log, "t")->end, count);
     assert_model_from(log_find(&the_log, "t"), 0);
+}
+
+/* An order to copy topic t to topic COPY. The engine only plans it. */
+static work_order order_a_copy(engine **e) {
+    sql_script script = sql_script_of(
+        slice_of("CREATE STREAM t (v STRING) WITH (kafka_topic='t', value_format='KAFKA');"
+                 "CREATE STREAM copy AS SELECT * FROM t;"));
+    const statement *s;
+    outcome result;
+    assert_ok(engine_new(&(engine_options){0}, e, &err));
+    for (int i = 0; i < 2; i++) {
+        assert_ok(engine_parse(*e, &script, &s, &err));
+        assert_ok(engine_execute(*e, s, &result, &err));
+    }
+    query_info q = query_describe(result.started);
+    return (work_order){
+        .state_name = q.name, .id = q.id, .sql = q.sql, .plan = q.plan, .sink = q.sink};
+}
+
+static void append_many(platform *p, int count) {
+    record r = {.value = slice_of("v")};
+    while (count-- > 0) assert_ok(p->class->append(p, &(source_def){.topic = "t"}, &r, 1, &err));
+}
+
+/* Returns for how long it would then sleep. */
+static int64_t step(platform *p) {
+    int64_t sleep_ms = INT64_MAX;
+    assert_ok(p->class->step(p, &sleep_ms, &err));
+    uv_run(p->options.loop, UV_RUN_ONCE);
+    return sleep_ms;
+}
+
+static int64_t count_copies(platform *p) {
+    offset_range *range;
+    size_t count;
+    assert_ok(p->class->find_offsets(p, "COPY", &scratch, &range, &count, &err));
+    return range->end;
+}
+
+static void positions_in_a_deleted_topic_do_not_apply_to_the_next(UNUSED void **state) {
+    platform *p = open_platform();
+    engine *e;
+    work *w;
+    work_order order = order_a_copy(&e);
+    order.starts = &(position){.topic = "t", .offset = 2};
+    order.start_count = 1;
+    append_many(p, 3);
+    step(p);
+    assert_ok(p->class->start_work(p, &order, &w, &err));
+    while (step(p) < MS_PER_MINUTE) continue;
+    assert_int_equal(count_copies(p), 1);
+    assert_ok(p->class->delete_topic(p, "t", &err));
+    append_many(p, 10);
+    step(p);
+    assert_int_equal(p->class->check_work(p, w, &err), ORIEL_FAILED);
+    assert_string_equal(err.message, "topic t has been deleted");
+    p->class->stop_work(p, w);
+    assert_ok(p->class->start_work(p, &order, &w, &err));
+    step(p);
+    p->class->stop_work(p, w);
+    assert_int_equal(count_copies(p), 11);
+    close_platform(p);
+    engine_free(e);
+}
+
+static void later_appends_do_not_starve_a_waiter(UNUSED void **state) {
+    enum { BACKLOG = 5000, MORE_THAN_A_STEP_TAKES = 2000 };
+    platform *p = open_platform();
+    engine *e;
+    work *w;
+    work_order order = order_a_copy(&e);
+    answer a = {.waiter = {.until = UNTIL_PROCESSED, .on_settled = keep_answer}};
+    assert_ok(p->class->start_work(p, &order, &w, &err));
+    append_many(p, BACKLOG);
+    p->class->await(p, &a.waiter);
+    for (int i = 0; i < 20 && !a.is_given; i++) {
+        append_many(p, MORE_THAN_A_STEP_TAKES);
+        step(p);
+    }
+    query_figures figures;
+    p->class->measure_work(p, w, &figures);
+    assert_true(a.is_given && a.status == ORIEL_OK && figures.lag > 0);
+    assert_true(count_copies(p) >= BACKLOG);
+    p->class->stop_work(p, w);
+    close_platform(p);
+    engine_free(e);
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
@@ -435,6 +529,8 @@ int main(void) {
         TEST(a_damaged_block_is_an_error),
         TEST(each_kind_of_directory_refuses_the_other),
         TEST(a_write_that_fails_is_not_acknowledged),
+        TEST(positions_in_a_deleted_topic_do_not_apply_to_the_next),
+        TEST(later_appends_do_not_starve_a_waiter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
