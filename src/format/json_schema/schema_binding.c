@@ -43,6 +43,7 @@ static oriel_status bind_items(pairing how, const schema_node *items, arena *a, 
 static oriel_status bind_members(pairing how, arena *a, node_binding *b, oriel_error *err) {
     b->pairing = how;
     b->is_plain = how == PAIRED_AS_OBJECT;
+    if (!b->part_noun) b->part_noun = "field";
     b->part_count = b->type->field_count;
     TRY(ALLOCATE(a, b->parts, b->part_count, err));
     for (size_t i = 0; i < b->part_count; i++) {
@@ -88,7 +89,7 @@ oriel_status json_schema_bind(const json_schema *s, const payload_shape *shape, 
     const sql_type *type =
         shape->is_wrapped ? type_struct(a, shape->fields, shape->field_count) : shape->fields->type;
     if (!type) return fail_nomem(err);
-    *out = (node_binding){.type = type};
+    *out = (node_binding){.type = type, .part_noun = shape->is_wrapped ? "column" : NULL};
     return bind_node(s->root, a, out, err);
 }
 

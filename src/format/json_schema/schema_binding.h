@@ -26,7 +26,8 @@ typedef struct node_binding {
     bool is_nullable;
     struct node_binding *parts;
     size_t part_count;
-    bool is_plain; /* The JSON format would read it just the same, parts and all. */
+    const char *part_noun; /* For messages: "column" or "field". */
+    bool is_plain;         /* The JSON format would read it just the same, parts and all. */
 } node_binding;
 
 /* Binds a whole payload: a STRUCT of the columns, or the bare one. The result lives in `a`, and

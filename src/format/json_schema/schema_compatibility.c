@@ -84,13 +84,12 @@ static oriel_status check_listed(checker *c, const schema_node *reader, const sc
 }
 
 /* Either may be NULL, if that side does not declare the property. */
-static oriel_status check_property(checker *c, node_pair objects, const node_member *now,
-                                   const node_member *before) {
+static oriel_status check_property(checker *c, node_pair objects, const char *name,
+                                   const node_member *now, const node_member *before) {
     if (now && now->is_required && !now->fallback && !(before && before->is_required))
-        return differ(c, "property %s has become required, and has no default", now->name);
+        return differ(c, "property %s has become required, and has no default", name);
     const schema_node *reader = now ? now->node : objects.reader->rest;
     const schema_node *writer = before ? before->node : objects.writer->rest;
-    const char *name = now ? now->name : before->name;
     if (check(c, reader, writer) == ORIEL_OK) return ORIEL_OK;
     if (!before && writer->kind == NODE_ANY)
         return differ(c, "property %s was added to an object that allowed anything under that name",
@@ -106,12 +105,13 @@ static oriel_status check_properties(checker *c, const schema_node *reader,
     node_pair objects = {reader, writer};
     for (size_t i = 0; i < reader->member_count; i++) {
         const node_member *now = &reader->members[i];
-        TRY(check_property(c, objects, now, node_find_member(writer, slice_of(now->name))));
+        TRY(check_property(c, objects, now->name, now,
+                           node_find_member(writer, slice_of(now->name))));
     }
     for (size_t i = 0; i < writer->member_count; i++) {
         const node_member *before = &writer->members[i];
         if (!node_find_member(reader, slice_of(before->name)))
-            TRY(check_property(c, objects, NULL, before));
+            TRY(check_property(c, objects, before->name, NULL, before));
     }
     return ORIEL_OK;
 }
@@ -126,6 +126,8 @@ static oriel_status check_plain(checker *c, const schema_node *reader, const sch
     TRY(check_constraints(c, reader, writer));
     if (reader->kind == NODE_OBJECT) TRY(check_properties(c, reader, writer));
     if (!reader->rest || check(c, reader->rest, writer->rest) == ORIEL_OK) return ORIEL_OK;
+    if (reader->kind == NODE_OBJECT && reader->rest->kind == NODE_NOTHING)
+        return differ(c, "other properties are no longer allowed");
     error_prefix(c->err, reader->kind == NODE_ARRAY ? "items" : "additional properties");
     return ORIEL_INVALID_SQL;
 }

@@ -26,11 +26,11 @@ static oriel_status infer_struct(inference *in, const schema_node *n, const sql_
 
 static oriel_status infer_nested(inference *in, const schema_node *n, const sql_type **out) {
     const schema_node *values = node_entry_values(n);
-    if (n->kind == NODE_OBJECT && node_says(n, "connect.type", "map")) values = n->rest;
-    if (!values && n->kind != NODE_ARRAY) return infer_struct(in, n, out);
+    bool is_map = values || (n->kind == NODE_OBJECT && node_says(n, "connect.type", "map"));
+    if (!n->rest || (n->kind == NODE_OBJECT && !is_map)) return infer_struct(in, n, out);
     const sql_type *item;
     TRY(infer(in, values ? values : n->rest, &item));
-    *out = values ? type_map(in->arena, type_of(TYPE_STRING), item) : type_array(in->arena, item);
+    *out = is_map ? type_map(in->arena, type_of(TYPE_STRING), item) : type_array(in->arena, item);
     return arena_check(in->arena, in->err);
 }
 

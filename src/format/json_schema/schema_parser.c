@@ -121,7 +121,7 @@ static oriel_status find_kind(parser *p, schema_place at, node_kind *out) {
 /* ---- Unions ---- */
 
 static oriel_status add_branch(parser *p, schema_node *n, schema_place at, node_kind kind) {
-    n->is_nullable |= kind == NODE_NULL || kind == NODE_ANY;
+    n->is_nullable |= kind == NODE_NULL;
     if (kind == NODE_NULL || kind == NODE_NOTHING) return ORIEL_OK;
     node_member branch = {.name = arena_printf(p->arena, BRANCH_PREFIX "%zu", n->member_count)};
     if (!branch.name) return fail_nomem(p->err);
@@ -256,9 +256,11 @@ static bool takes_null(const schema_node *n) {
 }
 
 /* Through allOf, a branch can still turn out to be a union. Nothing is known of it then. */
-static void forget_inner_unions(schema_node *n, const schema_node *anything) {
-    for (size_t i = 0; n->kind == NODE_UNION && i < n->member_count; i++)
+static void complete_union(schema_node *n, const schema_node *anything) {
+    for (size_t i = 0; i < n->member_count; i++) {
         if (n->members[i].node->kind == NODE_UNION) n->members[i].node = anything;
+        n->is_nullable |= n->members[i].node->is_nullable;
+    }
 }
 
 oriel_status json_schema_parse(const schema_text *text, arena *a, json_schema *out,
@@ -275,7 +277,8 @@ oriel_status json_schema_parse(const schema_text *text, arena *a, json_schema *o
         next.node->is_listed = node_keyword(next.node, "enum") || node_keyword(next.node, "const");
         next.node->is_nullable |= takes_null(next.node);
     }
-    for (size_t i = 0; i < p.met_count; i++) forget_inner_unions(p.met[i].node, anything);
+    for (size_t i = 0; i < p.met_count; i++)
+        if (p.met[i].node->kind == NODE_UNION) complete_union(p.met[i].node, anything);
     out->node_count = p.met_count;
     return ORIEL_OK;
 }

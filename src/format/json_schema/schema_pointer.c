@@ -108,6 +108,8 @@ oriel_status documents_follow(schema_documents *d, schema_place *place) {
         if (!ref) return ORIEL_OK;
         if (ref->kind != JSON_STRING)
             return fail(d->err, ORIEL_INVALID_SQL, "a $ref must be a string");
+        if (++d->followed_count > NODE_MAX_COUNT)
+            return fail(d->err, ORIEL_INVALID_SQL, "the schema has over %d parts", NODE_MAX_COUNT);
         TRY(follow_one(d, ref->text, place));
     }
     return fail(d->err, ORIEL_INVALID_SQL, "a $ref leads only to more of them");

@@ -15,6 +15,7 @@ typedef struct schema_place {
 typedef struct schema_documents {
     schema_place *roots;
     size_t count;
+    size_t followed_count; /* Of $ref, each of which may search a whole text. */
     arena *arena;
     oriel_error *err;
 } schema_documents;

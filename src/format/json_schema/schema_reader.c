@@ -80,7 +80,7 @@ static value read_struct(const node_binding *b, const json *v, arena *a) {
         if (branch && part->member != branch) continue;
         fields[i] = branch ? read_node(part, v, a) : read_property(part, v, a);
         if (value_is_error(fields[i]))
-            return value_errorf(a, "field %s: %s", part->name, fields[i].bytes);
+            return value_errorf(a, "%s %s: %s", b->part_noun, part->name, fields[i].bytes);
     }
     return value_nested(TYPE_STRUCT, fields, b->part_count);
 }

@@ -17,6 +17,7 @@ typedef struct field_values {
     const value *items;
     value *const *columns;
     size_t row;
+    bool is_row;
 } field_values;
 
 #define unwritable(err, ...) fail(err, ORIEL_BAD_DATA, __VA_ARGS__)
@@ -24,7 +25,7 @@ typedef struct field_values {
 static oriel_status write_node(const node_binding *b, value v, buffer *out, oriel_error *err);
 
 static value field_at(field_values fields, size_t index) {
-    return fields.columns ? fields.columns[index][fields.row] : fields.items[index];
+    return fields.is_row ? fields.columns[index][fields.row] : fields.items[index];
 }
 
 static oriel_status write_object(const node_binding *b, field_values fields, buffer *out,
@@ -39,8 +40,7 @@ static oriel_status write_object(const node_binding *b, field_values fields, buf
         json_append_string(out, slice_of(part->member->name));
         buffer_append_char(out, ':');
         oriel_status status = write_node(part, v, out, err);
-        if (status != ORIEL_OK)
-            error_prefix(err, "%s %s", fields.columns ? "column" : "field", part->name);
+        if (status != ORIEL_OK) error_prefix(err, "%s %s", b->part_noun, part->name);
         TRY(status);
     }
     buffer_append_char(out, '}');
@@ -122,7 +122,8 @@ static oriel_status write_payload(const payload_writer *base, value *const *colu
                                   buffer *out, oriel_error *err) {
     const schema_writer *w = (const schema_writer *)base;
     if (!w->is_wrapped) return write_node(&w->whole, columns[0][row], out, err);
-    return write_fields(&w->whole, (field_values){.columns = columns, .row = row}, out, err);
+    return write_fields(&w->whole, (field_values){.columns = columns, .row = row, .is_row = true},
+                        out, err);
 }
 
 #define unsuitable(err, ...) fail(err, ORIEL_INVALID_SQL, __VA_ARGS__)
@@ -146,15 +147,14 @@ static oriel_status check_required(const node_binding *b, oriel_error *err) {
     return ORIEL_OK;
 }
 
-static oriel_status check_binding(const node_binding *b, const char *noun, arena *a,
-                                  oriel_error *err) {
+static oriel_status check_binding(const node_binding *b, arena *a, oriel_error *err) {
     if (b->pairing == PAIRED_NOT_AT_ALL) return unsuitable(err, "the schema has no such property");
     if (b->pairing == PAIRED_BADLY || !keeps_json_type(b))
         return unsuitable(err, "%s", json_schema_explain_misfit(b, a));
     for (size_t i = 0; i < b->part_count; i++) {
-        oriel_status status = check_binding(&b->parts[i], "field", a, err);
+        oriel_status status = check_binding(&b->parts[i], a, err);
         if (status != ORIEL_OK && b->parts[i].name)
-            error_prefix(err, "%s %s", noun, b->parts[i].name);
+            error_prefix(err, "%s %s", b->part_noun, b->parts[i].name);
         TRY(status);
     }
     return b->pairing == PAIRED_AS_OBJECT ? check_required(b, err) : ORIEL_OK;
@@ -166,7 +166,7 @@ oriel_status json_schema_new_writer(const parsed_schema *s, const payload_shape 
     schema_writer *w;
     TRY(ALLOCATE(a, w, 1, err));
     TRY(json_schema_bind(json_schema_of(s), shape, a, &w->whole, err));
-    TRY(check_binding(&w->whole, shape->is_wrapped ? "column" : "field", a, err));
+    TRY(check_binding(&w->whole, a, err));
     if (w->whole.pairing == PAIRED_AS_JSON && shape->is_wrapped)
         return json_new_writer(shape, a, out, err);
     w->base.write = write_payload;

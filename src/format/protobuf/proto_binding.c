@@ -17,22 +17,20 @@ typedef struct binder {
 
 static oriel_status bind_all(binder b, const field *columns, size_t count, message_binding **out);
 
+/* A field that is not among those being bound has a name that no column can. */
 static const char *sql_name(binder b, const proto_field *f) {
-    if (b.oneof != NO_ONEOF) return proto_is_in_oneof(f, b.oneof) ? f->name : NULL;
+    if (b.oneof != NO_ONEOF) return proto_is_in_oneof(f, b.oneof) ? f->name : "";
     return f->is_in_oneof ? b.message->oneofs[f->oneof].member_name : f->name;
 }
 
 /* The first of exactly that name, else the first whose name is that in upper case. */
 static const proto_field *find_source(binder b, const char *name) {
-    const proto_field *folded = NULL;
-    for (size_t i = 0; i < b.message->field_count; i++) {
-        const proto_field *f = &b.message->fields[i];
-        const char *candidate = sql_name(b, f);
-        if (!candidate) continue;
-        if (strcmp(candidate, name) == 0) return f;
-        if (!folded && coerce_folds_to(slice_of(candidate), name)) folded = f;
-    }
-    return folded;
+    const proto_field *fields = b.message->fields;
+    for (size_t i = 0; i < b.message->field_count; i++)
+        if (strcmp(sql_name(b, &fields[i]), name) == 0) return &fields[i];
+    for (size_t i = 0; i < b.message->field_count; i++)
+        if (coerce_folds_to(slice_of(sql_name(b, &fields[i])), name)) return &fields[i];
+    return NULL;
 }
 
 /* A temporal and the integer that it is made of stand for each other. */

@@ -59,7 +59,7 @@ static oriel_status infer_item(inference *in, const proto_field *f, const sql_ty
     if (f->message && proto_is_wrapper(f->message)) f = f->message->fields;
     const proto_logical *logical = f->message ? proto_logical_of_message(f->message) : NULL;
     type_kind kind = logical ? logical->kind : proto_types[f->type].kind;
-    if (kind == TYPE_STRUCT) return infer_message(in, f->message, out);
+    if (f->message && !logical) return infer_message(in, f->message, out);
     if (kind == TYPE_DECIMAL) return infer_decimal(in, f, out);
     *out = type_of(kind);
     return ORIEL_OK;

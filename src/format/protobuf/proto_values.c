@@ -111,7 +111,8 @@ static value read_merged(const field_finder *finder, const field_binding *f, are
 static value read_single(const field_finder *finder, const field_binding *f, arena *a) {
     const sighting *s = &finder->sightings[f->slot];
     if (s->count > 0 && tag_number(s->tag) == f->source->number)
-        return s->count > 1 && f->parts ? read_merged(finder, f, a) : read_item(f, s->last, a);
+        return s->count > 1 && f->item >= ITEM_STRUCT ? read_merged(finder, f, a)
+                                                      : read_item(f, s->last, a);
     if (f->source->label == LABEL_REQUIRED) return value_error("it is required, but absent");
     return f->source->fallback.start ? read_item(f, f->source->fallback, a) : VALUE_NULL;
 }

@@ -2,31 +2,47 @@
  * their first bytes. So each value is sent by itself, and the order of members matters. */
 #include "server/rest/framing.h"
 
+#include "base/base64.h"
 #include "base/json_out.h"
 #include "format/json_writer.h"
+#include "format/protobuf/protobuf.h"
 #include "server/rest/entities.h"
 
 enum { HTTP_OK = 200, GATHERED_BYTES = 16 << 10 };
 
 enum { CLOSE_DONE = 1000, CLOSE_BAD_REQUEST = 1003, CLOSE_FAILED = 1011, CLOSE_TIMED_OUT = 1013 };
 
-oriel_status framing_choose(const call *c, bool is_query_stream, framing_kind *out,
-                            oriel_error *err) {
+oriel_status framing_choose(framing *f, bool is_query_stream, oriel_error *err) {
+    const call *c = f->call;
     const char *accept = http_header(c->x, "accept");
-    if (call_accepts(c, MEDIA_DELIMITED))
-        *out = FRAMING_DELIMITED;
-    else if (call_accepts(c, MEDIA_V1))
-        *out = FRAMING_V1;
+    f->kind = FRAMING_DELIMITED;
+    if (call_accepts(c, MEDIA_DELIMITED)) return ORIEL_OK;
+    f->is_protobuf = call_accepts(c, MEDIA_PROTOBUF);
+    if (f->is_protobuf || call_accepts(c, MEDIA_V1))
+        f->kind = FRAMING_V1;
     else if (call_accepts(c, MEDIA_JSON))
-        *out = is_query_stream ? FRAMING_ARRAY : FRAMING_V1;
+        f->kind = is_query_stream ? FRAMING_ARRAY : FRAMING_V1;
     else if (!accept || !*accept)
-        *out = is_query_stream ? FRAMING_DELIMITED : FRAMING_V1;
-    else if (call_accepts(c, "*/*") || call_accepts(c, "application/*"))
-        *out = FRAMING_DELIMITED;
-    else
-        return fail(err, ORIEL_MISUSE, "Accept must allow %s, %s or %s", MEDIA_DELIMITED, MEDIA_V1,
-                    MEDIA_JSON);
+        f->kind = is_query_stream ? FRAMING_DELIMITED : FRAMING_V1;
+    else if (!call_accepts(c, "*/*") && !call_accepts(c, "application/*"))
+        return fail(err, ORIEL_MISUSE, "Accept must allow %s, %s, %s or %s", MEDIA_DELIMITED,
+                    MEDIA_V1, MEDIA_JSON, MEDIA_PROTOBUF);
     return ORIEL_OK;
+}
+
+oriel_status framing_take_plan(framing *f, const plan *p, oriel_error *err) {
+    f->plan = p;
+    if (!f->is_protobuf) return ORIEL_OK;
+    arena *a = &f->call->arena;
+    const schema *s = &p->schema;
+    field *columns;
+    TRY(ALLOCATE(a, columns, s->column_count, err));
+    for (size_t i = 0; i < s->column_count; i++)
+        columns[i] = (field){s->columns[i].name, s->columns[i].type};
+    buffer text = buffer_in(a);
+    TRY(protobuf_append_row_schema(columns, s->column_count, &text, err));
+    f->proto_schema = buffer_slice(&text);
+    return protobuf_new_row_writer(columns, s->column_count, a, &f->proto_writer, err);
 }
 
 static oriel_status send_text(framing *f, oriel_error *err) {
@@ -139,6 +155,7 @@ static void put_v1_header(framing *f) {
     buffer_append_text(out, "[{\"header\":{");
     put_text(out, "queryId", f->query_id);
     put_schema_text(f);
+    if (f->is_protobuf) put_slice(out, "protoSchema", f->proto_schema);
     if (f->tells_keys) put_key_columns(out, f->plan, &f->call->arena);
     if (f->tells_keys && f->plan->schema.may_delete) put_flag(out, "mayDelete", true);
     if (f->tells_keys && f->plan->warning_count > 0) put_warnings(out, f->plan);
@@ -187,11 +204,26 @@ static void append_columns(buffer *out, const schema *s, const batch *rows, size
     buffer_append_char(out, ']');
 }
 
+static oriel_status append_row(framing *f, const batch *rows, size_t row, oriel_error *err) {
+    if (!f->is_protobuf) {
+        append_columns(&f->text, &f->plan->schema, rows, row);
+        return ORIEL_OK;
+    }
+    f->message.size = 0;
+    TRY(f->proto_writer->write(f->proto_writer, rows->columns, row, &f->message, err));
+    buffer_append_char(&f->text, '"');
+    base64_encode(&f->text, buffer_slice(&f->message));
+    buffer_append_char(&f->text, '"');
+    return buffer_check(&f->message, err);
+}
+
 /* A stream's record with no value is no row. Where a row is a bare array, nothing can say that it
  * has been deleted. */
 oriel_status framing_write(void *context, const batch *rows, oriel_error *err) {
     framing *f = context;
     bool is_wrapped = f->kind == FRAMING_V1 || f->kind == FRAMING_WEBSOCKET;
+    const char *opening =
+        f->is_protobuf ? "{\"row\":{\"protobufBytes\":" : "{\"row\":{\"columns\":";
     TRY(framing_begin(f, err));
     FOR_EACH_ROW (rows, row) {
         bool is_tombstone = rows->flags[row] & ROW_DELETED;
@@ -199,8 +231,8 @@ oriel_status framing_write(void *context, const batch *rows, oriel_error *err) {
         f->rows_left--;
         if (is_tombstone && !is_wrapped) continue;
         start_value(f);
-        if (is_wrapped) buffer_append_text(&f->text, "{\"row\":{\"columns\":");
-        append_columns(&f->text, &f->plan->schema, rows, row);
+        if (is_wrapped) buffer_append_text(&f->text, opening);
+        TRY(append_row(f, rows, row, err));
         if (is_wrapped) buffer_append_text(&f->text, is_tombstone ? ",\"tombstone\":true}}" : "}}");
         TRY(finish_value(f, err));
     }
@@ -269,5 +301,6 @@ void framing_fail(framing *f, const refusal *r) {
 }
 
 void framing_release(framing *f) {
+    buffer_release(&f->message);
     buffer_release(&f->text);
 }

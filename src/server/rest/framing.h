@@ -22,13 +22,20 @@ typedef struct framing {
     int64_t rows_left;          /* Under its LIMIT. */
     bool tells_keys;            /* The header is to have keyColumns, mayDelete and warnings. */
 
+    /* In FRAMING_V1, a row may be a Protobuf message instead of an array. */
+    bool is_protobuf;
+    slice proto_schema;
+    struct payload_writer *proto_writer;
+    buffer message;
+
     buffer text; /* Not yet sent. */
     bool has_begun, has_ended;
 } framing;
 
 /* By Accept. /query-stream has other defaults than /query. */
-oriel_status framing_choose(const call *c, bool is_query_stream, framing_kind *out,
-                            oriel_error *err);
+oriel_status framing_choose(framing *f, bool is_query_stream, oriel_error *err);
+/* Sets `plan`. Fails if the framing cannot hold its columns. */
+oriel_status framing_take_plan(framing *f, const plan *p, oriel_error *err);
 
 /* Sends the header. The first row, or the end, does that too. */
 oriel_status framing_begin(framing *f, oriel_error *err);

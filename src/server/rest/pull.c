@@ -290,7 +290,7 @@ oriel_status pull_start(query_run *r, const pull_plan *planned, oriel_error *err
     static const query_class class = {step, release};
     arena *a = &r->call->arena;
     pull *p;
-    r->out.plan = planned->plan;
+    TRY(framing_take_plan(&r->out, planned->plan, err));
     r->out.pulled_table = &planned->source->format.schema;
     r->out.query_id = arena_printf(a, "query_%" PRId64, wall_clock_ms());
     TRY(ALLOCATE(a, p, 1, err));

@@ -44,7 +44,7 @@ oriel_status push_start(query_run *r, const plan *p, bool is_pull, oriel_error *
     static const query_class class = {step, release};
     arena *a = &r->call->arena;
     if (!is_pull) TRY(query_admit_endless(r, err));
-    r->out.plan = p;
+    TRY(framing_take_plan(&r->out, p, err));
     r->out.query_id = arena_printf(a, "transient_%s_%" PRIu64, p->sources[0]->source.def->name,
                                    unique_number() >> 1);
     runner *own;

@@ -100,7 +100,7 @@ static oriel_status read_request(query_run *r, slice body, oriel_error *err) {
     TRY(sql_request_parse(&r->call->arena, body, dialect, &r->request, err));
     if (r->out.kind == FRAMING_WEBSOCKET) return ORIEL_OK;
     r->code = CODE_NOT_ACCEPTABLE;
-    TRY(framing_choose(r->call, r->is_query_stream, &r->out.kind, err));
+    TRY(framing_choose(&r->out, r->is_query_stream, err));
     r->code = 0;
     return ORIEL_OK;
 }
