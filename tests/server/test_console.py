@@ -72,7 +72,7 @@ def test_the_example_fills_every_panel(page):
     page.expect_texts("[data-query^=CTAS] [data-heading=Late]", ["1"])
     page.expect_texts("#chart .key", ["Lisbon", "Osaka", "Quito"])
     page.expect_texts("#chart .open .value", ["26.30", "4.80", "9.99", "14.60", "63.20"])
-    assert page.texts("[data-query^=CTAS] [data-heading=Windows]") == ["5"]
+    page.expect_texts("[data-query^=CTAS] [data-heading=Windows]", ["5"])
 
     page.find("#chart").send_keys(Keys.LEFT, Keys.DOWN, Keys.LEFT)
     (details,) = page.texts("#window-details")
