@@ -174,6 +174,7 @@ def test_what_is_idle_is_ended_and_what_is_only_quiet_is_not(start_server):
 
         assert busy.read_reply(unfinished).refusal == 40800
         busy.wait(lambda: busy.replies[unread].reset_code == ErrorCodes.CANCEL)
+        assert len(busy.replies[unread].body) == 65_535  # A row was split as a last resort.
         vacant.wait(lambda: vacant.goodbye_code == ErrorCodes.NO_ERROR)
         assert silent.is_closed()
         assert (in_head.read_reply().refusal, in_body.read_reply().refusal) == (40800, 40800)

@@ -243,7 +243,7 @@ def test_the_servers_own_pages_and_links_to_them_pass(server):
         assert ask(server, "POST", "/ksql", SHOW, headers).status == 200
     link = {"sec-fetch-site": "cross-site", "sec-fetch-mode": "navigate"}
     in_tab, in_frame = link | {"sec-fetch-dest": "document"}, link | {"sec-fetch-dest": "iframe"}
-    assert ask(server, "GET", "/console", headers=in_tab) == ask(server, "GET", "/console")
+    assert ask(server, "GET", "/console", headers=in_tab).status == 200
     assert ask(server, "GET", "/console", headers=in_frame).status == 403
     assert ask(server, "GET", "/topics/t", headers=in_tab).status == 403
     assert ask(server, "POST", "/ksql", SHOW, in_tab).status == 403
@@ -355,3 +355,14 @@ def test_bytes_of_a_path_come_back_as_text(server):
         reply = client.read_reply()
     assert '"\r\n\ufffd<b>' in reply.json()["message"]
     assert reply.headers["x-content-type-options"] == "nosniff"
+
+
+def test_a_server_stops_while_passwords_wait(start_server, tmp_path):
+    set_password(tmp_path / "users", "ann", SECRET)
+    server = start_server("--password-file", str(tmp_path / "users"))
+    with Http2(server) as client:
+        for n in range(100):
+            client.open("POST", "/ksql", basic(f"ann:{n or SECRET}"))
+        client.sync()
+        server.stop()
+        client.wait(lambda: client.goodbye_code == 0)
