@@ -9,6 +9,7 @@ import termios
 import time
 
 import pyte
+
 from local_server import PATIENCE_S, die_with_parent
 
 

@@ -11,8 +11,9 @@ import threading
 from pathlib import Path
 
 import pytest
-from local_server import ORIEL, PATIENCE_S, eventually
 from terminal import Terminal
+
+from local_server import ORIEL, PATIENCE_S, eventually
 
 PROMPT = "oriel>"
 UP, DOWN, LEFT, BACKSPACE = "\x1b[A", "\x1b[B", "\x1b[D", "\x7f"
@@ -62,7 +63,7 @@ class Shell(Terminal):
         """The lines that it prints."""
         start = len(self.all_lines())
         self.press(sql + "\r")
-        return self.all_lines()[start + sql.count("\r") : -1]
+        return self.all_lines()[start + sql.count("\r") : -2]
 
 
 @pytest.fixture
@@ -137,7 +138,7 @@ def test_any_line_of_a_statement_can_be_edited(open_shell):
     shell.type(UP + LEFT + "\x1b[C" * 3 + BACKSPACE + "ÿ")
     shell.expect_last("oriel> DEFINE b =", "'日ÿ語é'", ";")
     shell.press("\r")
-    assert shell.lines()[-4:] == ["'日ÿ語é'", ";", "B is defined.", PROMPT]
+    assert shell.lines()[-5:] == ["'日ÿ語é'", ";", "B is defined.", "", PROMPT]
     assert cells(shell.run("SHOW VARIABLES;"))[1:] == [["A", r"x;\ny"], ["B", "日ÿ語é"]]
 
     shell.type("DEFINE c =\r'unfinished" + UP)
@@ -160,7 +161,11 @@ def test_an_error_shows_its_line_and_skips_what_follows(open_shell):
     assert shell.run(VIEWS)[-1] == "Stream created."
     lines = shell.run("DEFINE a = '語'; SELECT\r  '語', pagee FROM views; DEFINE b = '';")
     assert lines[1].startswith("error: there is no column PAGEE")
-    assert lines[2:] == ["    2 |   '語', pagee FROM views; DEFINE b = '';", "      |         ^"]
+    assert lines[2:] == [
+        "    2 |   '語', pagee FROM views; DEFINE b = '';",
+        "      |         ^",
+        "The statements after it did not run.",
+    ]
     assert cells(shell.run("SHOW VARIABLES;"))[1:] == [["A", "語"]]
 
 
@@ -241,8 +246,8 @@ def test_the_rows_of_a_table_change_in_place(server, open_shell):
     ]
     shell.expect_last(*expected, status("6 changes"))
     shell.press(CTRL_C)
-    assert shell.lines()[-9].endswith("EMIT CHANGES;")
-    assert shell.lines()[-8:] == [*expected, "6 changes", PROMPT]
+    assert shell.lines()[-10].endswith("EMIT CHANGES;")
+    assert shell.lines()[-9:] == [*expected, "6 changes", "", PROMPT]
     eventually(lambda: not server.ksql("SHOW QUERIES;")[0]["queries"])
 
 
@@ -301,6 +306,7 @@ def test_an_empty_push_query_gets_a_hint_and_the_shell_outlives_its_server(serve
     shell.await_prompt(count)
     assert f"error: lost the connection to {server.url}" in shell.text()
     server.start()
+    assert shell.run("SHOW TABLES;") == ["No tables."]
     server.produce("views", [view("\x1b[2J")])
     shell.type("PRINT views FROM BEGINNING;\r")
     shell.until(lambda: r"key: \x1b[2j" in shell.text().lower())

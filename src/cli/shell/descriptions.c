@@ -131,8 +131,6 @@ static void append_source_details(page p, const json *source) {
 oriel_status describe_source(const turn *t, const json *subject, buffer *out, oriel_error *err) {
     page p = {t, out};
     bool is_extended = reply_is_true(subject, "extended");
-    output_format format = t->shell->screen.style.format;
-    if (!is_extended && format != OUTPUT_TABLE) return append_fields(p, subject, format, err);
     append_heading(p, reply_text(subject, "type"), reply_text(subject, "name"));
     append_member_fact(p, "Window:", subject, "windowType");
     if (is_extended) {
@@ -147,6 +145,14 @@ oriel_status describe_source(const turn *t, const json *subject, buffer *out, or
     TRY(append_fields(p, subject, OUTPUT_TABLE, err));
     if (is_extended) append_source_details(p, subject);
     return ORIEL_OK;
+}
+
+oriel_status describe_one_source(const turn *t, const json *subject, buffer *out,
+                                 oriel_error *err) {
+    output_format format = t->shell->screen.style.format;
+    if (format == OUTPUT_TABLE || reply_is_true(subject, "extended"))
+        return describe_source(t, subject, out, err);
+    return append_fields((page){t, out}, subject, format, err);
 }
 
 static void append_pairs(page p, const char *title, const json *first, const char *joint) {

@@ -91,7 +91,7 @@ static const struct description_kind {
     describer *describe;
     const char *if_empty; /* Set if the member is an array. */
 } description_kinds[] = {
-    {"sourceDescription", "sourceDescription", describe_source, NULL},
+    {"sourceDescription", "sourceDescription", describe_one_source, NULL},
     {"source_descriptions", "sourceDescriptions", describe_source, "There are none."},
     {"queryDescription", "queryDescription", describe_query, NULL},
     {"query_descriptions", "queryDescriptions", describe_query, "No queries."},
@@ -114,13 +114,12 @@ static oriel_status append_descriptions(const turn *t, const struct description_
     const json *subject = kind->member ? reply_member(entity, kind->member) : entity;
     if (!kind->if_empty) return kind->describe(t, subject, out, err);
     if (!subject || !subject->first) {
-        screen_remark(STYLE_PLAIN, slice_of(kind->if_empty));
+        buffer_printf(out, "%s\n", kind->if_empty);
         return ORIEL_OK;
     }
     for (const json *item = subject->first; item; item = item->next) {
         TRY(kind->describe(t, item, out, err));
-        if (item->next && t->shell->screen.style.format == OUTPUT_TABLE)
-            buffer_append_char(out, '\n');
+        if (item->next) buffer_append_char(out, '\n');
     }
     return ORIEL_OK;
 }

@@ -82,8 +82,8 @@ static oriel_status parse_schema(slice text, arena *a, column_def **columns, siz
 }
 
 static oriel_status take_header(query_reply *r, const json *header, oriel_error *err) {
-    column_def *columns;
-    size_t count;
+    column_def *columns = NULL;
+    size_t count = 0;
     TRY(parse_schema(reply_text(header, "schema"), r->turn->arena, &columns, &count, err));
     for (const json *key = reply_items(header, "keyColumns"); key; key = key->next) {
         int64_t index;

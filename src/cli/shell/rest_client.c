@@ -64,7 +64,7 @@ oriel_status rest_url_parse(const char *typed, arena *a, const char **url, oriel
     return status;
 }
 
-static size_t receive(char *data, UNUSED size_t one, size_t size, void *context) {
+static size_t receive(const char *data, UNUSED size_t one, size_t size, void *context) {
     buffer *received = context;
     buffer_append(received, (slice){data, size});
     return received->exhausted ? 0 : size;
@@ -226,10 +226,12 @@ static oriel_status start(rest_client *c, const char *path, const char *body, or
 
 oriel_status rest_send(rest_client *c, const char *path, const char *body, oriel_error *err) {
     TRY(start(c, path, body, err));
-    while (!c->is_over && c->received.size == 0) TRY(await_more(c, err));
-    if (c->received.size == 0) TRY(check_transfer(c, err));
     long http_status = 0;
-    curl_easy_getinfo(c->easy, CURLINFO_RESPONSE_CODE, &http_status);
+    while (!c->is_over && http_status < HTTP_OK) {
+        TRY(await_more(c, err));
+        curl_easy_getinfo(c->easy, CURLINFO_RESPONSE_CODE, &http_status);
+    }
+    if (http_status < HTTP_OK) TRY(check_transfer(c, err));
     return http_status == HTTP_OK ? ORIEL_OK : fail_as_replied(c, http_status, err);
 }
 

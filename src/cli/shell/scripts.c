@@ -185,7 +185,10 @@ static oriel_status run_statements(shell *sh, const char *name, sql_script *scri
 
 oriel_status shell_run_text(shell *sh, const char *name, slice text) {
     sql_script script = sql_script_of(text);
-    return run_statements(sh, name, &script, true);
+    oriel_status status = run_statements(sh, name, &script, true);
+    if (status != ORIEL_OK && !name && split_final_statement(&script, &(sql_script){0}))
+        screen_remark(STYLE_DIM, slice_of("The statements after it did not run."));
+    return status;
 }
 
 static oriel_status read_more(shell *sh, int fd, const char *name, buffer *text, bool *is_at_end,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "cli/config.h"
 #include "cli/output.h"
 #include "cli/server/commands.h"
@@ -74,6 +75,9 @@ static oriel_status aim_at_own_server(shell *sh, const run_options *given, rest_
     TRY(ALLOCATE(&sh->arena, all, 1, err));
     TRY(server_settings_load(given->config_path, &given->properties, given->broker, &sh->arena, all,
                              err));
+    if (settings_text(all, SETTING_QUERIES_FILE))
+        return fail(err, ORIEL_MISUSE, "%s is for oriel server; the shell runs a file with -f",
+                    SETTING_QUERIES_FILE);
     TRY(start_at_earliest(all, &sh->arena, err));
     TRY(own_server_start(all, given->data_dir, &sh->signals, &sh->own_server, err));
     *target = (rest_target){.url = "http://localhost",
@@ -118,6 +122,7 @@ static oriel_status connect_to_server(shell *sh, const run_options *given, oriel
     if (!greeting) return fail_nomem(err);
     screen_remark(STYLE_PLAIN, slice_of(greeting));
     screen_remark(STYLE_DIM, slice_of("End a statement with a semicolon. Type help for more."));
+    fputc('\n', stderr);
     return ORIEL_OK;
 }
 
@@ -128,6 +133,7 @@ static oriel_status read_and_run(shell *sh, editor *prompt, oriel_error *err) {
         TRY(editor_read(prompt, &text, err));
         if (!text.data) break;
         shell_run_text(sh, NULL, text);
+        if (text_trim(text).size > 0 && !sh->has_exited) fputc('\n', stderr);
         /* What was typed or pasted ahead counted on the statement that Ctrl-C has ended. */
         if (sh->signals.is_interrupted) tcflush(STDIN_FILENO, TCIFLUSH);
         sh->signals.is_interrupted = false;
