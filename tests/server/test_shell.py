@@ -141,7 +141,7 @@ def test_any_line_of_a_statement_can_be_edited(open_shell):
     assert shell.lines()[-5:] == ["'日ÿ語é'", ";", "B is defined.", "", PROMPT]
     assert cells(shell.run("SHOW VARIABLES;"))[1:] == [["A", r"x;\ny"], ["B", "日ÿ語é"]]
 
-    shell.type("DEFINE c =\r'unfinished" + UP)
+    shell.type("DEFINE c =\r'unfinished" + DOWN + UP)
     shell.expect("unfinished")
     shell.press(CTRL_C)
     assert shell.lines()[-3:] == ["oriel> DEFINE c =", "'unfinished^C", PROMPT]
@@ -188,6 +188,8 @@ def test_history_has_an_entry_for_each_statement_and_no_secret(open_shell, tmp_p
     third.type(DOWN)
     third.expect_last("oriel> SHOW TYPES;")
     third.press(CTRL_C)
+    third.press(pasted(f"DEFINE long = '{'x' * 1100}';") + UP + DOWN + "\r")
+    assert third.lines()[-3] == "LONG is defined."
     third.type(CTRL_R + "2499")
     third.expect("oriel> SHOW 2499;")
 
@@ -398,7 +400,8 @@ def test_a_data_directory_keeps_the_work(script):
     table = "CREATE TABLE sums AS SELECT page, SUM(ms) AS ms FROM views GROUP BY page;"
     insert = "INSERT INTO views VALUES ('a', 2);"
     assert script("--data-dir", "kept", stdin=VIEWS + table + insert).returncode == 0
-    result = script("--data-dir", "kept", stdin=insert + "SELECT * FROM sums; exit; nonsense;")
+    select = "SELECT * FROM sums WHERE ms > 2 EMIT CHANGES LIMIT 1; exit; nonsense;"
+    result = script("--data-dir", "kept", stdin=insert + select)
     assert (result.returncode, result.stdout) == (0, '{"PAGE":"a","MS":4}\n')
 
 
