@@ -15,6 +15,7 @@ readonly TEST_PYTHON_PACKAGES=(
     pytest-xdist selenium websockets
 )
 readonly VENV=build/venv
+readonly JAVASCRIPT=build/javascript
 
 failed_steps=()
 
@@ -70,6 +71,20 @@ install_python_packages() {
 need_python() {
     need_packages python3 python3-venv
     in_turn python install_python_packages "$@"
+}
+
+install_javascript_packages() {
+    cmp --quiet {scripts/javascript,"$JAVASCRIPT/installed"}/package-lock.json && return
+    mkdir -p "$JAVASCRIPT/installed"
+    cp scripts/javascript/package{,-lock}.json "$JAVASCRIPT"
+    npm ci --prefix "$JAVASCRIPT" --ignore-scripts --no-audit --no-fund --loglevel=error &&
+        cp scripts/javascript/package-lock.json "$JAVASCRIPT/installed"
+}
+
+# need_javascript: installs the packages of scripts/javascript in $JAVASCRIPT, unless they are there.
+need_javascript() {
+    command -v npm >/dev/null || need_packages npm
+    in_turn javascript install_javascript_packages >/dev/null
 }
 
 # configure PRESET [CMAKE_OPTION]...: sets up build/PRESET, and speaks only of problems.

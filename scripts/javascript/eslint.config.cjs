@@ -1,4 +1,4 @@
-// The rules for the console's JavaScript. scripts/lint applies them.
+// The rules for the project's JavaScript. scripts/lint applies them.
 
 const js = require("@eslint/js");
 const globals = require("globals");
@@ -27,4 +27,5 @@ module.exports = [
       "prefer-const": "error",
     },
   },
+  { files: ["tests/**"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
 ];

@@ -1,6 +1,7 @@
 """Servers that stop when their test ends."""
 
 import pytest
+
 from local_server import Server
 
 

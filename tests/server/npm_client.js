@@ -17,7 +17,11 @@ async function main(port, statements) {
     pushed.push(...data.rows);
     if (pushed.length === 3) client.terminatePushQuery(data.metadata.queryId);
   });
-  for (const [page, ts] of [["/", 1000], ["/shop", 2000], ["/", 3000]]) {
+  for (const [page, ts] of [
+    ["/", 1000],
+    ["/shop", 2000],
+    ["/", 3000],
+  ]) {
     statuses.push((await client.insertInto("views", { page, ts })).status);
   }
   await watching;

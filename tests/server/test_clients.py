@@ -10,7 +10,7 @@ import pytest
 from ksqldb import KSQLdbClient
 
 HERE = Path(__file__).parent
-NODE_MODULES = HERE.parents[1] / "build/node/node_modules"
+NODE_MODULES = HERE.parents[1] / "build/javascript/node_modules"
 
 STATEMENTS = [
     """CREATE STREAM views (page STRING KEY, ts BIGINT)

@@ -4,9 +4,10 @@ import json
 from urllib.parse import quote
 
 import pytest
-from local_server import EARLIEST, RefusedError, eventually
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
+
+from local_server import EARLIEST, RefusedError, eventually
 
 V1 = "application/vnd.ksql.v1+json"
 DELIMITED = "application/vnd.ksqlapi.delimited.v1"
@@ -14,7 +15,8 @@ DELIMITED = "application/vnd.ksqlapi.delimited.v1"
 SCRIPT = """
 CREATE SOURCE TABLE rooms (room STRING PRIMARY KEY, c DECIMAL(4, 1))
   WITH (kafka_topic='rooms', value_format='JSON');
-CREATE STREAM temps (room STRING KEY, c DECIMAL(4, 1)) WITH (kafka_topic='temps', value_format='JSON');
+CREATE STREAM temps (room STRING KEY, c DECIMAL(4, 1))
+  WITH (kafka_topic='temps', value_format='JSON');
 """
 
 
@@ -196,3 +198,14 @@ def test_header_columns_are_named_as_ksqldb_names_them(server):
     assert schema("h, k AS j") == "`H` BYTES, `J` STRING"
     in_order = schema("*", requestProperties={"oriel.key.columns": True})
     assert in_order == "`K` STRING KEY, `V` INTEGER, `H` BYTES HEADER('x')"
+
+
+def test_pulls_on_streams_have_a_limit_of_their_own(start_server):
+    server = start_server("-X", "ksql.max.push.queries=1")
+    server.ksql(SCRIPT)
+    server.produce("temps", [{"key": "attic", "value": {}}] * 20_000)
+    held = [server.push("SELECT * FROM temps EMIT CHANGES;", {})]
+    held.append(server.push("SELECT LPAD(room, 2000, '-') FROM temps;"))  # It is never read.
+    with pytest.raises(RefusedError) as caught:
+        server.rows("SELECT * FROM temps;")
+    assert caught.value.error["error_code"] == 42900

@@ -5,6 +5,7 @@ import subprocess
 import threading
 
 import pytest
+
 from local_server import ORIEL, RefusedError, eventually
 
 TEMPS = """CREATE STREAM temps (room STRING KEY, c DECIMAL(4, 1))
@@ -53,7 +54,7 @@ def test_commands_are_named_and_numbered(server):
 
 def test_one_invalid_statement_keeps_all_from_running(server):
     error = refusal(server, f"{TEMPS}\nINSERT INTO temps VALUES ('attic', 1);\n  DROP TABLE nope;")
-    assert list(error)[0] == "@type"
+    assert next(iter(error)) == "@type"
     assert (error["@type"], error["error_code"]) == ("statement_error", 40001)
     assert error["message"].startswith("line 4:14: there is no stream or table named NOPE")
     assert error["statementText"] == "DROP TABLE nope;"

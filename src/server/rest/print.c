@@ -199,7 +199,7 @@ oriel_status print_start(query_run *r, oriel_error *err) {
     const statement *s = r->statement;
     printing *p;
     TRY(check_topic(r, err));
-    TRY(query_admit_endless(r, err));
+    TRY(query_admit(r, QUOTA_PUSH, err));
     TRY(ALLOCATE(&r->call->arena, p, 1, err));
     *p = (printing){.run = r,
                     .source = catalog_source_of_topic(draft_catalog(&r->draft), s->name.text)};

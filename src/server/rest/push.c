@@ -43,7 +43,7 @@ static oriel_status open_runner(query_run *r, runner *own, bool is_pull, oriel_e
 oriel_status push_start(query_run *r, const plan *p, bool is_pull, oriel_error *err) {
     static const query_class class = {step, release};
     arena *a = &r->call->arena;
-    if (!is_pull) TRY(query_admit_endless(r, err));
+    TRY(query_admit(r, is_pull ? QUOTA_STREAM_PULL : QUOTA_PUSH, err));
     TRY(framing_take_plan(&r->out, p, err));
     r->out.query_id = arena_printf(a, "transient_%s_%" PRIu64, p->sources[0]->source.def->name,
                                    unique_number() >> 1);

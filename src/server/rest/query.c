@@ -4,13 +4,17 @@
 
 #include "server/rest/routes.h"
 
-oriel_status query_admit_endless(query_run *r, oriel_error *err) {
+oriel_status query_admit(query_run *r, quota kind, oriel_error *err) {
     const service *s = r->call->service;
-    r->chore.is_endless = service_has_room_for_push(s);
-    if (r->chore.is_endless) return ORIEL_OK;
-    r->code = CODE_TOO_MANY_PUSH_QUERIES;
-    return fail(err, ORIEL_FAILED, "%lld push queries are open, which is all that %s allows",
-                (long long)s->max_push_queries, SETTING_MAX_PUSH_QUERIES);
+    if (service_has_room(s, kind)) {
+        r->chore.quota = kind;
+        return ORIEL_OK;
+    }
+    r->code = kind == QUOTA_PUSH ? CODE_TOO_MANY_PUSH_QUERIES : CODE_RATE_LIMITED;
+    return fail(err, ORIEL_FAILED, "%lld %s are open, which is all that %s allows",
+                (long long)s->max_push_queries,
+                kind == QUOTA_PUSH ? "push queries" : "pull queries on streams",
+                SETTING_MAX_PUSH_QUERIES);
 }
 
 static oriel_status parse_only_statement(query_run *r, oriel_error *err) {

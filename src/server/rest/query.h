@@ -33,5 +33,5 @@ oriel_status push_start(query_run *r, const plan *p, bool is_pull, oriel_error *
 oriel_status pull_start(query_run *r, const pull_plan *p, oriel_error *err);          /* pull.c */
 oriel_status print_start(query_run *r, oriel_error *err);                             /* print.c */
 
-/* Counts it against the limit on push queries, or fails. */
-oriel_status query_admit_endless(query_run *r, oriel_error *err);
+/* Counts it against that quota, or fails. */
+oriel_status query_admit(query_run *r, quota kind, oriel_error *err);

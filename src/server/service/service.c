@@ -137,9 +137,9 @@ void service_remove_chore(service *s, chore *c) {
     c->link = NULL;
 }
 
-bool service_has_room_for_push(const service *s) {
+bool service_has_room(const service *s, quota kind) {
     int64_t count = 0;
-    for (const chore *c = s->chores; c; c = c->next) count += c->is_endless;
+    for (const chore *c = s->chores; c; c = c->next) count += c->quota == kind;
     return count < s->max_push_queries;
 }
 

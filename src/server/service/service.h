@@ -15,12 +15,15 @@
 typedef struct duty duty;
 typedef struct command_status command_status;
 
+/* Queries that read topics. There can be ksql.max.push.queries of each kind at once. */
+typedef enum quota { QUOTA_NONE, QUOTA_PUSH, QUOTA_STREAM_PULL } quota;
+
 /* What a request goes on doing over many turns. It stays where it is until it is removed. */
 typedef struct chore {
     /* Does a bounded share, and lowers *sleep_ms. It may remove this chore, but no other. */
     void (*step)(struct chore *self, int64_t *sleep_ms);
     const runner *push; /* If it is a push query. */
-    bool is_endless;    /* It counts against the limit on push queries. */
+    quota quota;
     bool is_terminated; /* It has been told to end. */
     struct chore *next, **link;
 } chore;
@@ -76,7 +79,7 @@ void service_warn(const service *s, const char *format, ...) PRINTF_LIKE(2);
 
 void service_add_chore(service *s, chore *c);
 void service_remove_chore(service *s, chore *c); /* It need not have been added. */
-bool service_has_room_for_push(const service *s);
+bool service_has_room(const service *s, quota kind);
 /* The push query of that id, in any letter case, or NULL. */
 chore *service_find_push(const service *s, const char *id);
 
