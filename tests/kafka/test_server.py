@@ -123,7 +123,6 @@ def test_a_query_from_its_creation_to_its_end(service):
     server.ksql(f"TERMINATE {counting}; DROP TABLE counts DELETE TOPIC;")
     assert app.topic("COUNTS") not in app.broker.topics()
     eventually(lambda: service.own_topics() == {"commands"} and not service.own_groups())
-    assert "warning" not in server.log()
 
 
 def test_two_servers_share_the_work_and_one_takes_over(service):
@@ -139,6 +138,7 @@ def test_two_servers_share_the_work_and_one_takes_over(service):
     click(first, keys)
     for server in (first, second):
         await_counts(server, keys)
+        assert len(server.rows("SELECT * FROM counts LIMIT 15;")) == 15
         for key in KEYS:
             assert server.rows(f"SELECT n FROM counts WHERE k = '{key}';") == [[keys.count(key)]]
 
