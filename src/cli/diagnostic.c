@@ -6,6 +6,7 @@
  */
 #include <unistd.h>
 
+#include "base/glyphs.h"
 #include "base/utf8.h"
 #include "cli/cli.h"
 #include "sql/secrets.h"
@@ -49,13 +50,13 @@ static slice take_characters(slice *text, size_t count) {
 
 /* Returns how many columns the code fills. A tab's width would depend on the terminal. */
 static size_t append_code(buffer *out, slice code) {
-    size_t columns = 0;
+    size_t start = out->size;
     while (code.size) {
         slice character = take_characters(&code, 1);
         bool is_tab = character.data[0] == '\t';
-        columns += append_printable(out, is_tab ? slice_of(tab_as_spaces) : character);
+        append_printable(out, is_tab ? slice_of(tab_as_spaces) : character);
     }
-    return columns;
+    return columns_of(slice_skip(buffer_slice(out), start));
 }
 
 static void append_excerpt(buffer *out, bool colour, slice line, sql_pos at) {

@@ -1,6 +1,8 @@
 /* output.c - Joins a row_writer to an output_file. */
 #include "cli/output.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -26,10 +28,23 @@ static bool is_terminal(const char *path) {
     return is_standard_stream(path) && isatty(STDOUT_FILENO);
 }
 
+/* Also by a name such as /dev/stdout or /dev/tty. Only a device is opened to find out. */
+static bool leads_to_terminal(const char *path) {
+    struct stat facts;
+    if (is_standard_stream(path)) return is_terminal(path);
+    if (stat(path, &facts) != 0 || !S_ISCHR(facts.st_mode)) return false;
+    int fd = open(path, O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0) return false;
+    bool is_one = isatty(fd);
+    close(fd);
+    return is_one;
+}
+
 row_writer_options output_style(const char *path, const run_options *options) {
     row_writer_options style = {
         .format = is_terminal(path) ? OUTPUT_TABLE : OUTPUT_JSON,
         .exact_csv = options->exact_csv,
+        .is_for_terminal = leads_to_terminal(path),
         .colour = is_standard_stream(path) && wants_colour(STDOUT_FILENO),
         .screen_width = is_terminal(path) ? terminal_width(STDOUT_FILENO) : 0,
     };

@@ -1,6 +1,7 @@
 /* script.c - Hands statements to the engine one by one, and does those that need files itself. */
 #include "cli/script.h"
 
+#include "base/glyphs.h"
 #include "cli/output.h"
 
 enum { SCRIPT_MAX_DEPTH = 16 };
@@ -63,10 +64,14 @@ static oriel_status print_report(script *s, const report *answer, oriel_error *e
     s->has_reported = true;
     row_writer_options style = output_style("-", s->options);
     if (style.format == OUTPUT_RECORDS) style.format = OUTPUT_JSON; /* A report is in no topic. */
+    buffer text = buffer_in(s->arena);
+    buffer_append_text(&text, answer->text ? answer->text : "");
+    escape_controls_from(&text, 0);
+    TRY(buffer_check(&text, err));
     output out;
     TRY(output_init(&out, "-", answer->format, &style, NULL, err));
     oriel_status status = answer->format ? output_write(&out, &answer->rows, err) : ORIEL_OK;
-    if (status == ORIEL_OK) return output_close(&out, answer->text, err);
+    if (status == ORIEL_OK) return output_close(&out, buffer_text(&text), err);
     output_abort(&out);
     return status;
 }

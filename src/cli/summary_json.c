@@ -1,6 +1,7 @@
 /* summary_json.c - The file of --summary. Programs rely on its names: add, but never change. */
 #include <inttypes.h>
 
+#include "base/glyphs.h"
 #include "base/json.h"
 #include "base/utf8.h"
 #include "cli/summary.h"
@@ -22,7 +23,9 @@ static void append_text(buffer *out, const char *text) {
     }
     buffer valid = {0};
     utf8_append_repaired(&valid, slice_of(text));
+    size_t start = out->size;
     json_append_string(out, buffer_slice(&valid));
+    escape_controls_from(out, start);
     out->exhausted |= valid.exhausted;
     buffer_release(&valid);
 }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
-#include <utf8proc.h>
 
+#include "base/glyphs.h"
 #include "base/utf8.h"
 #include "cli/cli.h"
 
@@ -34,12 +34,6 @@ void append_styled(buffer *out, bool colour, text_style style, const char *text)
         buffer_append_text(out, text);
 }
 
-/* The control characters, the line and paragraph separators, and those that reorder text. */
-static bool steers_terminal(uint32_t c) {
-    return c < 0x20 || (c >= 0x7F && c <= 0x9F) || (c >= 0x2028 && c <= 0x202E) ||
-           (c >= 0x2066 && c <= 0x2069);
-}
-
 static void append_byte_escape(buffer *out, char byte) {
     switch (byte) {
     case '\n': buffer_append_text(out, "\\n"); break;
@@ -50,24 +44,19 @@ static void append_byte_escape(buffer *out, char byte) {
 }
 
 size_t append_printable(buffer *out, slice text) {
-    size_t columns = 0;
+    size_t start = out->size;
     while (text.size) {
         uint32_t c;
         size_t size = utf8_decode(text, &c);
-        if (size && !steers_terminal(c)) {
+        if (size && !steers_terminal(c))
             buffer_append(out, (slice){text.data, size});
-            columns += (size_t)utf8proc_charwidth((int32_t)c);
-        } else {
-            size_t start = out->size;
-            if (size > 1)
-                buffer_printf(out, "\\u%04x", c);
-            else
-                append_byte_escape(out, text.data[0]);
-            columns += out->size - start;
-        }
+        else if (size > 1)
+            buffer_printf(out, "\\u%04x", c);
+        else
+            append_byte_escape(out, text.data[0]);
         text = slice_skip(text, MAX(size, 1));
     }
-    return columns;
+    return columns_of(slice_skip(buffer_slice(out), start));
 }
 
 void print_and_release(buffer *text) {

@@ -1,7 +1,10 @@
 /* csv_output.c - Rows as RFC 4180 CSV under a header, with \n for a line break.
  *
  * NULL is an empty field and the empty string is "", so the two can be told apart. */
+#include <utf8proc.h>
+
 #include "base/text.h"
+#include "base/utf8.h"
 #include "format/csv_quoting.h"
 #include "format/json_writer.h"
 #include "format/row_writer_class.h"
@@ -15,8 +18,27 @@ typedef struct csv_output {
     slice live_ending, deleted_ending;
 } csv_output;
 
-static inline bool starts_formula(char c) {
-    return c == '=' || c == '+' || c == '-' || c == '@' || c == '\t' || c == '\r';
+/* East Asian spreadsheets take the full-width forms of the signs too. */
+static bool is_formula_sign(uint32_t c) {
+    enum { FULL_WIDTH_OFFSET = 0xFEE0 };
+    if (c > FULL_WIDTH_OFFSET) c -= FULL_WIDTH_OFFSET;
+    return c == '=' || c == '+' || c == '-' || c == '@';
+}
+
+static bool is_invisible(uint32_t c) {
+    utf8proc_category_t category = utf8proc_category((utf8proc_int32_t)c);
+    return category == UTF8PROC_CATEGORY_ZS || category == UTF8PROC_CATEGORY_CC ||
+           category == UTF8PROC_CATEGORY_CF;
+}
+
+/* A spreadsheet may trim a field before it looks for a sign. */
+static NEVER_INLINE bool may_be_formula(slice text) {
+    if (text.data[0] == '\t' || text.data[0] == '\r') return true;
+    uint32_t c;
+    for (size_t size; text.size > 0 && (size = utf8_decode(text, &c)) > 0;
+         text = slice_skip(text, size))
+        if (!is_invisible(c)) return is_formula_sign(c);
+    return false;
 }
 
 static inline bool needs_quotes(const csv_output *w, slice text) {
@@ -24,12 +46,22 @@ static inline bool needs_quotes(const csv_output *w, slice text) {
 }
 
 static inline bool needs_apostrophe(const csv_output *w, slice text) {
-    return text.size > 0 && starts_formula(text.data[0]) && !w->base.options.exact_csv;
+    if (text.size == 0 || LIKELY(is_letter(text.data[0]) || is_digit(text.data[0]))) return false;
+    return !w->base.options.exact_csv && may_be_formula(text);
+}
+
+/* The base64 of BYTES starts with + if their first six bits are these. */
+static bool field_needs_apostrophe(const csv_output *w, value v) {
+    enum { BASE64_PLUS = 62 };
+    if (v.kind == TYPE_STRING) return needs_apostrophe(w, value_slice(v));
+    if (v.kind != TYPE_BYTES || w->base.options.exact_csv) return false;
+    slice bytes = value_slice(v);
+    return bytes.size > 0 && (unsigned char)bytes.data[0] >> 2 == BASE64_PLUS;
 }
 
 static void append_field(const csv_output *w, value v, const sql_type *type, buffer *out) {
     size_t start = out->size;
-    if (v.kind == TYPE_STRING && needs_apostrophe(w, value_slice(v))) buffer_append_char(out, '\'');
+    if (field_needs_apostrophe(w, v)) buffer_append_char(out, '\'');
     if (kind_is_nested(v.kind))
         json_append_value(out, v, type, TIMES_AS_ISO);
     else

@@ -1,6 +1,7 @@
 /* row_writer.c - Chooses the output format and the columns that it shows. */
 #include <stdlib.h>
 
+#include "base/glyphs.h"
 #include "format/row_writer_class.h"
 
 static const row_writer_class *const classes[] = {
@@ -70,10 +71,18 @@ oriel_status row_writer_load(row_writer *writer, slice saved, oriel_error *err) 
     return wire_check_end(&in, err);
 }
 
+/* A table has escapes of its own, and may have colours. */
+static oriel_status complete(const row_writer *w, buffer *out, size_t start, oriel_error *err) {
+    if (w->options.is_for_terminal && w->options.format != OUTPUT_TABLE)
+        escape_controls_from(out, start);
+    return buffer_check(out, err);
+}
+
 oriel_status row_writer_write(row_writer *writer, const batch *rows, buffer *out,
                               oriel_error *err) {
+    size_t start = out->size;
     TRY(writer->kind->write(writer, rows, out, err));
-    return buffer_check(out, err);
+    return complete(writer, out, start, err);
 }
 
 oriel_status row_writer_flush(row_writer *writer, buffer *out, oriel_error *err) {
@@ -83,6 +92,7 @@ oriel_status row_writer_flush(row_writer *writer, buffer *out, oriel_error *err)
 
 oriel_status row_writer_finish(row_writer *writer, buffer *out, oriel_error *err) {
     TRY(row_writer_flush(writer, out, err));
+    size_t start = out->size;
     if (writer->kind->finish) writer->kind->finish(writer, out);
-    return buffer_check(out, err);
+    return complete(writer, out, start, err);
 }

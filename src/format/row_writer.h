@@ -8,11 +8,12 @@ typedef enum output_format { OUTPUT_TABLE, OUTPUT_JSON, OUTPUT_CSV, OUTPUT_RECOR
 
 typedef struct row_writer_options {
     output_format format;
-    const char *topic;   /* Records: the name in each line. */
-    char delimiter;      /* CSV; 0 is a comma. */
-    bool exact_csv;      /* Leave alone a string that a spreadsheet would run as a formula. */
-    bool colour;         /* Table. */
-    size_t screen_width; /* That a table should fit in; 0 if there is no screen. */
+    const char *topic;    /* Records: the name in each line. */
+    char delimiter;       /* CSV; 0 is a comma. */
+    bool exact_csv;       /* Leave alone a string that a spreadsheet would run as a formula. */
+    bool colour;          /* Table. */
+    size_t screen_width;  /* That a table should fit in; 0 if there is no screen. */
+    bool is_for_terminal; /* Then no format passes a control character on. */
 } row_writer_options;
 
 typedef struct row_writer row_writer;

@@ -4,8 +4,7 @@
  * is closed and a wider one begun. No data is cut, and none reaches the terminal as a control.
  * A table that is too wide for the screen has its cells folded, if that is enough to make it fit.
  */
-#include <utf8proc.h>
-
+#include "base/glyphs.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "format/json_writer.h"
@@ -49,56 +48,29 @@ typedef struct table_output {
     size_t held_count;
 } table_output;
 
-/* Controls, and the characters that break a line or reorder the text around them. */
-static bool must_escape(uint32_t code_point) {
-    const utf8proc_property_t *property = utf8proc_get_property((utf8proc_int32_t)code_point);
-    switch (property->bidi_class) {
-    case UTF8PROC_BIDI_CLASS_LRE:
-    case UTF8PROC_BIDI_CLASS_LRO:
-    case UTF8PROC_BIDI_CLASS_LRI:
-    case UTF8PROC_BIDI_CLASS_RLE:
-    case UTF8PROC_BIDI_CLASS_RLO:
-    case UTF8PROC_BIDI_CLASS_RLI:
-    case UTF8PROC_BIDI_CLASS_FSI:
-    case UTF8PROC_BIDI_CLASS_PDF:
-    case UTF8PROC_BIDI_CLASS_PDI: return true;
-    default:
-        return property->category == UTF8PROC_CATEGORY_CC ||
-               property->category == UTF8PROC_CATEGORY_ZL ||
-               property->category == UTF8PROC_CATEGORY_ZP;
-    }
-}
-
-/* Returns the width of the escape. */
-static size_t append_escape(buffer *out, uint32_t code_point) {
-    size_t start = out->size;
+static void append_escape(buffer *out, uint32_t code_point) {
     switch (code_point) {
     case '\n': buffer_append_text(out, "\\n"); break;
     case '\r': buffer_append_text(out, "\\r"); break;
     case '\t': buffer_append_text(out, "\\t"); break;
     default: buffer_printf(out, "\\u%04x", (unsigned)code_point); break;
     }
-    return out->size - start;
 }
 
 static cell cell_of_text(arena *a, slice text, const char *style) {
     buffer safe = buffer_in(a);
-    size_t width = 0;
     while (text.size > 0) {
         uint32_t code_point;
         size_t size = utf8_decode(text, &code_point);
-        if (size == 0) {
-            size = 1;
-            width += append_escape(&safe, (unsigned char)text.data[0]);
-        } else if (must_escape(code_point)) {
-            width += append_escape(&safe, code_point);
-        } else {
+        if (size == 0)
+            append_escape(&safe, (unsigned char)text.data[0]);
+        else if (steers_terminal(code_point))
+            append_escape(&safe, code_point);
+        else
             buffer_append(&safe, (slice){text.data, size});
-            width += (size_t)utf8proc_charwidth((utf8proc_int32_t)code_point);
-        }
-        text = slice_skip(text, size);
+        text = slice_skip(text, MAX(size, 1));
     }
-    return (cell){buffer_slice(&safe), width, style};
+    return (cell){buffer_slice(&safe), columns_of(buffer_slice(&safe)), style};
 }
 
 static cell cell_of_value(arena *a, value v, const sql_type *type) {
@@ -122,9 +94,9 @@ static cell take_part(cell *rest, size_t room) {
     cell part = {{rest->text.data, 0}, 0, rest->style};
     size_t size = 0, width = 0;
     while (size < rest->text.size && (width <= room || part.text.size == 0)) {
-        uint32_t code_point;
-        size += utf8_decode(slice_skip(rest->text, size), &code_point);
-        width += (size_t)utf8proc_charwidth((utf8proc_int32_t)code_point);
+        slice unmeasured = slice_skip(rest->text, size);
+        width += take_glyph(&unmeasured);
+        size = rest->text.size - unmeasured.size;
         bool is_fold = size == rest->text.size || can_fold_before(rest->text, size);
         if (!is_fold || (width > room && part.text.size > 0)) continue;
         part.text.size = size;

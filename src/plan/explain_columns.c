@@ -1,4 +1,5 @@
 /* explain_columns.c - A schema as aligned lines of name, type and role. */
+#include "base/glyphs.h"
 #include "plan/explain.h"
 
 /* A longer name or type sticks out, and does not push every other line to the right. */
@@ -22,9 +23,14 @@ static size_t order_columns(const schema *s, size_t *indexes) {
     return s->column_count;
 }
 
-static int widened(int width, const char *text) {
-    size_t size = strlen(text);
-    return size > WIDEST_ALIGNED ? width : MAX(width, (int)size);
+static size_t widened(size_t width, const char *text) {
+    size_t columns = columns_of(slice_of(text));
+    return columns > WIDEST_ALIGNED ? width : MAX(width, columns);
+}
+
+static void append_padded(buffer *out, const char *text, size_t width) {
+    buffer_printf(out, "%s  ", text);
+    buffer_repeat(out, ' ', width - MIN(width, columns_of(slice_of(text))));
 }
 
 oriel_status explain_columns(const schema *s, buffer *out, oriel_error *err) {
@@ -32,7 +38,7 @@ oriel_status explain_columns(const schema *s, buffer *out, oriel_error *err) {
     size_t *order;
     TRY(ALLOCATE(a, order, schema_width(s), err));
     size_t count = order_columns(s, order);
-    int name_width = 0, type_width = 0;
+    size_t name_width = 0, type_width = 0;
     for (size_t i = 0; i < count; i++) {
         const column_def *column = schema_column(s, order[i]);
         name_width = widened(name_width, column->name);
@@ -41,11 +47,10 @@ oriel_status explain_columns(const schema *s, buffer *out, oriel_error *err) {
     for (size_t i = 0; i < count; i++) {
         const column_def *column = schema_column(s, order[i]);
         const char *type = type_name(a, column->type), *role = explain_role(a, s, order[i]);
-        buffer_printf(out, "  %-*s  ", name_width, column->name);
-        if (role)
-            buffer_printf(out, "%-*s  %s\n", type_width, type, role);
-        else
-            buffer_printf(out, "%s\n", type);
+        buffer_append_text(out, "  ");
+        append_padded(out, column->name, name_width);
+        if (role) append_padded(out, type, type_width);
+        buffer_printf(out, "%s\n", role ? role : type);
     }
     return arena_check(a, err);
 }

@@ -2,6 +2,7 @@
  * change. */
 #include <inttypes.h>
 
+#include "base/glyphs.h"
 #include "base/json.h"
 #include "cli/inspect/lateness.h"
 
@@ -25,7 +26,9 @@ static void append_number(buffer *out, const char *name, uint64_t number) {
 
 static void append_string(buffer *out, const char *name, const char *text) {
     append_member(out, name, "");
+    size_t start = out->size;
     json_append_string(out, slice_of(text));
+    escape_controls_from(out, start);
 }
 
 static void begin_item(buffer *out) {

@@ -2,7 +2,6 @@
 #include "cli/inspect/page.h"
 
 #include <unistd.h>
-#include <utf8proc.h>
 
 #include "base/text.h"
 #include "base/utf8.h"
@@ -23,23 +22,12 @@ uint32_t take_character(slice *rest) {
     return size ? c : UTF8_REPLACEMENT_CHARACTER;
 }
 
-/* Takes one character, and returns its columns. */
-static size_t take_columns(slice *rest) {
-    return (size_t)utf8proc_charwidth((int32_t)take_character(rest));
-}
-
-size_t columns_of(slice text) {
-    size_t columns = 0;
-    while (text.size) columns += take_columns(&text);
-    return columns;
-}
-
 /* As much as fits, but at least one character. */
 static slice start_within(slice text, size_t columns) {
     slice rest = text;
     for (size_t used = 0; rest.size;) {
         const char *end = rest.data;
-        used += take_columns(&rest);
+        used += take_glyph(&rest);
         if (used > columns && end > text.data) return slice_between(text.data, end);
     }
     return text;
@@ -57,7 +45,7 @@ const char *keep_end(arena *a, const char *text, size_t columns) {
     slice rest = slice_of(text);
     size_t left = columns_of(rest);
     if (left <= columns) return text;
-    while (left >= columns) left -= take_columns(&rest);
+    while (left >= columns) left -= take_glyph(&rest);
     buffer out = buffer_in(a);
     buffer_printf(&out, ELLIPSIS "%s", rest.data);
     return buffer_text(&out);

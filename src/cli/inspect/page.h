@@ -3,6 +3,7 @@
  * Whatever is measured, folded or padded here must be printable already. */
 #pragma once
 
+#include "base/glyphs.h"
 #include "cli/cli.h"
 
 /* A copy in `a` that cannot steer a terminal. Never NULL: check the arena afterwards. */
@@ -10,7 +11,6 @@ const char *printable(arena *a, slice text);
 
 /* *rest is not empty. */
 uint32_t take_character(slice *rest);
-size_t columns_of(slice text);
 
 /* The text, or else its start or its end with an ellipsis, in that many columns. In `a`. */
 const char *keep_start(arena *a, const char *text, size_t columns);

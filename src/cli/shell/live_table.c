@@ -9,9 +9,8 @@
 
 #include <stdlib.h>
 #include <unistd.h>
-#include <utf8proc.h>
 
-#include "base/utf8.h"
+#include "base/glyphs.h"
 
 enum { MOST_ROWS = 256, USUAL_HEIGHT = 24, USUAL_WIDTH = 80 };
 
@@ -42,13 +41,12 @@ static size_t count_lines(slice text) {
     size_t width = terminal_width(STDOUT_FILENO) ? terminal_width(STDOUT_FILENO) : USUAL_WIDTH;
     size_t lines = 1, column = 0;
     for (bool is_in_style = false; text.size > 0;) {
-        uint32_t c = 0;
-        text = slice_skip(text, MAX(utf8_decode(text, &c), 1));
+        char c = text.data[0];
+        size_t filled = take_glyph(&text);
         if (is_in_style || c == '\033') {
             is_in_style = c != 'm';
             continue;
         }
-        size_t filled = c == '\n' ? 0 : (size_t)utf8proc_charwidth((int32_t)c);
         bool starts_line = c == '\n' || column + filled > width;
         lines += starts_line;
         column = (starts_line ? 0 : column) + filled;
