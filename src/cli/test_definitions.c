@@ -103,7 +103,7 @@ static bool append_source_property(buffer *out, const source_def *source, const 
     else if (is_named(p, "WRAP_SINGLE_VALUE"))
         buffer_append_text(out, is_wrapped(&f->value) ? "true" : "false");
     else if (is_named(p, "TIMESTAMP"))
-        buffer_append_text(out, time->index < 0 ? "none" : f->schema.columns[time->index].name);
+        buffer_append_text(out, time->index < 0 ? "none" : time->name);
     else if (is_named(p, "TIMESTAMP_FORMAT"))
         buffer_append_text(out, time->pattern_text ? time->pattern_text : "none");
     else if (is_named(p, "WINDOW_TYPE"))

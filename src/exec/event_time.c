@@ -14,7 +14,8 @@ static const char *or_no_memory(const char *problem) {
 
 static const char *read_time(const source_def *source, value v, int64_t *time_ms, arena *a) {
     const time_column *time = &source->time;
-    const char *name = source->format.schema.columns[time->index].name;
+    const char *name = time->name;
+    for (size_t i = 0; i < time->step_count && !value_is_null(v); i++) v = v.items[time->steps[i]];
     if (value_is_null(v))
         return or_no_memory(arena_printf(a, "the time column %s is missing or null", name));
     if (v.kind != TYPE_STRING)

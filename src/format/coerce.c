@@ -12,6 +12,7 @@
 #include "data/decimal.h"
 #include "data/map.h"
 #include "format/json_number.h"
+#include "format/strict_types.h"
 
 /* Appends the start of `text`, fit for one line of a message. */
 static void append_excerpt(buffer *out, slice text) {
@@ -92,6 +93,8 @@ static value bytes_from_text(arena *a, slice text) {
 
 /* An error holds only its cause. */
 static value scalar_from_text(coercion how, slice text, const sql_type *type) {
+    const char *objection = how.is_strict ? strict_objection(&text, type->kind) : NULL;
+    if (objection) return value_error(objection);
     switch (type->kind) {
     case TYPE_BOOLEAN: return value_boolean(text_is(text, "true"));
     case TYPE_DOUBLE: return double_from_text(text);
@@ -143,16 +146,16 @@ static void append_as_string(buffer *out, const json *node) {
     }
 }
 
-static value string_from_json(arena *a, const json *node) {
+static value string_from_json(coercion how, const json *node) {
     if (node->kind == JSON_STRING) return value_string(node->text);
-    buffer text = buffer_in(a);
-    append_as_string(&text, node);
+    buffer text = buffer_in(how.arena);
+    (how.is_strict ? json_append : append_as_string)(&text, node);
     return value_from_buffer(TYPE_STRING, &text);
 }
 
 /* An error holds only its cause. */
 static value scalar_from_json(coercion how, const json *node, const sql_type *type) {
-    if (type->kind == TYPE_STRING) return string_from_json(how.arena, node);
+    if (type->kind == TYPE_STRING) return string_from_json(how, node);
     if (type->kind == TYPE_BOOLEAN) {
         if (node->kind == JSON_TRUE || node->kind == JSON_FALSE)
             return value_boolean(node->kind == JSON_TRUE);
@@ -160,8 +163,9 @@ static value scalar_from_json(coercion how, const json *node, const sql_type *ty
     }
     if (node->kind == JSON_STRING) return scalar_from_text(how, node->text, type);
     if (type->kind == TYPE_BYTES) return value_error("it is not a string");
-    if (node->kind == JSON_NUMBER) return scalar_from_number(how.arena, node->source, type);
-    return value_error("it is not a number");
+    if (node->kind != JSON_NUMBER) return value_error("it is not a number");
+    return how.is_strict ? scalar_from_text(how, node->source, type)
+                         : scalar_from_number(how.arena, node->source, type);
 }
 
 static value array_from_json(coercion how, const json *node, const sql_type *type) {
@@ -224,12 +228,36 @@ const json *coerce_find_member(const json *object, const char *name) {
     return found;
 }
 
+bool coerce_may_spell(bool is_strict, slice spelling, const char *name) {
+    return coerce_folds_to(spelling, name) || (is_strict && text_is(spelling, name));
+}
+
+static bool is_exact_name(slice spelling, const field *fields, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (slice_equal(spelling, slice_of(fields[i].name))) return true;
+    return false;
+}
+
+const json *coerce_find_field(coercion how, const json *object, const field *fields, size_t count,
+                              size_t index) {
+    const char *name = fields[index].name;
+    if (!how.is_strict) return coerce_find_member(object, name);
+    const json *found = json_member(object, slice_of(name));
+    if (found) return found;
+    for (const json *member = object->first; member; member = member->next)
+        if (coerce_may_spell(true, member->name, name) &&
+            !is_exact_name(member->name, fields, count))
+            found = member;
+    return found;
+}
+
 static value struct_from_json(coercion how, const json *node, const sql_type *type) {
     value *items = ARENA_ARRAY(how.arena, value, type->field_count);
     if (!items) return VALUE_NO_MEMORY;
     for (size_t i = 0; i < type->field_count; i++) {
         const field *f = &type->fields[i];
-        items[i] = coerce_json(how, coerce_find_member(node, f->name), f->type);
+        const json *member = coerce_find_field(how, node, type->fields, type->field_count, i);
+        items[i] = coerce_json(how, member, f->type);
         if (value_is_error(items[i]))
             return value_errorf(how.arena, "field %s: %s", f->name, items[i].bytes);
     }

@@ -8,6 +8,9 @@
 typedef struct coercion {
     arena *arena;
     bool is_line; /* As in payload_shape. */
+    /* Refuses what those rules would bend: a code such as 007 as a number, a number that its type
+     * would cut, wrap or round, a number as a date, and any text but true and false as BOOLEAN. */
+    bool is_strict;
 } coercion;
 
 /* A delimited field, or any other bytes that stand for one value. A nested one is JSON. */
@@ -19,6 +22,12 @@ value coerce_json(coercion how, const json *node, const sql_type *type);
 /* The member that fills the field called `name`, or NULL: the last of exactly that name, else the
  * last whose name is that in upper case. */
 const json *coerce_find_member(const json *object, const char *name);
+/* The same for one of an object's fields. If `how` is strict, any letter case will do, but a member
+ * that has another field's exact name belongs to that one alone. */
+const json *coerce_find_field(coercion how, const json *object, const field *fields, size_t count,
+                              size_t index);
+/* Whether a member can fill a field although it does not have its exact name. */
+bool coerce_may_spell(bool is_strict, slice spelling, const char *name);
 /* Whether valid UTF-8 is `name` once put in upper case. */
 bool coerce_folds_to(slice spelling, const char *name);
 /* The name that it folds to, or NULL when out of memory. */

@@ -75,7 +75,8 @@ static bool reads_as_record(const header *h, const payload_shape *shape, arena *
         if (cell.size == 0) continue;
         /* Any text reads as false, but a record would spell it. */
         if (type->kind == TYPE_BOOLEAN && text_is(cell, shape->fields[i].name)) return false;
-        if (value_is_error(coerce_text((coercion){a, true}, cell, type))) return false;
+        if (value_is_error(coerce_text((coercion){.arena = a, .is_line = true}, cell, type)))
+            return false;
     }
     return true;
 }

@@ -214,9 +214,11 @@ static size_t safe_digits_of(type_kind kind) {
     }
 }
 
-static csv_method choose_method(type_kind kind, bool is_wanted, char delimiter) {
+static csv_method choose_method(type_kind kind, bool is_wanted, const payload_shape *shape) {
     if (!is_wanted && (kind == TYPE_STRING || kind == TYPE_NULL)) return CSV_PASS_TEXT;
-    if (strchr("0123456789+-.eE", delimiter)) return CSV_OTHER; /* It could cut a number in two. */
+    /* Such a delimiter could cut a number in two. */
+    if (strchr("0123456789+-.eE", shape->delimiter)) return CSV_OTHER;
+    if (shape->is_strict) return kind_is_number(kind) ? CSV_NUMBER : CSV_OTHER;
     if (!is_wanted && safe_digits_of(kind) > 0) return CSV_PASS_INTEGER;
     return kind_is_number(kind) || kind_is_temporal(kind) ? CSV_NUMBER : CSV_OTHER;
 }
@@ -230,7 +232,7 @@ oriel_status delimited_new_reader(const payload_shape *shape, const bool *wanted
         const sql_type *type = shape->fields[i].type;
         r->targets[i] = (csv_target){
             .type = type,
-            .method = choose_method(type->kind, wanted[i], shape->delimiter),
+            .method = choose_method(type->kind, wanted[i], shape),
             .safe_digits = safe_digits_of(type->kind),
         };
     }
@@ -238,6 +240,7 @@ oriel_status delimited_new_reader(const payload_shape *shape, const bool *wanted
     r->base.read = SCAN_KERNEL(cpu, read_records);
     r->shape = shape;
     r->how.is_line = shape->is_line;
+    r->how.is_strict = shape->is_strict;
     *out = &r->base;
     return ORIEL_OK;
 }

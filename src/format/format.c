@@ -119,6 +119,10 @@ bool format_can_wrap(const format_class *format) {
     return format->can_wrap && !format->must_wrap;
 }
 
+bool format_is_binary(const format_class *format) {
+    return format->to_json != NULL;
+}
+
 bool format_must_wrap(const format_class *format) {
     return format->must_wrap;
 }
@@ -145,6 +149,7 @@ oriel_status payload_shape_of(const record_format *format, column_role role, are
         .is_wrapped =
             payload->format->must_wrap || (payload->format->can_wrap && (count != 1 || wraps_one)),
         .delimiter = (char)(payload->delimiter ? payload->delimiter : ','),
+        .is_strict = payload->is_strict,
         .options = payload->options,
         .schema = payload->schema,
         .registry = format->registry,

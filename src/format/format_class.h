@@ -16,6 +16,7 @@ typedef struct payload_shape {
     /* The payload is a line of a file. A temporal may then be ISO 8601 text, and text that is not
      * UTF-8 is refused instead of repaired. */
     bool is_line;
+    bool is_strict; /* A value is read only if its type holds it as it is: see coerce.h. */
     /* A CSV header gave the fields. Those of TYPE_NULL are ignored, and "" is not NULL. */
     bool has_header;
     /* These three are the record_format's own. */

@@ -12,7 +12,7 @@ static ALWAYS_INLINE bool read_plain(const json_target *target, expectation expe
     json_number number;
     if (expected == EXPECT_NUMBER)
         return json_take_number(c, cpu, &number) &&
-               json_number_to_value(&number, target->type, &target->column[row]);
+               json_number_to_value(&number, target->number_type, &target->column[row]);
     if (*c->at != '"')
         return expected == EXPECT_UNWANTED && target->passes_numbers &&
                json_take_number(c, cpu, &number);

@@ -15,6 +15,7 @@ static const sql_type any_type = {.kind = TYPE_STRING};
 
 const json_target json_undeclared = {
     .type = &any_type,
+    .number_type = &any_type,
     .passes_anything = true,
     .passes_numbers = true,
 };
@@ -27,36 +28,40 @@ static void forget_members(json_members *m) {
     memset(m->slots, 0, sizeof *m->slots << m->slot_bits);
 }
 
-static bool takes_every_number(type_kind kind) {
+static bool takes_every_number(type_kind kind, bool is_strict) {
+    if (is_strict) return kind == TYPE_STRING;
     return kind_is_integer(kind) || kind == TYPE_DOUBLE || kind == TYPE_TIMESTAMP ||
            kind == TYPE_STRING;
 }
 
-static oriel_status plan_target(json_target *target, const sql_type *type, bool is_wanted, arena *a,
-                                oriel_error *err) {
+static oriel_status plan_target(json_target *target, const sql_type *type, bool is_wanted,
+                                bool is_strict, arena *a, oriel_error *err) {
     *target = (json_target){
         .type = type,
+        .number_type = is_strict && kind_is_temporal(type->kind) ? &any_type : type,
         .is_wanted = is_wanted,
         .passes_anything = !is_wanted && type->kind == TYPE_STRING,
-        .passes_numbers = !is_wanted && takes_every_number(type->kind),
+        .passes_numbers = !is_wanted && takes_every_number(type->kind, is_strict),
     };
     if (type->item) {
         TRY(ALLOCATE(a, target->item, 1, err));
-        return plan_target(target->item, type->item, is_wanted, a, err);
+        return plan_target(target->item, type->item, is_wanted, is_strict, a, err);
     }
     if (type->kind != TYPE_STRUCT) return ORIEL_OK;
     bool *wanted;
     TRY(ALLOCATE(a, wanted, type->field_count, err));
     for (size_t i = 0; i < type->field_count; i++) wanted[i] = is_wanted;
-    return json_members_new(type->fields, type->field_count, wanted, a, &target->members, err);
+    return json_members_new(type->fields, type->field_count, wanted, is_strict, a, &target->members,
+                            err);
 }
 
-oriel_status json_members_new(const field *fields, size_t field_count, const bool *wanted, arena *a,
-                              json_members **out, oriel_error *err) {
+oriel_status json_members_new(const field *fields, size_t field_count, const bool *wanted,
+                              bool is_strict, arena *a, json_members **out, oriel_error *err) {
     json_members *m;
     TRY(ALLOCATE(a, m, 1, err));
     m->fields = fields;
     m->field_count = field_count;
+    m->is_strict = is_strict;
     m->capacity = 2 * field_count + SPARE_MEMBERS;
     m->spelling_capacity = m->capacity * SPELLING_BYTES_EACH;
     while (((size_t)1 << m->slot_bits) < m->capacity * SLOTS_EACH) m->slot_bits++;
@@ -67,7 +72,7 @@ oriel_status json_members_new(const field *fields, size_t field_count, const boo
     TRY(arena_check(a, err));
     forget_members(m);
     for (size_t i = 0; i < field_count; i++) {
-        TRY(plan_target(&m->targets[i], fields[i].type, wanted[i], a, err));
+        TRY(plan_target(&m->targets[i], fields[i].type, wanted[i], is_strict, a, err));
         m->targets[i].index = i;
     }
     *out = m;
@@ -77,7 +82,7 @@ oriel_status json_members_new(const field *fields, size_t field_count, const boo
 static void find_target(const json_members *m, known_member *member, slice name) {
     for (size_t i = 0; i < m->field_count; i++) {
         bool is_exact = slice_equal(name, slice_of(m->fields[i].name));
-        if (!is_exact && !coerce_folds_to(name, m->fields[i].name)) continue;
+        if (!is_exact && !coerce_may_spell(m->is_strict, name, m->fields[i].name)) continue;
         member->is_ambiguous = member->target != &json_undeclared;
         member->is_exact = is_exact;
         member->target = &m->targets[i];

@@ -14,13 +14,14 @@ typedef struct json_members json_members;
 
 typedef struct json_target {
     const sql_type *type;
-    bool is_wanted;           /* If not, the value is only checked. */
-    bool passes_anything;     /* It is not wanted, and any valid JSON will do. */
-    bool passes_numbers;      /* It is not wanted, and any number will do. */
-    size_t index;             /* Of a field, among its object's. */
-    value *column;            /* Of a wanted column, in the batch at hand. */
-    struct json_target *item; /* Of an ARRAY or a MAP. */
-    json_members *members;    /* Of a STRUCT. */
+    const sql_type *number_type; /* For json_number_to_value: `type`, or one that it refuses. */
+    bool is_wanted;              /* If not, the value is only checked. */
+    bool passes_anything;        /* It is not wanted, and any valid JSON will do. */
+    bool passes_numbers;         /* It is not wanted, and any number will do. */
+    size_t index;                /* Of a field, among its object's. */
+    value *column;               /* Of a wanted column, in the batch at hand. */
+    struct json_target *item;    /* Of an ARRAY or a MAP. */
+    json_members *members;       /* Of a STRUCT. */
 } json_target;
 
 /* The target of whatever the schema does not declare. */
@@ -45,6 +46,7 @@ struct json_members {
     const field *fields;
     json_target *targets; /* One for each field. */
     size_t field_count;
+    bool is_strict;
     known_member *known;
     size_t known_count, capacity;
     uint32_t *slots; /* A hash table of spellings: one more than an index in `known`, or 0. */
@@ -54,8 +56,8 @@ struct json_members {
 };
 
 /* Plans an object of these fields, in `a`. `wanted` has a mark for each. */
-oriel_status json_members_new(const field *fields, size_t field_count, const bool *wanted, arena *a,
-                              json_members **out, oriel_error *err);
+oriel_status json_members_new(const field *fields, size_t field_count, const bool *wanted,
+                              bool is_strict, arena *a, json_members **out, oriel_error *err);
 
 /* Makes a member of a new name. If there is no room, forgets every member and returns NULL. */
 known_member *json_members_add(json_members *members, json_string name, size_t slot,

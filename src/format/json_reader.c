@@ -49,7 +49,7 @@ static ALWAYS_INLINE bool read_number(json_reader *r, const json_target *target,
     const char *start = c->at;
     json_number number;
     if (UNLIKELY(!json_take_number(c, cpu, &number))) return false;
-    if (target->passes_numbers || LIKELY(json_number_to_value(&number, target->type, out)))
+    if (target->passes_numbers || LIKELY(json_number_to_value(&number, target->number_type, out)))
         return true;
     return coerce_scalar(r, target, JSON_NUMBER, slice_between(start, c->at), out);
 }
@@ -192,7 +192,9 @@ static ALWAYS_INLINE const char *read_container(json_reader *r, const json_targe
 static void fill_from_tree(const json_reader *r, const json *root, payload_batch *b, size_t row) {
     for (size_t i = 0; i < r->shape->field_count; i++) {
         const field *f = &r->shape->fields[i];
-        const json *node = r->shape->is_wrapped ? coerce_find_member(root, f->name) : root;
+        const json *node = root;
+        if (r->shape->is_wrapped)
+            node = coerce_find_field(r->how, root, r->shape->fields, r->shape->field_count, i);
         value v = coerce_json(r->how, node, f->type);
         if (value_is_error(v)) {
             payload_reject(b, row, coerce_blame_column(b->scratch, f->name, v));
@@ -290,7 +292,8 @@ oriel_status json_new_reader(const payload_shape *shape, const bool *wanted, cpu
     r->read_object = SCAN_KERNEL(cpu, read_object);
     r->read_container = SCAN_KERNEL(cpu, read_container);
     r->shape = shape;
-    r->how.is_line = shape->is_line;
+    r->how = (coercion){.is_line = shape->is_line, .is_strict = shape->is_strict};
     *out = &r->base;
-    return json_members_new(shape->fields, shape->field_count, wanted, a, &r->columns, err);
+    return json_members_new(shape->fields, shape->field_count, wanted, shape->is_strict, a,
+                            &r->columns, err);
 }

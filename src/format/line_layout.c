@@ -197,6 +197,7 @@ oriel_status line_layout_detect(const record_format *format, slice file_name, sl
     TRY(ALLOCATE(a, layout, 1, err));
     layout->format = format;
     layout->shape.is_line = true;
+    layout->shape.is_strict = format->value.is_strict;
     TRY(plan_lines(layout, file_name, first_line, a, err));
     if (layout->line_format) TRY(check_usable(layout, err));
     *out = layout;

@@ -60,6 +60,7 @@ typedef struct payload_format {
     const format_class *format;
     char delimiter; /* 0 unless one was asked for. */
     wrapping wrap;  /* WRAP_SINGLE_VALUE */
+    bool is_strict; /* STRICT_TYPES */
     schema_options options;
     topic_schema schema;
 } payload_format;
@@ -87,6 +88,7 @@ const char *format_name(const format_class *format);
 /* Whether WRAP_SINGLE_VALUE is a choice in this format. */
 bool format_can_wrap(const format_class *format);
 bool format_must_wrap(const format_class *format);
+bool format_is_binary(const format_class *format);
 
 /* Fails with ORIEL_INVALID_SQL unless the formats can hold the columns and take the options. */
 oriel_status record_format_check(const record_format *format, oriel_error *err);

@@ -10,7 +10,10 @@
 
 /* Where a record's time comes from: the TIMESTAMP and TIMESTAMP_FORMAT properties. */
 typedef struct time_column {
-    int index;                /* In the schema, or -1 for the record's own timestamp. */
+    int index;        /* In the schema, or -1 for the record's own timestamp. */
+    const char *name; /* The column's, and those of the fields that lead into it: A->B. */
+    size_t *steps;    /* The indexes of those fields. */
+    size_t step_count;
     const char *pattern_text; /* For a STRING column. */
     const date_pattern *pattern;
     const time_zone *zone;

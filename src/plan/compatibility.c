@@ -136,7 +136,8 @@ static bool same_payload(const payload_format *a, const payload_format *b) {
 
 static bool same_time(const source_def *a, const source_def *b) {
     if (a->time.index < 0 || b->time.index < 0) return a->time.index == b->time.index;
-    if (!same_column(&a->format.schema.columns[a->time.index],
+    if (strcmp(a->time.name, b->time.name) != 0 ||
+        !same_column(&a->format.schema.columns[a->time.index],
                      &b->format.schema.columns[b->time.index]))
         return false;
     return !a->time.pattern || strcmp(a->time.pattern_text, b->time.pattern_text) == 0;

@@ -176,23 +176,57 @@ static oriel_status read_formats(definer *d, const char *key_fallback, const cha
     TRY(read_payload_format(d, COLUMN_VALUE, value_fallback, &format->value));
     const property *wrap = &d->with[PROPERTY_WRAP_SINGLE_VALUE];
     if (wrap->text) format->value.wrap = wrap->number ? WRAP_YES : WRAP_NO;
+    const property *strict = &d->with[PROPERTY_STRICT_TYPES];
+    if (strict->number && format_is_binary(format->value.format))
+        return fail_sql(d->err, strict->pos, "STRICT_TYPES is for formats of text, not for %s",
+                        format_name(format->value.format));
+    format->value.is_strict = strict->number;
     schema_binder binder = binder_of(d);
     return binding_read_options(&binder, d->parent);
 }
 
-static oriel_status find_time_column(definer *d, const property *given, int *index) {
+static oriel_status find_time_column(definer *d, const char *name, sql_pos at, int *index) {
     const schema *s = &d->source->format.schema;
-    const char *name;
-    TRY(error_place(sql_parse_name(slice_of(given->text), d->catalog->arena, &name, d->err), d->err,
-                    given->pos));
     *index = schema_find(s, name);
     if (*index >= 0) return ORIEL_OK;
     suggestion nearest = {.wanted = name};
     for (size_t i = 0; i < s->column_count; i++) suggestion_offer(&nearest, s->columns[i].name);
-    error_set(d->err, given->pos, "TIMESTAMP names %s, which is not a column of %s", name,
-              d->source->name);
+    error_set(d->err, at, "TIMESTAMP names %s, which is not a column of %s", name, d->source->name);
     suggestion_append(&nearest, d->err);
     return ORIEL_INVALID_SQL;
+}
+
+/* Moves *found, which is the time so far, on to one of its fields. */
+static oriel_status enter_time_field(definer *d, const char *name, sql_pos at, field *found) {
+    const sql_type *type = found->type;
+    int index = type_find_field(type, name);
+    if (index < 0) {
+        suggestion nearest = {.wanted = name};
+        for (size_t i = 0; i < type->field_count; i++)
+            suggestion_offer(&nearest, type->fields[i].name);
+        error_set(d->err, at, "TIMESTAMP names %s, which is not a field of %s", name, found->name);
+        suggestion_append(&nearest, d->err);
+        return ORIEL_INVALID_SQL;
+    }
+    arena *a = d->catalog->arena;
+    time_column *time = &d->source->time;
+    *found = (field){arena_printf(a, "%s->%s", found->name, name), type->fields[index].type};
+    if (!found->name) return fail_nomem(d->err);
+    return APPEND(a, time->steps, time->step_count, (size_t)index, d->err);
+}
+
+static oriel_status find_time(definer *d, const property *given, field *found) {
+    time_column *time = &d->source->time;
+    sql_path path;
+    TRY(error_place(sql_parse_path(slice_of(given->text), d->catalog->arena, &path, d->err), d->err,
+                    given->pos));
+    TRY(find_time_column(d, path.names[0], given->pos, &time->index));
+    const column_def *column = &d->source->format.schema.columns[time->index];
+    *found = (field){column->name, column->type};
+    for (size_t i = 1; i < path.count; i++)
+        TRY(enter_time_field(d, path.names[i], given->pos, found));
+    time->name = found->name;
+    return ORIEL_OK;
 }
 
 static oriel_status read_time_column(definer *d) {
@@ -204,9 +238,9 @@ static oriel_status read_time_column(definer *d) {
         return fail_sql(d->err, pattern->pos,
                         "TIMESTAMP_FORMAT needs TIMESTAMP to name its column");
     if (!name->text) return ORIEL_OK;
-    TRY(find_time_column(d, name, &time->index));
-    const column_def *column = &d->source->format.schema.columns[time->index];
-    type_kind kind = column->type->kind;
+    field found;
+    TRY(find_time(d, name, &found));
+    type_kind kind = found.type->kind;
     if (kind != TYPE_STRING && pattern->text)
         return fail_sql(d->err, pattern->pos, "TIMESTAMP_FORMAT is only for a STRING column");
     if (kind == TYPE_BIGINT || kind == TYPE_TIMESTAMP) return ORIEL_OK;
@@ -214,7 +248,7 @@ static oriel_status read_time_column(definer *d) {
         return fail_sql(d->err, name->pos,
                         "the time column %s is %s; it must be a BIGINT of milliseconds, a "
                         "TIMESTAMP, or a STRING with a TIMESTAMP_FORMAT",
-                        column->name, kind_name(kind));
+                        time->name, kind_name(kind));
     time->pattern_text = pattern->text;
     time->zone = time_zone_local();
     return error_place(

@@ -92,7 +92,7 @@ static void explain_source(explainer *x, const plan_node *node) {
     else if (source->time.index < 0)
         DETAIL(x, "Time: each record's own timestamp");
     else
-        DETAIL(x, "Time: column %s", source->format.schema.columns[source->time.index].name);
+        DETAIL(x, "Time: column %s", source->time.name);
     if (source->max_ahead_ms)
         DETAIL(x, "Sets aside: a record over %s ahead of the clock", span(x, source->max_ahead_ms));
     if (source->idle_timeout_ms)
@@ -346,8 +346,7 @@ static void explain_destination(explainer *x, const source_def *sink) {
     if (x->plan->limit >= 0) STEP(x, "Stop at LIMIT %" PRId64, x->plan->limit);
     if (!sink) return;
     STEP(x, "Write to topic %s", sink->topic);
-    if (sink->time.index >= 0)
-        DETAIL(x, "Time: column %s", sink->format.schema.columns[sink->time.index].name);
+    if (sink->time.index >= 0) DETAIL(x, "Time: column %s", sink->time.name);
 }
 
 static void explain_cautions(explainer *x) {

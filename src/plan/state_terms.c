@@ -165,6 +165,7 @@ static void write_source(writer *w, const plan_node *node) {
         SAY(w, "the record's timestamp");
     else
         say_column(w, (plan_column){node, (size_t)source->time.index});
+    if (source->time.step_count) SAY(w, " at %s", source->time.name);
     if (source->time.pattern) SAY(w, " in the format '%s'", source->time.pattern_text);
     end_line(w);
 }

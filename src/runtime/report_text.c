@@ -43,7 +43,7 @@ static void append_time(buffer *out, const source_def *source) {
     if (time->index < 0)
         buffer_append_text(out, "each record's own timestamp");
     else
-        buffer_printf(out, "column %s", source->format.schema.columns[time->index].name);
+        buffer_printf(out, "column %s", time->name);
     if (time->pattern_text) buffer_printf(out, ", as '%s'", time->pattern_text);
     buffer_append_char(out, '\n');
 }

@@ -17,21 +17,26 @@ oriel_status sql_parse_next(sql_script *script, const sql_names *names, arena *a
     return ORIEL_OK;
 }
 
-oriel_status sql_parse_name(slice text, arena *a, const char **name, oriel_error *err) {
+static bool is_at_any_name(const parser *p) {
+    return p->token.kind == TOKEN_WORD ||
+           (p->token.kind == TOKEN_QUOTED_NAME && p->token.text.size > strlen("``"));
+}
+
+oriel_status sql_parse_path(slice text, arena *a, sql_path *out, oriel_error *err) {
     parser p;
     parser_start(&p, (lexer){.rest = text}, a, err);
-    bool is_word = p.token.kind == TOKEN_WORD;
-    bool is_name =
-        is_word || (p.token.kind == TOKEN_QUOTED_NAME && p.token.text.size > strlen("``"));
-    if (!is_name || parser_peek(&p).kind != TOKEN_END)
-        return fail_sql(err, NO_POS,
-                        "'%.*s' is not a column name; one with unusual characters needs backquotes "
-                        "inside the string",
-                        SLICE_ARGS(text_excerpt(text)));
-    ast_name parsed;
-    TRY(take_text(&p, is_word, &parsed));
-    *name = parsed.text;
-    return ORIEL_OK;
+    *out = (sql_path){0};
+    while (is_at_any_name(&p)) {
+        ast_name name;
+        TRY(take_text(&p, p.token.kind == TOKEN_WORD, &name));
+        TRY(APPEND(a, out->names, out->count, name.text, err));
+        if (p.token.kind == TOKEN_END) return ORIEL_OK;
+        if (!parser_accept(&p, "->")) break;
+    }
+    return fail_sql(err, NO_POS,
+                    "'%.*s' is not a column name; one with unusual characters needs backquotes "
+                    "inside the string, and a field of a STRUCT is column->field",
+                    SLICE_ARGS(text_excerpt(text)));
 }
 
 oriel_status sql_parse_span(slice text, int64_t *ms, oriel_error *err) {

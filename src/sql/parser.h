@@ -36,7 +36,13 @@ static inline sql_script sql_script_of(slice text) {
 oriel_status sql_parse_next(sql_script *script, const sql_names *names, arena *a, statement **out,
                             oriel_error *err);
 
-/* Parse the text of a WITH property: an identifier, and a span such as "5 MINUTES". A failure has
- * no position. */
-oriel_status sql_parse_name(slice text, arena *a, const char **name, oriel_error *err);
+/* A column, and then the fields that lead into it: a->b. */
+typedef struct sql_path {
+    const char **names;
+    size_t count;
+} sql_path;
+
+/* Parse the text of a WITH property: a path, and a span such as "5 MINUTES". A failure has no
+ * position. */
+oriel_status sql_parse_path(slice text, arena *a, sql_path *out, oriel_error *err);
 oriel_status sql_parse_span(slice text, int64_t *ms, oriel_error *err);

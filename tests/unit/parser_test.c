@@ -377,12 +377,13 @@ static void a_named_type_counts_as_written_out(UNUSED void **state) {
 }
 
 static void properties_hold_names_and_spans(UNUSED void **state) {
-    const char *name;
-    assert_ok(sql_parse_name(slice_of("event_time"), &trees, &name, &err));
-    assert_string_equal(name, "EVENT_TIME");
-    assert_ok(sql_parse_name(slice_of("`event time`"), &trees, &name, &err));
-    assert_string_equal(name, "event time");
-    assert_int_equal(sql_parse_name(slice_of("event time"), &trees, &name, &err),
+    sql_path path;
+    assert_ok(sql_parse_path(slice_of("event_time"), &trees, &path, &err));
+    assert_string_equal(path.names[0], "EVENT_TIME");
+    assert_ok(sql_parse_path(slice_of("meta->`event time`"), &trees, &path, &err));
+    assert_int_equal(path.count, 2);
+    assert_string_equal(path.names[1], "event time");
+    assert_int_equal(sql_parse_path(slice_of("event time"), &trees, &path, &err),
                      ORIEL_INVALID_SQL);
     int64_t ms;
     assert_ok(sql_parse_span(slice_of("5 minutes"), &ms, &err));

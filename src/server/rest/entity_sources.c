@@ -69,7 +69,7 @@ static oriel_status put_description(const answer *a, const char *name, const sou
     put_fields(out, "fields", s);
     put_users(a, "readQueries", source, reads);
     put_users(a, "writeQueries", source, writes);
-    put_text(out, "timestamp", source->time.index < 0 ? "" : s->columns[source->time.index].name);
+    put_text(out, "timestamp", source->time.index < 0 ? "" : source->time.name);
     put_sql(out, "statement", slice_of(source->sql));
     put_flag(out, "extended", a->statement->is_extended);
     put_number(out, "partitions", facts.partitions);
