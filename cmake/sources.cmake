@@ -11,10 +11,11 @@ set(modules gmp libmd libpcre2-8 libutf8proc libxxhash libzstd zlib)
 
 # A part that is left out gives way to one file, whose functions refuse.
 if(ORIEL_WITH_KAFKA)
-  list(APPEND modules rdkafka)
-  list(REMOVE_ITEM library_sources src/runtime/without_kafka.c)
+  list(APPEND modules libcurl rdkafka)
+  list(REMOVE_ITEM library_sources src/io/registry/without_client.c src/runtime/without_kafka.c)
 else()
   list(FILTER library_sources EXCLUDE REGEX "^src/(io|runtime)/kafka")
+  list(FILTER library_sources EXCLUDE REGEX "^src/io/registry/(client|remote|transport)")
 endif()
 
 if(ORIEL_WITH_ROCKSDB)

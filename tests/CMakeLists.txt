@@ -37,7 +37,8 @@ add_test_programs(property property_support)
 
 # Only scripts/test-packaging links these. Compiling them here also shows them to clang-tidy.
 add_library(left_out_parts OBJECT
-  ../src/io/without_rocksdb.c ../src/runtime/without_kafka.c packaging/refusal.c)
+  ../src/io/registry/without_client.c ../src/io/without_rocksdb.c ../src/runtime/without_kafka.c
+  packaging/refusal.c)
 target_link_libraries(left_out_parts PRIVATE oriel_core)
 
 add_subdirectory(allocation)

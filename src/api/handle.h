@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 
 #include "base/held.h"
+#include "io/registry/link.h"
 #include "runtime/kafka/kafka_run.h"
 #include "runtime/stored_engine.h"
 
@@ -17,6 +18,7 @@ typedef struct materialized materialized;
 
 struct oriel_engine {
     engine *engine;
+    registry_link registry;
     arena arena;   /* For all that the queries borrow. */
     arena scratch; /* Reset by each call. */
     oriel_notice_consumer *on_notice;

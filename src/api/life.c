@@ -18,6 +18,7 @@ static void release(oriel_engine *h) {
     kafka_run_close(h->kafka);
     stored_engine_close(&h->stored);
     engine_free(h->engine);
+    registry_link_close(&h->registry);
     doorbell_close(&h->doorbell);
     builders_free(h->builders);
     arena_release(&h->scratch);

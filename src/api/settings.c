@@ -9,6 +9,8 @@
 #include "io/clock.h"
 #include "runtime/memory_limit.h"
 
+enum { REGISTRY_PATIENCE_MS = 60000 }; /* A call to the engine cannot be interrupted. */
+
 typedef oriel_status setter(oriel_engine *h, const char *text, oriel_error *err);
 
 static oriel_status set_data_dir(oriel_engine *h, const char *text, oriel_error *err) {
@@ -52,12 +54,37 @@ static void pass_on_notice(void *context, const notice *n) {
     if (h->on_notice) h->on_notice(h->notice_context, n->message);
 }
 
+/* Once a broker's records flow, their inlets do the waiting, and no call to the engine does. */
+static bool is_hurried(void *context) {
+    return ((oriel_engine *)context)->has_workers;
+}
+
+static bool keeps_waiting(UNUSED void *context, int64_t waited_ms) {
+    return waited_ms < REGISTRY_PATIENCE_MS;
+}
+
+static void warn_of_registry(void *context, const char *message) {
+    pass_on_notice(context, &(notice){.kind = NOTICE_WARNING, .message = message});
+}
+
+static void link_registry(oriel_engine *h) {
+    registry_link_init(&h->registry,
+                       &(link_options){.settings = &engine_catalog(h->engine)->settings,
+                                       .data_dir = h->data_dir,
+                                       .is_directory_open = !h->is_on_broker,
+                                       .is_hurried = is_hurried,
+                                       .keeps_waiting = keeps_waiting,
+                                       .warn = warn_of_registry,
+                                       .context = h});
+}
+
 /* As in Kafka Streams, a new query reads its topics from their start. */
 static oriel_status make_engine(oriel_engine *h, oriel_error *err) {
     engine_options options = {.cpu = cpu_detect(),
                               .has_manual_clock = h->has_manual_clock,
                               .starts_clock_at_zero = h->has_manual_clock,
                               .takes_time = true,
+                              .registry = &h->registry.base,
                               .context = h,
                               .on_notice = pass_on_notice};
     if (getentropy(&options.seed, sizeof options.seed) != 0)
@@ -95,5 +122,6 @@ oriel_status settings_apply(oriel_engine *h, const oriel_setting *given, oriel_e
     for (const oriel_setting *s = given; s && s->name; s++)
         if (!find_own(s->name) && s->value) TRY(configure(h, s, err));
     h->is_on_broker = settings_text(&engine_catalog(h->engine)->settings, SETTING_BROKERS) != NULL;
+    link_registry(h);
     return check_combination(h, err);
 }

@@ -1,8 +1,11 @@
 /* run.h - One oriel run, and the steps that it takes wherever its records come from. */
 #pragma once
 
+#include <pthread.h>
+
 #include "cli/bindings.h"
 #include "cli/summary.h"
+#include "io/registry/trial.h"
 #include "runtime/stored_engine.h"
 
 typedef struct run {
@@ -10,6 +13,9 @@ typedef struct run {
     run_options options;
     stored_engine stored; /* If the options ask for that. */
     engine *engine;
+    registry_link registry;
+    trial_registry trial; /* For the commands that only look. */
+    pthread_t thread;
     script script;
     bindings bindings;
     output *outputs; /* For each of the bindings'. */

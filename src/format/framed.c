@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+#include "format/record_codec.h"
+
 void frame_append(buffer *out, int32_t id) {
     char frame[FRAME_BYTES] = {FRAME_MAGIC};
     store_be32(frame + 1, (uint32_t)id);
@@ -26,6 +28,28 @@ oriel_status framed_find_schema(const payload_shape *shape, int32_t id, arena *a
     if (status != ORIEL_INVALID_SQL) return status;
     error_prefix(err, "schema %" PRId32, id);
     return ORIEL_BAD_DATA;
+}
+
+static oriel_status find_schemas(const record_format *format, column_role role,
+                                 const record *records, size_t count, oriel_error *err) {
+    const payload_format *p = PAYLOAD_OF(format, role);
+    if (!p->format->is_framed || !p->schema.text) return ORIEL_OK;
+    int32_t own_id = p->schema.text->id, last_id = own_id;
+    for (size_t i = 0; i < count; i++) {
+        slice payload = role == COLUMN_KEY ? records[i].key : records[i].value;
+        if (!frame_is_valid(payload) || frame_id(payload) == last_id) continue;
+        last_id = frame_id(payload);
+        const schema_text *unused;
+        if (last_id != own_id)
+            TRY(format->registry->find_id(format->registry, last_id, &unused, err));
+    }
+    return ORIEL_OK;
+}
+
+oriel_status record_find_schemas(const record_format *format, const record *records, size_t count,
+                                 oriel_error *err) {
+    TRY(find_schemas(format, COLUMN_KEY, records, count, err));
+    return find_schemas(format, COLUMN_VALUE, records, count, err);
 }
 
 oriel_status framed_derive_schema(const payload_shape *shape, arena *a, topic_schema *out,

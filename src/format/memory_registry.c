@@ -74,6 +74,30 @@ oriel_status memory_registry_import(schema_registry *registry, const char *subje
     return add_by(import, registry, subject, proposed, out, err);
 }
 
+oriel_status memory_registry_check(schema_registry *registry, const char *subject,
+                                   const schema_text *proposed, oriel_error *err) {
+    arena scratch = {0};
+    registry_visit v = {.store = memory_registry_lock(registry), .scratch = &scratch, .err = err};
+    schema_text unused;
+    oriel_status status = registry_admit(&v, subject, proposed, &unused);
+    memory_registry_unlock(registry);
+    arena_release(&scratch);
+    return status;
+}
+
+bool memory_registry_has(schema_registry *registry, const char *subject, int32_t id) {
+    const schema_store *store = memory_registry_lock(registry);
+    bool has = false;
+    for (size_t i = 0; i < store->subject_count; i++) {
+        const schema_subject *s = store->subjects[i];
+        if (subject && strcmp(subject, s->name) != 0) continue;
+        for (size_t k = 0; k < s->version_count; k++)
+            has |= !s->versions[k].is_deleted && (id == 0 || id == s->versions[k].schema->text.id);
+    }
+    memory_registry_unlock(registry);
+    return has;
+}
+
 static oriel_status delete_subject(schema_registry *self, const char *subject, oriel_error *err) {
     registry_visit v = {.store = memory_registry_lock(self), .err = err};
     oriel_status status = ORIEL_OK;

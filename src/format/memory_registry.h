@@ -16,6 +16,13 @@ oriel_status memory_registry_import(schema_registry *registry, const char *subje
                                     const schema_text *proposed, const schema_text **out,
                                     oriel_error *err);
 
+/* Fails as `add` would, and changes nothing. */
+oriel_status memory_registry_check(schema_registry *registry, const char *subject,
+                                   const schema_text *proposed, oriel_error *err);
+
+/* Whether a version that is not deleted has that subject and that id. Either may be NULL or 0. */
+bool memory_registry_has(schema_registry *registry, const char *subject, int32_t id);
+
 /* For all else that registry_rules.h can do. Other threads wait until it is unlocked. */
 schema_store *memory_registry_lock(schema_registry *registry);
 void memory_registry_unlock(schema_registry *registry);

@@ -18,6 +18,11 @@ void record_decoder_free(record_decoder *decoder); /* Accepts NULL. */
 oriel_status record_decode(record_decoder *decoder, const record *records, size_t count,
                            arena *scratch, decoded *out, oriel_error *err);
 
+/* Asks the registry for the schemas that these records name. After ORIEL_OK they can be decoded
+ * without waiting for it. */
+oriel_status record_find_schemas(const record_format *format, const record *records, size_t count,
+                                 oriel_error *err);
+
 typedef struct record_encoder record_encoder;
 
 /* If the schema of a value's subject cannot hold the columns, this registers one that can. */

@@ -201,14 +201,20 @@ oriel_status registry_put(registry_visit *v, const char *subject, const schema_t
     return registry_need_version(v, subject, change.version, false, out);
 }
 
+oriel_status registry_admit(registry_visit *v, const char *subject, const schema_text *proposed,
+                            schema_text *out) {
+    TRY(registry_prepare(v, proposed, out));
+    const schema_text *namesake = schema_store_find_id(v->store, out->id);
+    if (!namesake || !are_equal(namesake, out)) out->id = 0;
+    if (subject_find_schema(schema_store_find_subject(v->store, subject), out, false))
+        return ORIEL_OK;
+    return registry_check(v, subject, VERSION_ALL, out);
+}
+
 oriel_status registry_register(registry_visit *v, const char *subject, const schema_text *proposed,
                                const subject_version **out) {
     schema_text text;
-    TRY(registry_prepare(v, proposed, &text));
-    const schema_text *namesake = schema_store_find_id(v->store, text.id);
-    if (!namesake || !are_equal(namesake, &text)) text.id = 0;
-    if (!subject_find_schema(schema_store_find_subject(v->store, subject), &text, false))
-        TRY(registry_check(v, subject, VERSION_ALL, &text));
+    TRY(registry_admit(v, subject, proposed, &text));
     return registry_put(v, subject, &text, out);
 }
 

@@ -61,7 +61,10 @@ oriel_status registry_check(registry_visit *v, const char *subject, int32_t vers
 oriel_status registry_put(registry_visit *v, const char *subject, const schema_text *text,
                           const subject_version **out);
 
-/* The three steps together. A proposed id counts only if it is that of an equal schema. */
+/* The first two steps together. A proposed id counts only if it is that of an equal schema. */
+oriel_status registry_admit(registry_visit *v, const char *subject, const schema_text *proposed,
+                            schema_text *out);
+/* And all three. */
 oriel_status registry_register(registry_visit *v, const char *subject, const schema_text *proposed,
                                const subject_version **out);
 

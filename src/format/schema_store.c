@@ -41,6 +41,10 @@ const schema_text *schema_store_find_id(const schema_store *s, int32_t id) {
     return found && found->use_count > 0 ? &found->text : NULL;
 }
 
+const stored_schema *schema_store_find_any(const schema_store *s, int32_t id) {
+    return find_schema(s, id);
+}
+
 const schema_subject *schema_store_find_subject(const schema_store *s, const char *name) {
     return find_subject(s, name);
 }

@@ -73,6 +73,7 @@ oriel_status schema_store_apply(schema_store *s, const store_change *change, ori
 
 /* Each of these gives NULL if there is none. */
 const schema_text *schema_store_find_id(const schema_store *s, int32_t id);
+const stored_schema *schema_store_find_any(const schema_store *s, int32_t id); /* Even unused. */
 const schema_subject *schema_store_find_subject(const schema_store *s, const char *name);
 /* `subject` may be NULL, and `number` VERSION_LATEST. Good until the store changes. */
 const subject_version *subject_find_version(const schema_subject *subject, int32_t number,

@@ -133,14 +133,18 @@ oriel_status topic_schema_check_writable(const record_format *f, column_role rol
                                                &unused, err);
 }
 
-static oriel_status register_schema(schema_registry *registry, topic_schema *s, oriel_error *err) {
-    if (!s->text || s->origin == SCHEMA_OF_SUBJECT) return ORIEL_OK;
-    return framed_register_schema(registry, s, err);
+/* Records are written as the text behind their id says, should the registry spell it otherwise. */
+static oriel_status register_schema(schema_registry *registry, payload_format *p, arena *a,
+                                    oriel_error *err) {
+    const schema_text *proposed = p->schema.text;
+    if (!proposed || p->schema.origin == SCHEMA_OF_SUBJECT) return ORIEL_OK;
+    TRY(framed_register_schema(registry, &p->schema, err));
+    return slice_equal(proposed->text, p->schema.text->text) ? ORIEL_OK : parse_found(p, a, err);
 }
 
-oriel_status record_format_register(record_format *f, oriel_error *err) {
-    TRY(register_schema(f->registry, &f->key.schema, err));
-    return register_schema(f->registry, &f->value.schema, err);
+oriel_status record_format_register(record_format *f, arena *a, oriel_error *err) {
+    TRY(register_schema(f->registry, &f->key, a, err));
+    return register_schema(f->registry, &f->value, a, err);
 }
 
 oriel_status record_format_delete_subjects(const record_format *f, oriel_error *err) {

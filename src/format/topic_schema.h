@@ -26,5 +26,5 @@ oriel_status topic_schema_check_writable(const record_format *f, column_role rol
                                          oriel_error *err);
 
 /* Adds the schemas to their subjects, unless that is where they were found. */
-oriel_status record_format_register(record_format *f, oriel_error *err);
+oriel_status record_format_register(record_format *f, arena *a, oriel_error *err);
 oriel_status record_format_delete_subjects(const record_format *f, oriel_error *err);

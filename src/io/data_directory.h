@@ -3,7 +3,7 @@
  *     FORMAT       "Oriel data directory, format 1\n", or "Oriel server directory, format 1\n"
  *     LAST_COMMIT  a commit_mark: its two words, and then their XXH3 as a third
  *     state/       RocksDB's files
- *     registry/    a server's schemas, which are no business of this file
+ *     registry/    the embedded registry's schemas, which are no business of this file
  *
  * FORMAT is called FORMAT.new until the rest has been made, so a creation that was cut short is
  * never mistaken for damage, nor damage for it. */

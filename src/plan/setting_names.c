@@ -53,6 +53,20 @@ static const char *const producer_names[] = {
     "sticky.partitioning.linger.ms", "transaction.timeout.ms", NULL,
 };
 
+static const char *const registry_names[] = {
+    "ksql.schema.registry.basic.auth.credentials.source",
+    "ksql.schema.registry.basic.auth.user.info",
+    "ksql.schema.registry.bearer.auth.identity.pool.id",
+    "ksql.schema.registry.bearer.auth.logical.cluster", "ksql.schema.registry.bearer.auth.token",
+    "ksql.schema.registry.http.connect.timeout.ms", "ksql.schema.registry.http.read.timeout.ms",
+    "ksql.schema.registry.ssl.endpoint.identification.algorithm",
+    "ksql.schema.registry.ssl.key.password", "ksql.schema.registry.ssl.keystore.certificate.chain",
+    "ksql.schema.registry.ssl.keystore.key", "ksql.schema.registry.ssl.keystore.location",
+    "ksql.schema.registry.ssl.keystore.password",
+    "ksql.schema.registry.ssl.truststore.certificates",
+    "ksql.schema.registry.ssl.truststore.location", NULL,
+};
+
 /* Results would be lost, doubled or misplaced unless Oriel decided these. */
 static const char *const reserved_names[] = {
     "allow.auto.create.topics", "auto.commit.enable", "auto.commit.interval.ms",
@@ -116,10 +130,11 @@ typedef struct name_list {
 
 /* The first list to hold a name decides. */
 static const name_list lists[] = {
-    {common_names, FOR_EVERY_CLIENT}, {security_names, FOR_EVERY_CLIENT},
-    {consumer_names, FOR_CONSUMER},   {producer_names, FOR_PRODUCER},
-    {reserved_names, FOR_NO_CLIENT},  {java_client_names, FOR_NO_CLIENT},
-    {streams_names, FOR_NO_CLIENT},   {server_names, FOR_NO_CLIENT},
+    {registry_names, FOR_REGISTRY},     {common_names, FOR_EVERY_CLIENT},
+    {security_names, FOR_EVERY_CLIENT}, {consumer_names, FOR_CONSUMER},
+    {producer_names, FOR_PRODUCER},     {reserved_names, FOR_NO_CLIENT},
+    {java_client_names, FOR_NO_CLIENT}, {streams_names, FOR_NO_CLIENT},
+    {server_names, FOR_NO_CLIENT},
 };
 
 typedef struct client_prefix {
@@ -134,7 +149,7 @@ static const client_prefix prefixes[] = {
     {"producer.", FOR_PRODUCER},
     {"global.consumer.", FOR_NO_CLIENT},
     {"restore.consumer.", FOR_NO_CLIENT},
-    {"", FOR_EVERY_CLIENT},
+    {"", FOR_EVERY_CLIENT | FOR_REGISTRY},
 };
 
 static const client_prefix *prefix_of(const char *name) {

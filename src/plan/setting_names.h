@@ -9,7 +9,8 @@ enum {
     FOR_ADMIN = 1,
     FOR_CONSUMER = 2,
     FOR_PRODUCER = 4,
-    FOR_EVERY_CLIENT = FOR_ADMIN | FOR_CONSUMER | FOR_PRODUCER,
+    FOR_EVERY_CLIENT = FOR_ADMIN | FOR_CONSUMER | FOR_PRODUCER, /* Of Kafka. */
+    FOR_REGISTRY = 8,
 };
 
 /* What follows a prefix such as "producer.", or else all of the name. */

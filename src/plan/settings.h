@@ -15,6 +15,7 @@
 #define SETTING_FAIL_ON_BAD_TIME "ksql.timestamp.throw.on.invalid"
 
 #define SETTING_BROKERS "bootstrap.servers"
+#define SETTING_REGISTRY_URL "ksql.schema.registry.url"
 #define SETTING_SERVICE_ID "ksql.service.id"
 #define SETTING_COMMIT_INTERVAL "commit.interval.ms"
 #define SETTING_GUARANTEE "processing.guarantee" /* Reads as one of the two below. */

@@ -100,8 +100,8 @@ static oriel_status propose(engine *e, const statement *s, proposal *out, oriel_
 static oriel_status define(engine *e, const definition *d, const plan *p, oriel_error *err) {
     catalog *c = &e->catalog;
     const source_def *old = catalog_find_source(c, d->source->name), *late = d->source->late;
-    TRY(record_format_register(&d->source->format, err));
-    if (d->late) TRY(record_format_register(&d->late->format, err));
+    TRY(record_format_register(&d->source->format, &e->arena, err));
+    if (d->late) TRY(record_format_register(&d->late->format, &e->arena, err));
     if (p) TRY(stop_creator(e, old, p, err));
     if (old && old->late) TRY(catalog_put_source(c, old->late->name, NULL, err));
     TRY(catalog_put_topic(c, d->topic.name, &d->topic, err));
@@ -198,7 +198,7 @@ static oriel_status alter(engine *e, const statement *s, oriel_error *err) {
     source_def *altered;
     TRY(find_target(e, s, &old, err));
     TRY(define_altered(&e->catalog, s, old, &altered, err));
-    TRY(record_format_register(&altered->format, err));
+    TRY(record_format_register(&altered->format, &e->arena, err));
     return catalog_put_source(&e->catalog, altered->name, altered, err);
 }
 

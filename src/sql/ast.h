@@ -181,6 +181,7 @@ typedef enum statement_kind {
     STATEMENT_PRINT,             /* name: a topic, in the case written; print */
     STATEMENT_RUN_SCRIPT,        /* text */
     STATEMENT_ASSERT_TOPIC,      /* name, properties, span; has_condition for NOT EXISTS. */
+    STATEMENT_ASSERT_SCHEMA,     /* name (the subject) or schema_id or both; the rest likewise. */
     STATEMENT_ASSERT_SOURCE,     /* name, columns, properties */
     STATEMENT_ASSERT_VALUES,     /* name, targets, values */
     STATEMENT_ASSERT_TOMBSTONE,  /* name, targets, values */
@@ -230,6 +231,7 @@ typedef struct statement {
     show_subject subject;
     ast_print print;
     ast_span span;
+    int64_t schema_id; /* 0 if none is given. */
     struct statement *explained;
 } statement;
 

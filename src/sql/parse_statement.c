@@ -148,6 +148,14 @@ static oriel_status parse_assert_topic(parser *p, statement *s) {
     return parser_accept(p, "TIMEOUT") ? parse_span(p, &s->span) : ORIEL_OK;
 }
 
+static oriel_status parse_assert_schema(parser *p, statement *s) {
+    s->kind = STATEMENT_ASSERT_SCHEMA;
+    if (parser_accept(p, "SUBJECT")) TRY(parse_topic_name(p, &s->name));
+    if (parser_accept(p, "ID")) TRY(parse_bounded_integer(p, "ID", 1, INT32_MAX, &s->schema_id));
+    if (!s->name.text && !s->schema_id) return parser_unexpected(p);
+    return parser_accept(p, "TIMEOUT") ? parse_span(p, &s->span) : ORIEL_OK;
+}
+
 static oriel_status parse_advance_clock(parser *p, statement *s) {
     TRY(parser_expect(p, "CLOCK"));
     TRY(parser_expect(p, "BY"));
@@ -169,6 +177,7 @@ static oriel_status parse_assert(parser *p, statement *s) {
     s->has_condition = parser_accept(p, "NOT");
     if (s->has_condition) TRY(parser_expect(p, "EXISTS"));
     if (parser_accept(p, "TOPIC")) return parse_assert_topic(p, s);
+    if (parser_accept(p, "SCHEMA")) return parse_assert_schema(p, s);
     if (s->has_condition) return parser_unexpected(p);
     TRY(parse_source_kind(p, s));
     TRY(parse_source_name(p, &s->name));

@@ -8,9 +8,6 @@
 static const char no_connectors[] =
     "connectors belong to Kafka Connect: manage them through its REST API, and declare a stream "
     "or table on their topics here";
-static const char no_schema_assertions[] =
-    "ASSERT SCHEMA is not supported: it only waits for a Schema Registry, so ask the registry's "
-    "REST API";
 static const char no_views[] =
     "there are no views: CREATE STREAM ... AS SELECT and CREATE TABLE ... AS SELECT keep a "
     "query's result up to date";
@@ -42,8 +39,6 @@ static const struct known_mistake {
     {"ALTER", "SYSTEM",
      "ALTER SYSTEM is not supported: ksqlDB has it only for its deprecated shared runtimes; use "
      "SET"},
-    {"ASSERT", "SCHEMA", no_schema_assertions},
-    {"EXISTS", "SCHEMA", no_schema_assertions},
     {"CREATE", "CONNECTOR", no_connectors},
     {"DROP", "CONNECTOR", no_connectors},
     {"DESCRIBE", "CONNECTOR", no_connectors},

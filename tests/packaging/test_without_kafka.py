@@ -43,7 +43,7 @@ class TestWithoutEither:
     @pytest.mark.parametrize("binary", ["oriel", "liboriel.so"])
     def test_neither_is_linked(self, folder: Path, binary: str) -> None:
         libraries = loaded_libraries(folder / binary).keys()
-        assert libraries & {"libgmp", "librdkafka", "librocksdb"} == {"libgmp"}
+        assert libraries & {"libcurl", "libgmp", "librdkafka", "librocksdb"} == {"libgmp"}
 
     def test_the_headers_of_neither_are_read(self, folder: Path) -> None:
         headers = run("ninja", "-C", folder, "-t", "deps")

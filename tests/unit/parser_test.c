@@ -235,6 +235,7 @@ static void every_statement_has_its_kind_and_name(UNUSED void **state) {
         {"PRINT Trips FROM BEGINNING INTERVAL 2 LIMIT 1", STATEMENT_PRINT, "Trips"},
         {"RUN SCRIPT 'a.sql'", STATEMENT_RUN_SCRIPT, ""},
         {"ASSERT NOT EXISTS TOPIC 'a.b' TIMEOUT 1 SECOND", STATEMENT_ASSERT_TOPIC, "a.b"},
+        {"ASSERT SCHEMA SUBJECT 'a-key' ID 3 TIMEOUT 1 SECOND", STATEMENT_ASSERT_SCHEMA, "a-key"},
         {"ASSERT STREAM s (a INT KEY) WITH (format = 'JSON')", STATEMENT_ASSERT_SOURCE, "S"},
         {"ASSERT VALUES s (a) VALUES (1)", STATEMENT_ASSERT_VALUES, "S"},
         {"ASSERT NULL VALUES s (a) KEY (1)", STATEMENT_ASSERT_TOMBSTONE, "S"},
@@ -341,7 +342,6 @@ static void what_is_not_supported_is_named(UNUSED void **state) {
         {"SHOW SINK CONNECTORS", "Kafka Connect"},
         {"SHOW CONNECTOR PLUGINS", "Kafka Connect"},
         {"ALTER SYSTEM 'a' = 'b'", "ALTER SYSTEM is not supported"},
-        {"ASSERT NOT EXISTS SCHEMA ID 1", "ASSERT SCHEMA is not supported"},
     };
     assert_all_refused(cases, LENGTH(cases));
 }

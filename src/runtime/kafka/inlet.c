@@ -87,13 +87,32 @@ static void update_position(inlet *in) {
                                       : in->fetched.offsets[in->next];
 }
 
+/* The reader is not asked again while it has records withheld, so they stay where they are. */
+static oriel_status take_decodable(inlet *in, oriel_error *err) {
+    fetched *got = &in->withheld;
+    if (!inlet_withholds(in)) {
+        arena_reset(&in->arena);
+        TRY(partition_reader_take(in->reader, &in->arena, got, err));
+        while (got->count > 0 && got->offsets[got->count - 1] >= in->end_offset) got->count--;
+    }
+    oriel_status status =
+        in->source ? record_find_schemas(&in->source->format, got->records, got->count, err)
+                   : ORIEL_OK;
+    if (status == ORIEL_UNAVAILABLE) {
+        in->why_withheld = *err;
+        in->fetched = (fetched){.next_offset = got->offsets[0]};
+        return ORIEL_OK;
+    }
+    in->fetched = *got;
+    got->count = 0;
+    return status;
+}
+
 oriel_status inlet_fetch(inlet *in, oriel_error *err) {
     if (!inlet_is_empty(in) || inlet_has_ended(in)) return ORIEL_OK;
-    fetched *got = &in->fetched;
-    arena_reset(&in->arena);
+    const fetched *got = &in->fetched;
     in->first = in->next = in->rows_passed = 0;
-    TRY(partition_reader_take(in->reader, &in->arena, got, err));
-    while (got->count > 0 && got->offsets[got->count - 1] >= in->end_offset) got->count--;
+    TRY(take_decodable(in, err));
     update_position(in);
     if (got->count > 0 || !got->is_at_end)
         in->idle_since_ms = 0;
@@ -107,6 +126,12 @@ oriel_status inlet_fill(inlet *in, oriel_error *err) {
     TRY(inlet_fetch(in, err));
     if (inlet_is_empty(in)) return ORIEL_OK;
     return in->source ? decode_source(in, err) : decode_exchanged(in, err);
+}
+
+const char *inlets_why_withheld(const inlet *inlets, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (inlet_withholds(&inlets[i])) return inlets[i].why_withheld.message;
+    return NULL;
 }
 
 static int64_t horizon_of(const inlet *in) {

@@ -27,6 +27,10 @@ typedef struct inlet {
     size_t rows_passed;
     int64_t idle_since_ms;
     int64_t promised_ms; /* Nothing earlier is on its way from other stages; or INT64_MAX. */
+
+    /* Records that wait, as if they had not arrived, until the registry gives their schemas. */
+    fetched withheld;
+    oriel_error why_withheld;
 } inlet;
 
 /* Readies all but the reader. `wanted` marks the columns of a source to decode. */
@@ -48,6 +52,11 @@ static inline bool inlet_is_empty(const inlet *in) {
     return in->next == in->fetched.count;
 }
 
+/* Its owner should say why, now and then, and try again soon: nothing will wake it for that. */
+static inline bool inlet_withholds(const inlet *in) {
+    return in->withheld.count > 0;
+}
+
 static inline bool inlet_has_ended(const inlet *in) {
     return in->position >= in->end_offset;
 }
@@ -55,6 +64,9 @@ static inline bool inlet_has_ended(const inlet *in) {
 static inline bool inlet_is_caught_up(const inlet *in) {
     return inlet_has_ended(in) || (inlet_is_empty(in) && in->fetched.is_at_end);
 }
+
+/* NULL if none withholds any records. */
+const char *inlets_why_withheld(const inlet *inlets, size_t count);
 
 /* The latest time that a record can have and still go before all that the empty inlets may get. */
 int64_t inlets_horizon_ms(const inlet *inlets, size_t count);

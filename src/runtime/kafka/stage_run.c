@@ -179,6 +179,8 @@ static oriel_status let_go_if_due(stage_run *s, oriel_error *err) {
 
 oriel_status stage_run_step(stage_run *s, bool *has_worked, oriel_error *err) {
     for (size_t i = 0; i < s->inlet_count; i++) TRY(inlet_fill(&s->inlets[i], err));
+    const char *trouble = inlets_why_withheld(s->inlets, s->inlet_count);
+    if (trouble) cluster_note_trouble(s->place->job->cluster, trouble);
     if (take_records(s)) {
         *has_worked = true;
         TRY(step_with_records(s, err));

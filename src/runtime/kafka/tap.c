@@ -111,6 +111,8 @@ oriel_status tap_step(tap *t, bool *has_worked, oriel_error *err) {
     if (!t->fetcher || tap_has_finished(t)) return ORIEL_OK;
     engine *e = t->cluster->engine;
     for (size_t i = 0; i < t->inlet_count; i++) TRY(inlet_fill(&t->inlets[i], err));
+    const char *trouble = inlets_why_withheld(t->inlets, t->inlet_count);
+    if (trouble) cluster_note_trouble(t->cluster, trouble);
     int64_t horizon_ms = inlets_horizon_ms(t->inlets, t->inlet_count);
     for (inlet *in; (in = inlets_choose(t->inlets, t->inlet_count, horizon_ms));) {
         TRY(queue_next(e, in, err));

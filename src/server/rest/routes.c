@@ -23,6 +23,8 @@ static const route routes[] = {
     {"GET", "/ws/query", serve_websocket, false},
     {"POST", "/topics/", serve_topic_append, false},
     {"GET", "/topics/", serve_topic_read, false},
+    {NULL, REGISTRY_PATH, serve_registry, false},
+    {NULL, REGISTRY_PATH "/", serve_registry, false},
     {"GET", "/", serve_root, false},
     {"GET", "/info", serve_info, false},
     {"GET", "/healthcheck", serve_health, false},

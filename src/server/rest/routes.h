@@ -16,6 +16,7 @@ void router_take(void *context, http_exchange *x);
 route_fn serve_statements;                                 /* statements.c */
 route_fn serve_query, serve_query_stream, serve_websocket; /* query.c */
 route_fn serve_close_query;                                /* push.c */
+route_fn serve_registry;                                   /* registry/api.c */
 route_fn serve_inserts;                                    /* inserts.c */
 route_fn serve_topic_append, serve_topic_read;             /* topic_routes.c */
 route_fn serve_root, serve_info, serve_health, serve_metadata, serve_cluster_id; /* info.c */

@@ -44,7 +44,8 @@ static chore *push_query_named(const script_run *r, const statement *s) {
 static oriel_status try_statement(script_run *r, draft *trial, const statement *s,
                                   oriel_error *err) {
     if (s->kind == STATEMENT_SELECT || s->kind == STATEMENT_PRINT) return refuse_query(r, s, err);
-    if (s->kind == STATEMENT_ASSERT_TOPIC || push_query_named(r, s)) return ORIEL_OK;
+    if (s->kind == STATEMENT_ASSERT_TOPIC || s->kind == STATEMENT_ASSERT_SCHEMA) return ORIEL_OK;
+    if (push_query_named(r, s)) return ORIEL_OK;
     effect unused;
     return draft_execute(trial, s, false, &unused, err);
 }
@@ -87,6 +88,12 @@ static oriel_status refuse_assertion(script_run *r, const topic_facts *facts, or
                 s->name.text, facts->partitions, facts->replicas);
 }
 
+static bool has_time_left(const script_run *r) {
+    const ast_span *timeout = &r->current->span;
+    return monotonic_ms() - r->started_ms <
+           (timeout->is_given ? timeout->ms : DEFAULT_ASSERT_TIMEOUT_MS);
+}
+
 static oriel_status assert_topic(script_run *r, bool *is_done, oriel_error *err) {
     const statement *s = r->current;
     platform *p = r->call->service->platform;
@@ -96,12 +103,39 @@ static oriel_status assert_topic(script_run *r, bool *is_done, oriel_error *err)
     *is_done = s->has_condition ? !exists
                                 : exists && has_stated_number(s, "PARTITIONS", facts.partitions) &&
                                       has_stated_number(s, "REPLICAS", facts.replicas);
-    int64_t timeout_ms = s->span.is_given ? s->span.ms : DEFAULT_ASSERT_TIMEOUT_MS;
-    if (!*is_done)
-        return monotonic_ms() - r->started_ms < timeout_ms ? ORIEL_OK
-                                                           : refuse_assertion(r, &facts, err);
+    if (!*is_done) return has_time_left(r) ? ORIEL_OK : refuse_assertion(r, &facts, err);
     open_entity(&r->entities, "assert_topic", s, NULL);
     put_text(&r->entities, "topicName", s->name.text);
+    put_flag(&r->entities, "exists", exists);
+    close_object(&r->entities);
+    return ORIEL_OK;
+}
+
+static oriel_status refuse_schema(script_run *r, oriel_error *err) {
+    const statement *s = r->current;
+    r->code = CODE_ASSERT_FAILED;
+    error_set(err, NO_POS, "there is %s schema", s->has_condition ? "a" : "no");
+    if (s->name.text) error_append(err, " under subject %s", s->name.text);
+    if (s->schema_id) error_append(err, " with id %d", (int)s->schema_id);
+    return ORIEL_FAILED;
+}
+
+static oriel_status assert_schema(script_run *r, bool *is_done, oriel_error *err) {
+    const statement *s = r->current;
+    bool exists = false;
+    oriel_status status = registry_link_has(&r->call->service->registry.link, s->name.text,
+                                            (int32_t)s->schema_id, &exists, err);
+    *is_done = status == ORIEL_OK && exists != s->has_condition;
+    if (!*is_done && (status == ORIEL_OK || status == ORIEL_UNAVAILABLE) && has_time_left(r))
+        return ORIEL_OK;
+    TRY(status);
+    if (!*is_done) return refuse_schema(r, err);
+    open_entity(&r->entities, "assert_schema", s, NULL);
+    put_text(&r->entities, "subject", s->name.text);
+    if (s->schema_id)
+        put_number(&r->entities, "id", s->schema_id);
+    else
+        put_text(&r->entities, "id", NULL);
     put_flag(&r->entities, "exists", exists);
     close_object(&r->entities);
     return ORIEL_OK;
@@ -133,6 +167,7 @@ static oriel_status append_inserted(script_run *r, bool *is_done, oriel_error *e
 static oriel_status run_current(script_run *r, bool *is_done, oriel_error *err) {
     const statement *s = r->current;
     if (s->kind == STATEMENT_ASSERT_TOPIC) return assert_topic(r, is_done, err);
+    if (s->kind == STATEMENT_ASSERT_SCHEMA) return assert_schema(r, is_done, err);
     chore *push = push_query_named(r, s);
     if (push) {
         terminate_push_query(r, push);

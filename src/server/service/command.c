@@ -30,11 +30,17 @@ command command_of(const statement *s, const catalog *c) {
     return made;
 }
 
-oriel_status command_execute(engine *e, const statement *s, outcome *out, oriel_error *err) {
-    if (!is_pause_or_resume(s)) return engine_execute(e, s, out, err);
-    *out = (outcome){0};
-    query *unused;
-    return s->name.text ? query_require(e, s->name, &unused, err) : ORIEL_OK;
+oriel_status command_execute(engine *e, schema_registry *schemas, const statement *s, outcome *out,
+                             oriel_error *err) {
+    if (is_pause_or_resume(s)) {
+        *out = (outcome){0};
+        query *unused;
+        return s->name.text ? query_require(e, s->name, &unused, err) : ORIEL_OK;
+    }
+    registry_use_stand_in(schemas);
+    oriel_status status = engine_execute(e, s, out, err);
+    registry_use_stand_in(NULL);
+    return status;
 }
 
 oriel_status command_note_partitions(const command *made, catalog *c, const source_def *created,
@@ -92,7 +98,11 @@ static oriel_status execute(service *s, const command *made, command_status *out
     TRY(engine_parse(e, &script, &parsed, err));
     if (!parsed || !is_command(parsed)) return fail(err, ORIEL_INVALID_SQL, "it changes nothing");
     command_describe(parsed, &e->catalog, out);
-    TRY(command_execute(e, parsed, &result, err));
+    for (size_t i = 0; i < made->schemas.count; i++)
+        if (made->schemas.items[i].schema)
+            registry_link_expect(&s->registry.link, made->schemas.items[i].schema);
+    pinning_registry pinned = pins_replay(made->schemas);
+    TRY(command_execute(e, &pinned.base, parsed, &result, err));
     if (result.started) {
         out->query_id = result.started->info.id;
         out->message = arena_printf(&e->arena, "Created query with ID %s", out->query_id);

@@ -2,6 +2,7 @@
  * does the same on every server and at every start. docs/stored-state.md has its format. */
 #pragma once
 
+#include "server/registry/pins.h"
 #include "server/service/service.h"
 
 typedef struct command {
@@ -12,6 +13,7 @@ typedef struct command {
     position *starts;
     size_t start_count;
     int partitions; /* Of the topic of what it creates, if a broker has that; else 0. */
+    schema_pins schemas;
 } command;
 
 struct command_status {
@@ -31,8 +33,10 @@ oriel_status command_read(slice text, arena *a, command *out, oriel_error *err);
 bool is_command(const statement *s);
 /* It borrows the catalog's settings and variables. */
 command command_of(const statement *s, const catalog *c);
-/* As engine_execute, but of PAUSE and RESUME it checks that they name a query. */
-oriel_status command_execute(engine *e, const statement *s, outcome *out, oriel_error *err);
+/* As engine_execute, but with `schemas` as the registry. Of PAUSE and RESUME it checks that they
+ * name a query. */
+oriel_status command_execute(engine *e, schema_registry *schemas, const statement *s, outcome *out,
+                             oriel_error *err);
 oriel_status command_note_partitions(const command *made, catalog *c, const source_def *created,
                                      oriel_error *err);
 

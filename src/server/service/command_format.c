@@ -1,7 +1,9 @@
 /* command_format.c - A command as JSON:
  *
  *     {"version":1,"sql":"...","properties":{...},"defaults":{...},"variables":{...},
- *      "partitions":0,"starts":[{"topic":"t","partition":0,"offset":17}]} */
+ *      "partitions":0,"starts":[{"topic":"t","partition":0,"offset":17}]}
+ *
+ * If its statement used the registry, it also has the members of registry/pins_format.c. */
 #include "base/json.h"
 #include "base/json_out.h"
 #include "base/number.h"
@@ -41,6 +43,7 @@ void command_append(buffer *out, const command *c) {
         close_object(out);
     }
     close_array(out);
+    put_pins(out, &c->schemas);
     close_object(out);
 }
 
@@ -105,6 +108,7 @@ static oriel_status read_members(const json *object, arena *a, command *out, ori
     TRY(read_texts(object, "properties", a, &out->properties, err));
     TRY(read_texts(object, "defaults", a, &out->defaults, err));
     TRY(read_texts(object, "variables", a, &out->variables, err));
+    TRY(pins_read(object, a, &out->schemas, err));
     return read_starts(object, a, out, err);
 }
 

@@ -3,6 +3,7 @@
 #include "server/service/draft.h"
 
 #include "base/text.h"
+#include "format/topic_schema.h"
 #include "server/service/properties.h"
 #include "server/service/topics.h"
 
@@ -25,6 +26,7 @@ oriel_status draft_open(draft *self, service *s, const json *properties, const j
     *self = (draft){.service = s};
     TRY(engine_fork(s->definitions, &self->engine, err));
     self->engine->options.seed = unique_number();
+    trial_registry_init(&self->tried, &s->registry.link, &self->engine->arena);
     catalog *c = &self->engine->catalog;
     named_text entry;
     for (const json *member = properties ? properties->first : NULL; member;
@@ -89,7 +91,18 @@ static oriel_status check_topics(draft *self, const statement *s, bool for_real,
 static oriel_status delete_topic(service *s, const source_def *dropped, oriel_error *err) {
     oriel_status status = s->platform->class->delete_topic(s->platform, dropped->topic, err);
     if (status != ORIEL_OK) error_prefix(err, "%s was dropped, but not its topic", dropped->name);
+    TRY(status);
+    status = record_format_delete_subjects(&dropped->format, err);
+    if (status != ORIEL_OK)
+        error_prefix(err, "%s was dropped, but not its subjects", dropped->name);
     return status;
+}
+
+static oriel_status execute(draft *self, const statement *s, bool for_real, effect *out,
+                            oriel_error *err) {
+    self->pinned = pins_record(&self->service->registry.link.base, &self->engine->arena);
+    return command_execute(self->engine, for_real ? &self->pinned.base : &self->tried.base, s,
+                           &out->outcome, err);
 }
 
 static oriel_status change(draft *self, const statement *s, bool for_real, effect *out,
@@ -107,7 +120,8 @@ static oriel_status change(draft *self, const statement *s, bool for_real, effec
     if (named && is_destructive) TRY(topic_check_writable(named, err));
 
     command made = command_of(s, c);
-    TRY(command_execute(self->engine, s, &out->outcome, err));
+    TRY(execute(self, s, for_real, out, err));
+    made.schemas = self->pinned.pins;
     if (creates) TRY(error_locate(check_topics(self, s, for_real, &made, err), err, s->name.pos));
     if (!for_real && named && s->deletes_topic)
         TRY(APPEND(&self->engine->arena, self->deleted_topics, self->deleted_count, named->topic,
@@ -118,15 +132,16 @@ static oriel_status change(draft *self, const statement *s, bool for_real, effec
     return named && s->deletes_topic ? delete_topic(owner, named, err) : ORIEL_OK;
 }
 
-static oriel_status insert(draft *self, const statement *s, effect *out, oriel_error *err) {
-    TRY(engine_execute(self->engine, s, &out->outcome, err));
+static oriel_status insert(draft *self, const statement *s, bool for_real, effect *out,
+                           oriel_error *err) {
+    TRY(execute(self, s, for_real, out, err));
     return topic_check_writable(catalog_find_source(draft_catalog(self), s->name.text), err);
 }
 
 oriel_status draft_execute(draft *self, const statement *s, bool for_real, effect *out,
                            oriel_error *err) {
     *out = (effect){0};
-    if (s->kind == STATEMENT_INSERT_VALUES) return insert(self, s, out, err);
+    if (s->kind == STATEMENT_INSERT_VALUES) return insert(self, s, for_real, out, err);
     if (s->kind == STATEMENT_SET)
         return error_locate(property_put(&self->engine->catalog, s->name.text, s->text, err), err,
                             s->name.pos);
@@ -134,5 +149,5 @@ oriel_status draft_execute(draft *self, const statement *s, bool for_real, effec
         return fail_sql(err, s->pos, "a server reads no files; RUN SCRIPT is for `oriel shell`");
     TRY(adopt_queries(self, err));
     return is_command(s) ? change(self, s, for_real, out, err)
-                         : engine_execute(self->engine, s, &out->outcome, err);
+                         : execute(self, s, for_real, out, err);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "io/registry/trial.h"
 #include "server/service/command.h"
 
 typedef struct draft {
@@ -10,6 +11,8 @@ typedef struct draft {
     bool has_queries;
     const char **deleted_topics; /* By statements that were not for real. */
     size_t deleted_count;
+    trial_registry tried;    /* Likewise. */
+    pinning_registry pinned; /* By the last that was for real. */
 } draft;
 
 /* Both objects may be NULL. Close it whatever the status. */

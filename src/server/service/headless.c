@@ -28,7 +28,7 @@ static oriel_status load_statement(service *s, const statement *parsed, oriel_er
     engine *e = s->definitions;
     const source_def *before = catalog_find_source(&e->catalog, parsed->name.text);
     outcome result;
-    TRY(engine_execute(e, parsed, &result, err));
+    TRY(command_execute(e, &s->registry.link.base, parsed, &result, err));
     const source_def *source = catalog_find_source(&e->catalog, parsed->name.text);
     if (before && source != before)
         return fail_sql(err, parsed->name.pos, "this file has defined %s already", source->name);
@@ -53,6 +53,7 @@ static oriel_status reset(service *s, const char *name, oriel_error *err) {
 
 oriel_status headless_load(service *s, oriel_error *err) {
     sql_script script = sql_script_of(s->options.queries);
+    s->registry.is_patient = true;
     for (;;) {
         const statement *parsed;
         TRY(engine_parse(s->definitions, &script, &parsed, err));
@@ -60,6 +61,7 @@ oriel_status headless_load(service *s, oriel_error *err) {
         TRY(check_kind(parsed, err));
         TRY(load_statement(s, parsed, err));
     }
+    s->registry.is_patient = false;
     for (size_t i = 0; i < s->options.reset_count; i++) TRY(reset(s, s->options.resets[i], err));
     return command_leave_context(&s->definitions->catalog, err);
 }

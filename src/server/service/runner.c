@@ -1,7 +1,9 @@
 /* runner.c - The engine sees the platform's topics as it would a broker's. */
 #include "server/service/runner.h"
 
-enum { TICK_MS = 100, IDLE_INPUT_POLL_MS = 10 };
+#include "io/clock.h"
+
+enum { TICK_MS = 100, IDLE_INPUT_POLL_MS = 10, WARNING_INTERVAL_MS = 30000 };
 
 static oriel_status pass_rows(void *context, const batch *rows, oriel_error *err) {
     const runner *r = context;
@@ -118,7 +120,8 @@ static void report_progress(runner *r, topic *own) {
 static int64_t time_to_sleep_ms(const runner *r, bool has_moved) {
     if (has_moved && r->is_behind) return 0;
     for (size_t i = 0; i < r->inlet_count; i++)
-        if (!inlet_is_empty(&r->inlets[i])) return IDLE_INPUT_POLL_MS;
+        if (!inlet_is_empty(&r->inlets[i]) || inlet_withholds(&r->inlets[i]))
+            return IDLE_INPUT_POLL_MS;
     const plan *p = r->query->plan;
     return p->idle_timeout_ms || p->every_ms ? TICK_MS : INT64_MAX;
 }
@@ -129,9 +132,19 @@ static uint64_t sum_positions(const runner *r) {
     return sum;
 }
 
+static void warn_if_withheld(runner *r) {
+    const char *why = inlets_why_withheld(r->inlets, r->inlet_count);
+    if (!why || monotonic_ms() < r->next_warning_ms) return;
+    r->next_warning_ms = monotonic_ms() + WARNING_INTERVAL_MS;
+    oriel_error warning;
+    error_set(&warning, NO_POS, "%s: %s; waiting, and trying again", r->query->info.id, why);
+    r->platform->options.warn(r->platform->options.context, warning.message);
+}
+
 oriel_status runner_step(runner *r, bool *has_worked, int64_t *sleep_ms, oriel_error *err) {
     uint64_t before = sum_positions(r);
     TRY(r->inlet_count == 1 ? queue_alone(r->engine, r->inlets, err) : queue_merged(r, err));
+    warn_if_withheld(r);
     bool has_moved = sum_positions(r) != before;
     *has_worked |= has_moved;
     if (engine_has_queued(r->engine)) TRY(engine_drain(r->engine, err));

@@ -21,6 +21,7 @@ typedef struct runner {
     inlet *inlets;
     size_t inlet_count;
     bool is_behind; /* It left records for a later step. */
+    int64_t next_warning_ms;
 } runner;
 
 /* `options` gives the callbacks and the storage. The plan is borrowed. Close it whatever the

@@ -71,7 +71,8 @@ static void warn_for_platform(void *context, const char *message) {
 
 static oriel_status open_definitions(service *s, oriel_error *err) {
     const settings *given = s->options.settings;
-    engine_options options = {.batch_rows = 1, .cpu = cpu_detect(), .only_plans = true};
+    engine_options options = {
+        .batch_rows = 1, .cpu = cpu_detect(), .only_plans = true, .registry = &s->registry.base};
     TRY(engine_new(&options, &s->definitions, err));
     for (size_t i = 0; i < given->count; i++)
         TRY(engine_configure(s->definitions, given->items[i].name, given->items[i].text, err));
@@ -91,6 +92,24 @@ static oriel_status open_platform(service *s, oriel_error *err) {
                : local_platform_open(&options, &s->platform, err);
 }
 
+/* With a broker, and nowhere to keep schemas, only what needs one is refused. */
+static oriel_status open_registry(service *s, oriel_error *err) {
+    const service_options *given = &s->options;
+    slice own = slice_of(given->advertised_url);
+    if (slice_ends_with(own, "/")) own.size--;
+    const char *url = arena_printf(&s->definitions->arena, "%.*s" REGISTRY_PATH, SLICE_ARGS(own));
+    if (!url) return fail_nomem(err);
+    service_registry_init(&s->registry, (link_options){.settings = given->settings,
+                                                       .data_dir = given->data_dir,
+                                                       .is_directory_open = true,
+                                                       .served_at = url,
+                                                       .warn = warn_for_platform,
+                                                       .context = s});
+    bool has_place = given->data_dir || !s->platform->is_shared ||
+                     settings_text(given->settings, SETTING_REGISTRY_URL);
+    return has_place ? registry_link_open(&s->registry.link, err) : ORIEL_OK;
+}
+
 oriel_status service_open(service *s, const service_options *options, oriel_error *err) {
     *s =
         (service){.options = *options,
@@ -102,6 +121,7 @@ oriel_status service_open(service *s, const service_options *options, oriel_erro
     s->soon.data = s->later.data = s;
     TRY(open_definitions(s, err));
     TRY(open_platform(s, err));
+    TRY(open_registry(s, err));
     TRY(processing_log_open(s, err));
     TRY(options->queries_name ? headless_load(s, err) : commands_apply(s, true, err));
     duties_reconcile(s);
@@ -117,6 +137,7 @@ void service_close(service *s) {
     if (s->platform) s->platform->class->close(s->platform);
     arena_release(&s->log.arena);
     engine_free(s->definitions);
+    registry_link_close(&s->registry.link);
 }
 
 void service_add_chore(service *s, chore *c) {

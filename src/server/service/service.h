@@ -9,6 +9,7 @@
  * Starting up is the same thing, from the first command. It all runs on the thread of the loop. */
 #pragma once
 
+#include "server/registry/service_registry.h"
 #include "server/service/query_status.h"
 #include "server/service/runner.h"
 
@@ -53,6 +54,7 @@ typedef struct service_options {
 struct service {
     service_options options;
     platform *platform;
+    service_registry registry;
     engine *definitions; /* Its arena is the service's too. */
     duty **duties;       /* In the order of their commands. */
     size_t duty_count;

@@ -1,15 +1,19 @@
 /* topic_walk.c - Its inlets fetch, and never decode. */
 #include "server/service/topic_walk.h"
 
+enum { REGISTRY_POLL_MS = 50 };
+
 oriel_status topic_walk_open(topic_walk *w, service *s, const char *name, reading how, arena *a,
                              oriel_error *err) {
     stretch_list list = {0};
     *w = (topic_walk){.topic.name = name};
     TRY(topic_add_stretches(s, name, how, a, &list, err));
     TRY(ALLOCATE(a, w->inlets, list.count, err));
+    const source_def *source = catalog_source_of_topic(service_catalog(s), name);
     for (const stretch *part = list.items; part < list.items + list.count; part++)
         w->inlets[w->inlet_count++] = (inlet){.topic = &w->topic,
                                               .partition = part->partition,
+                                              .source = source,
                                               .position = part->start,
                                               .end_offset = part->end};
     return s->platform->class->open_readers(s->platform, w->inlets, w->inlet_count, err);
@@ -29,6 +33,7 @@ oriel_status topic_walk_step(topic_walk *w, record_fn *take, void *context, int6
             TRY(take(context, &in->fetched.records[i], in->partition, err));
         inlet_pass_all(in);
         if (in->position != before && !inlet_is_caught_up(in)) *sleep_ms = 0;
+        if (inlet_withholds(in)) *sleep_ms = MIN(*sleep_ms, REGISTRY_POLL_MS);
     }
     return ORIEL_OK;
 }
