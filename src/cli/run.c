@@ -128,6 +128,7 @@ void run_abort_outputs(run *r) {
 
 oriel_status run_end(run *r, oriel_status status, oriel_error *err) {
     if (status == ORIEL_OK) return give_account(r, err);
+    if (status == ORIEL_UNAVAILABLE && signals_ask_to_stop()) error_prefix(err, "interrupted");
     run_abort_outputs(r);
     r->state = RUN_FAILED;
     oriel_error second_failure;
