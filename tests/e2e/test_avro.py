@@ -1,4 +1,4 @@
-"""Avro's bytes against fastavro's, both ways."""
+"""Avro's bytes against fastavro's, both ways, and what `oriel run` does with AVRO on files."""
 
 import base64
 import datetime
@@ -10,7 +10,7 @@ import struct
 
 import fastavro
 import pytest
-from harness import write
+from harness import column, read, write
 
 decimal.getcontext().prec = 60
 EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
@@ -210,3 +210,28 @@ def test_unreadable_records_are_skipped_aloud(run, orders):
 def test_an_invalid_schema_is_the_inputs_fault(run):
     topics = [{"name": "orders", "valueFormat": "AVRO", "valueSchema": "integer"}]
     assert "input.json: topic orders" in run(ORDERS, [], topics, code=3)["stderr"]
+
+
+ON_FILES = """CREATE STREAM s (n INT) WITH (kafka_topic='s', value_format='AVRO');
+CREATE STREAM twice AS SELECT n * 2 AS n FROM s;
+SELECT n + 1 AS n FROM twice;"""
+
+
+def test_files_hold_rows_as_text_whatever_the_format(oriel):
+    write("a.sql", ON_FILES)
+    write("rows", '{"n":1}\n')
+    assert column(oriel("run", "a.sql", "-i", "s=rows").stdout, "N") == [3]
+    oriel("run", "a.sql", "-i", "s=rows", "-o", "TWICE=twice.records")
+    assert column(read("twice.records"), "value") == [{"N": 2}]
+    assert column(oriel("run", "a.sql", "-i", "s=twice.records").stdout, "N") == [5]
+
+
+def test_binary_files_are_refused(oriel):
+    write("a.sql", ON_FILES)
+    schema = record("R", n="int")
+    with open("s.avro", "wb") as file:
+        fastavro.writer(file, schema, [{"n": 1}])
+    with open("s.bin", "wb") as file:
+        file.write(encode(schema, 1, {"n": 1}))
+    assert "container files" in oriel("run", "a.sql", "-i", "s=s.avro", code=3).stderr
+    assert "JSON Lines or CSV" in oriel("run", "a.sql", "-i", "s=s.bin", code=3).stderr
