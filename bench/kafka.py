@@ -1,159 +1,125 @@
-"""Measures Oriel beside Kafka Streams, through a real broker.
+"""Runs a workload through a real broker, exactly once and on one thread."""
 
-Both run the tumbling query with final results, on one thread and exactly once, over the same
-topic. The broker's CPU time is not counted. Oriel's is that of its whole process. Kafka Streams has
-in-memory stores, is warmed up by a whole pass, and is timed from its first record to its last; the
-faster of its two ways to final results is the yardstick. The exit code is 1 if the answers differ.
-"""
-
-import argparse
-import json
-import math
-import re
-import statistics
-import subprocess
-import sys
-import tempfile
-from collections.abc import Sequence
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from local_kafka import DEADLINE_SECONDS, TIED_TO_PARENT, Broker, Record, peer_command
-from measure import ORIEL, children_cpu_seconds
-from workload import BENCH, GENERATOR, KEY_COUNT, WORK
+import oriel_sql
+from local_kafka import Broker
+from measure import LARGE_HEAP, ORIEL, SMALL_HEAP, Cost, java_command, measure, measure_peer
+from workload import Inputs, Workload
 
-TARGET_RATIO = 4
-LEAST_RECORDS = 500_000  # With many fewer, no window closes.
-SOURCE = "orders"
-ENGINES = {
-    "oriel": "Oriel",
-    "suppress": "Kafka Streams, cache and suppress",
-    "on-close": "Kafka Streams, emit on close",
+PARTITIONS = 4
+
+Settings = Mapping[str, object]
+Topics = dict[str, str]  # The topic of each stream.
+
+IN_MEMORY = "org.apache.kafka.streams.state.BuiltInDslStoreSuppliers$InMemoryDslStoreSuppliers"
+TUNED: Settings = {
+    "commit.interval.ms": 2000,  # As in ksqlDB and Oriel.
+    "statestore.cache.max.bytes": 256 << 20,
+    "buffered.records.per.partition": 20_000,
+    "max.poll.records": 10_000,
+    "receive.buffer.bytes": 1 << 20,
+    "batch.size": 256 << 10,
+    "transaction.timeout.ms": 120_000,  # A slow query is long over one poll's records.
 }
-ZIPCODE = re.compile(rb'"order_zipcode":"(\d+)"')
+TUNED_IN_MEMORY: Settings = {**TUNED, "dsl.store.suppliers.class": IN_MEMORY}
 
 
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="scripts/bench --kafka", description=__doc__)
-    for name, default, meaning in (
-        ("--records", 10_000_000, "input records"),
-        ("--partitions", 4, "partitions of the input"),
-        ("--repetitions", 3, "runs to take the median of"),
-    ):
-        help_text = f"{meaning} (default: {default})"
-        parser.add_argument(name, metavar="N", type=int, default=default, help=help_text)
-    args = parser.parse_args()
-    if args.records < LEAST_RECORDS:
-        parser.error(f"--records must be at least {LEAST_RECORDS}, so that windows close")
-    if min(args.partitions, args.repetitions) < 1:
-        parser.error("--partitions and --repetitions must be positive")
-    return args
+@dataclass(frozen=True)
+class StreamsSetUp:
+    settings: Settings
+    java_options: Sequence[str] = LARGE_HEAP
+    final_results: str = "suppress"
 
 
-def load_orders(broker: Broker, records: int, partitions: int) -> None:
-    broker.create_topic(SOURCE, partitions)
-    producer = broker.producer({"linger.ms": 50})
-    command = [str(GENERATOR), str(records), str(KEY_COUNT)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as generator:
-        assert generator.stdout
-        for number, line in enumerate(generator.stdout, start=1):
-            zipcode = ZIPCODE.search(line)
-            assert zipcode
-            producer.produce(SOURCE, key=zipcode[1], value=line.rstrip())
-            if number % 50_000 == 0:  # Before the producer's queue is full.
-                producer.flush(DEADLINE_SECONDS)
-    producer.flush(DEADLINE_SECONDS)
-    if sum(broker.end_offsets(SOURCE)) != records:
-        sys.exit("The orders could not be loaded.")
+STREAMS_SET_UPS = {
+    "memory": StreamsSetUp(TUNED_IN_MEMORY),
+    # A backlog passes many windows in a second, the default, and they would expire unseen.
+    "on-close": StreamsSetUp(
+        {**TUNED_IN_MEMORY, "__emit.interval.ms.kstreams.windowed.aggregation__": 0},
+        final_results="on-close",
+    ),
+    "rocksdb": StreamsSetUp(TUNED),  # To find a key, the stores in memory walk a range of times.
+    "defaults": StreamsSetUp({}, java_options=()),
+    "small": StreamsSetUp({"dsl.store.suppliers.class": IN_MEMORY}, SMALL_HEAP),
+}
 
 
-def output_of(command: Sequence[str], directory: Path) -> str:
-    done = subprocess.run(command, cwd=directory, capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        sys.exit(f"{' '.join(command)}: exit code {done.returncode}\n{done.stderr}")
-    return done.stdout
+class Cluster:
+    """A broker, with the inputs that have been loaded into it."""
 
+    def __init__(self, broker: Broker, directory: Path) -> None:
+        self.broker = broker
+        self.directory = directory
+        self.numbers = itertools.count(1)
 
-def run_oriel(broker: Broker, name: str, directory: Path) -> tuple[float, str]:
-    """Its CPU seconds, and the topic of its answer."""
-    command = [*TIED_TO_PARENT, str(ORIEL), "run", str(BENCH / "kafka_tumbling.sql")]
-    command += ["--broker", broker.address, "--until-end", "--threads", "1", "--strict"]
-    command += ["-X", f"ksql.service.id={name}", "-X", f"ksql.output.topic.name.prefix={name}-"]
-    command += ["-X", "processing.guarantee=exactly_once_v2", "-X", "commit.interval.ms=2000"]
-    before = children_cpu_seconds()
-    output_of(command, directory)
-    return children_cpu_seconds() - before, f"{name}-REVENUE"
+    def new_topic(self, prefix: str) -> str:
+        topic = f"{prefix}-{next(self.numbers)}"
+        self.broker.create_topic(topic, PARTITIONS)
+        return topic
 
+    def oriel(self, sql: str) -> list[str]:
+        return [str(ORIEL), "run", "-e", sql, "--broker", self.broker.address, "--strict"]
 
-def run_streams(broker: Broker, name: str, strategy: str, directory: Path) -> tuple[float, str]:
-    """The same for Kafka Streams."""
-    ends = broker.end_offsets(SOURCE)
-    for sink in (f"{name}-warm-up", name):
-        broker.create_topic(sink, len(ends))
-    arguments = ("bench", broker.address, name, SOURCE, str(sum(ends)), strategy)
-    command = peer_command(*arguments, java_options=["-Xms2g", "-Xmx2g"])
-    return float(output_of(command, directory)), name
+    def load(self, workload: Workload, inputs: Inputs) -> Topics:
+        """Keyed by the column that the query groups or joins by."""
+        topics = {stream: f"{path.stem}-by-{workload.key}" for stream, path in inputs.items()}
+        for stream, topic in topics.items():
+            if topic not in self.broker.topics():
+                self.broker.create_topic(topic, PARTITIONS)
+                command = self.oriel(oriel_sql.to_load(workload, topic))
+                measure([*command, "-i", f"{topic}={inputs[stream]}"])
+        return topics
 
+    def dump(self, workload: Workload, sink: str, output: Path) -> None:
+        command = self.oriel(oriel_sql.to_dump(workload, sink))
+        measure([*command, "-o", f"{sink}={output}", "--until-end"])
 
-def rows_agree(one: Record, other: Record) -> bool:
-    if (one.partition, one.key) != (other.partition, other.key):
-        return False
-    cells, other_cells = json.loads(one.value or "{}"), json.loads(other.value or "{}")
-    return cells.keys() == other_cells.keys() and all(
-        math.isclose(cells[name], other_cells[name], rel_tol=1e-13) for name in cells
-    )
+    def oriel_command(
+        self, workload: Workload, topics: Topics, sink: str, settings: Settings
+    ) -> list[str]:
+        command = [*self.oriel(oriel_sql.on_kafka(workload, topics, sink)), "--threads", "1"]
+        fixed = {"ksql.service.id": sink, "processing.guarantee": "exactly_once_v2"}
+        for name, value in {**fixed, **settings}.items():
+            command += ["-X", f"{name}={value}"]
+        return command
 
+    def streams_command(
+        self, workload: Workload, topics: Topics, sink: str, set_up: StreamsSetUp
+    ) -> list[str]:
+        query = workload.query
+        settings = {
+            "bootstrap.servers": self.broker.address,
+            "application.id": sink,
+            "processing.guarantee": "exactly_once_v2",
+            "state.dir": self.directory / "streams-state",
+            "job.kind": query.kind,
+            "job.emit": set_up.final_results if query.emit == "FINAL" else "changes",
+            "job.size.ms": query.size_ms,
+            "job.advance.ms": query.advance_ms,
+            "job.grace.ms": workload.data.grace_ms,
+            **{f"job.{stream}": topic for stream, topic in topics.items()},
+            **set_up.settings,
+        }
+        java = java_command("Streams", [*set_up.java_options, f"-Djava.io.tmpdir={self.directory}"])
+        return [*java, *(f"{name}={value}" for name, value in settings.items())]
 
-def answers_agree(answers: Sequence[list[Record]]) -> bool:
-    first, *others = (sorted(answer) for answer in answers)
-    return bool(first) and all(
-        len(other) == len(first) and all(map(rows_agree, first, other)) for other in others
-    )
+    def run_oriel(self, workload: Workload, inputs: Inputs, output: Path) -> Cost:
+        topics, sink = self.load(workload, inputs), self.new_topic("oriel")
+        cost = measure([*self.oriel_command(workload, topics, sink, {}), "--until-end"])
+        self.dump(workload, sink, output)
+        return cost
 
-
-def time_engines(
-    broker: Broker, repetitions: int, directory: Path
-) -> tuple[dict[str, float], list[list[Record]]]:
-    """The median CPU seconds of each, and every answer. The runs take turns."""
-    seconds: dict[str, list[float]] = {engine: [] for engine in ENGINES}
-    answers = []
-    for repetition in range(repetitions):
-        for engine, times in seconds.items():
-            name = f"{engine}-{repetition}"
-            if engine == "oriel":
-                cpu_seconds, sink = run_oriel(broker, name, directory)
-            else:
-                cpu_seconds, sink = run_streams(broker, name, engine, directory)
-            times.append(cpu_seconds)
-            answers.append(broker.read(sink))
-    return {engine: statistics.median(times) for engine, times in seconds.items()}, answers
-
-
-def print_timings(seconds: dict[str, float], records: int) -> None:
-    print(f"\n{'':36}{'CPU seconds':>12}{'Records/CPU second':>21}")
-    for engine, title in ENGINES.items():
-        print(f"{title:36}{seconds[engine]:12.2f}{records / seconds[engine]:21,.0f}")
-    ratio = min(seconds["suppress"], seconds["on-close"]) / seconds["oriel"]
-    verdict = "met" if ratio >= TARGET_RATIO else "MISSED"
-    print(f"\nOriel handles {ratio:.1f} times as many. Target: at least {TARGET_RATIO}, {verdict}.")
-
-
-def main() -> int:
-    args = parse_arguments()
-    heading = f"{args.records:,} records in {args.partitions} partitions"
-    print(f"{heading}, one thread, median of {args.repetitions}", flush=True)
-
-    WORK.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=WORK) as scratch, Broker(Path(scratch)) as broker:
-        load_orders(broker, args.records, args.partitions)
-        seconds, answers = time_engines(broker, args.repetitions, Path(scratch))
-
-    print_timings(seconds, args.records)
-    if not answers_agree(answers):
-        print(f"The answers DIFFER. Their numbers of rows are {list(map(len, answers))}.")
-        return 1
-    print(f"The answers agree, in {len(answers[0]):,} rows.")
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    def run_streams(
+        self, workload: Workload, inputs: Inputs, output: Path, set_up: StreamsSetUp
+    ) -> Cost:
+        topics, sink = self.load(workload, inputs), self.new_topic("streams")
+        self.broker.create_topic(f"{sink}-warm-up", PARTITIONS)
+        records = sum(sum(self.broker.end_offsets(topic)) for topic in topics.values())
+        command = self.streams_command(workload, topics, sink, set_up)
+        cost = measure_peer([*command, f"job.records={records}"])
+        self.dump(workload, sink, output)
+        return cost

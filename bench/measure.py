@@ -1,22 +1,26 @@
-"""Runs Oriel or DuckDB once, and says what that cost."""
+"""Runs a program once, and says what that cost."""
 
 import json
-import os
 import resource
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workload import BENCH, BUILD, Inputs, Query
+from data import BUILD
 
 ORIEL = BUILD / "release/oriel"
-PUSHED = BUILD / "release/bench/pushed"
-PUSH_FORMS = ("records", "rows")  # To the builder, and to SQL.
+PEERS = BUILD / "peers"
+LONGEST_SECONDS = 300
+
+Command = Sequence[str | Path]
+
+
+class RunFailed(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -35,23 +39,25 @@ def median_cost(costs: Sequence[Cost]) -> Cost:
 
 
 def children_cpu_seconds() -> float:
-    """Of the children that have been waited for, so not of a generator that feeds a pipe."""
+    """Of the children that have been waited for, so not of a broker or a generator."""
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(command: Sequence[str | Path], output: Path, descriptors: Sequence[int] = ()) -> Cost:
-    """Runs a command with its standard output in a file.
+def measure(command: Command, output: Path | None = None, descriptors: Sequence[int] = ()) -> Cost:
+    """The cost of a whole process, with its standard output in a file.
 
     A process starts with the peak memory of the one that forked it, and Python's is larger than
     Oriel's. So GNU time, which is tiny, does the forking and reports the peak.
     """
-    with tempfile.NamedTemporaryFile("r") as peak_file, output.open("wb") as output_file:
+    with tempfile.NamedTemporaryFile("r") as peak_file, open(output or "/dev/null", "wb") as file:
+        wrapper = ["time", "--format=%M", f"--output={peak_file.name}"]
+        wrapper += ["timeout", "--foreground", "--signal=KILL", str(LONGEST_SECONDS)]
         cpu_before, wall_before = children_cpu_seconds(), time.perf_counter()
         done = subprocess.run(
-            ["time", "--format=%M", f"--output={peak_file.name}", *command],
+            [*wrapper, *command],
             stdin=subprocess.DEVNULL,
-            stdout=output_file,
+            stdout=file,
             stderr=subprocess.PIPE,
             pass_fds=descriptors,
             encoding="utf-8",
@@ -59,49 +65,27 @@ def measure(command: Sequence[str | Path], output: Path, descriptors: Sequence[i
         )
         cpu, wall = children_cpu_seconds() - cpu_before, time.perf_counter() - wall_before
         if done.returncode != 0:
-            sys.exit(f"{' '.join(map(str, command))}: exit code {done.returncode}\n{done.stderr}")
+            words = " ".join(map(str, command))
+            raise RunFailed(f"{words}: exit code {done.returncode}\n{done.stderr}")
         return Cost(cpu, wall, peak_megabytes=int(peak_file.read()) * 1024 / 1e6)
 
 
-def oriel_command(query: Query, inputs: Inputs, threads: int) -> list[str | Path]:
-    command: list[str | Path] = [ORIEL, "run", query.oriel_script, "--format", "json"]
-    command += ["--threads", str(threads), "--strict"]
-    for topic, path in inputs.items():
-        command += ["-i", f"{topic}={path}"]
-    return command
-
-
-def run_oriel(
-    query: Query, inputs: Inputs, output: Path, threads: int = 1, descriptors: Sequence[int] = ()
-) -> Cost:
-    """The cost of the whole process, start-up included."""
-    return measure(oriel_command(query, inputs, threads), output, descriptors)
-
-
-def run_durably(query: Query, inputs: Inputs, output: Path) -> Cost:
-    """The same with a new data directory. Only a file that -o names is synced, so it gets one."""
-    with tempfile.TemporaryDirectory(dir=output.parent) as scratch:
-        options: list[str | Path] = ["--data-dir", Path(scratch, "data")]
-        options += ["-o", Path(scratch, output.name)]
-        return measure([*oriel_command(query, inputs, threads=1), *options], Path(os.devnull))
-
-
-def run_pushed(form: str, inputs: Inputs, output: Path) -> float:
-    """The CPU seconds that the library takes to count the orders, once they are decoded."""
-    with tempfile.NamedTemporaryFile("r") as time_file:
-        measure([PUSHED, form, inputs["orders"], time_file.name], output)
-        return float(time_file.read())
-
-
-def run_duckdb(query: Query, inputs: Inputs, output: Path) -> Cost:
-    """The time of the query alone, and the memory of its whole process, Python included."""
-    command: list[str | Path] = [
-        sys.executable,
-        BENCH / "reference.py",
-        query.duckdb_script,
-        output,
-    ]
-    command += [f"{topic}={path}" for topic, path in inputs.items()]
+def measure_peer(command: Command) -> Cost:
+    """The times that a peer prints, which leave out its start-up, and its process's memory."""
     with tempfile.NamedTemporaryFile("r") as times_file:
-        whole_process = measure(command, Path(times_file.name))
-        return replace(whole_process, **json.load(times_file))
+        cost = replace(measure(command, Path(times_file.name)), **json.load(times_file))
+    if cost.cpu_seconds <= 0:
+        raise RunFailed("the input is too short to tell its cost from that of starting up")
+    return cost
+
+
+def java_command(main_class: str, options: Sequence[str]) -> list[str]:
+    """Runs a class of bench/jvm."""
+    command = ["java", *options, "-XX:-UseDynamicNumberOfCompilerThreads"]
+    command += ["-Dorg.slf4j.simpleLogger.defaultLogLevel=error"]
+    return [*command, "-cp", f"{PEERS}/jvm/classes:{PEERS}/jvm/lib/*", f"oriel.bench.{main_class}"]
+
+
+# The serial collector spends the least CPU time, and the less the larger its young generation is.
+LARGE_HEAP = ("-XX:+UseSerialGC", "-Xms3g", "-Xmx3g", "-Xmn1500m", "-XX:+AlwaysPreTouch")
+SMALL_HEAP = ("-XX:+UseSerialGC", "-Xms32m", "-Xmx256m")

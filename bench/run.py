@@ -1,30 +1,36 @@
-"""Measures Oriel on generated orders, with DuckDB as the yardstick.
+"""Races Oriel against DuckDB, Flink SQL, simdjson and Kafka Streams.
 
-Every run reads JSON Lines from a file and writes all its rows, as JSON Lines, to another. The exit
-code is 1 if an answer is wrong. A missed target is only reported, since timings depend on what
-else the machine is doing. The inputs stay in build/bench: about 260 bytes for each record.
+All engines run the same input and write all their rows, and the answers are compared. The exit code
+is 1 if one differs or a run fails. A missed target is only reported, since timings depend on what
+else the machine is doing. The inputs stay in build/bench, and take about 8 GB.
 """
 
 import argparse
-import json
 import os
 import platform
 import re
-import statistics
+import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import duckdb
 
+import engines
+import footprint
+import live
 import report
-from measure import PUSH_FORMS, Cost, median_cost, run_duckdb, run_durably, run_oriel, run_pushed
-from reference import compare
-from workload import QUERIES, TUMBLING, WORK, Query, input_files, input_pipes
+import targets
+from data import REAL_DATA, WORK
+from kafka import Cluster
+from local_kafka import Broker
+from measure import ORIEL, PEERS, RunFailed
+from race import Race, Scale
+from results import Results
+from workload import WORKLOADS, M, Workload
 
-TARGET_RECORDS = 10_000_000  # The size that the targets are set for.
-CHECKED_RECORDS = 1_000_000  # Tumbling is checked on the whole input, the others on this prefix.
+PARTS = ("files", "start", "growth", "kafka", "live")
 
 
 def positive(text: str) -> int:
@@ -36,36 +42,36 @@ def positive(text: str) -> int:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    names = [query.name for query in QUERIES]
-    parser.add_argument(
-        "--records",
-        metavar="N",
-        type=positive,
-        default=TARGET_RECORDS,
-        help="input records for each query (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--repetitions",
-        metavar="N",
-        type=positive,
-        default=5,
-        help="runs to take the median of (default: %(default)s)",
-    )
-    parser.add_argument(
+    add = parser.add_argument
+    add("--quick", action="store_true", help="less input, and only what the main targets need")
+    add(
         "--only",
-        metavar="QUERY",
+        metavar="NAME",
         nargs="+",
-        choices=names,
-        default=names,
-        help="some of %(choices)s; tumbling is timed anyway, for the ratios",
+        choices=[*PARTS, *WORKLOADS],
+        help=f"some parts ({', '.join(PARTS)}) or workloads ({', '.join(WORKLOADS)})",
     )
-    parser.add_argument("--skip-check", action="store_true", help="do not check the answers")
-    parser.add_argument(
-        "--skip-growth",
-        action="store_true",
-        help=f"do not measure memory at {report.SCALE} times the input, which is the slow part",
+    add(
+        "--engines",
+        metavar="NAME",
+        nargs="*",
+        default=[""],
+        help="run beside Oriel only those whose names begin so, such as duckdb, flink or streams",
     )
+    add("--records", metavar="N", type=positive, help="default: 10 million, or 3 if quick")
+    add("--repetitions", metavar="N", type=positive, help="default: 3, or 1 if quick")
+    add("--json", metavar="FILE", type=Path, help="save the results, as bench/chart.py reads them")
     return parser.parse_args()
+
+
+def scale_of(args: argparse.Namespace) -> Scale:
+    return Scale(
+        records=args.records or (3 * M if args.quick else 10 * M),
+        long_records=args.records or (4 * M if args.quick else 5 * M),
+        repetitions=args.repetitions or (1 if args.quick else 3),
+        is_quick=args.quick,
+        engines=tuple(args.engines),
+    )
 
 
 def describe_machine() -> str:
@@ -73,107 +79,98 @@ def describe_machine() -> str:
     return f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} cores"
 
 
-def check_answers(queries: Sequence[Query], records: int, output: Path) -> bool:
-    rows, all_agree = [], True
-    for query in queries:
-        checked = records if query is TUMBLING else min(records, CHECKED_RECORDS)
-        inputs = input_files(query, checked)
-        run_oriel(query, inputs, output)
-        result = compare(query.duckdb_script, inputs, output)
-        counts = (checked, result.actual_rows, result.expected_rows, result.matched_rows)
-        verdict = "agree" if result.agrees else "DIFFER"
-        rows.append([query.name, *(f"{count:,}" for count in counts), verdict])
-        all_agree &= result.agrees
-    report.print_table(["Answers", "Records", "Rows", "DuckDB's", "The same", "Verdict"], rows)
-    return all_agree
+def version_of(program: str | Path) -> str:
+    return subprocess.check_output([program, "--version"], encoding="utf-8").splitlines()[0]
 
 
-def read_counts(path: Path) -> list[tuple[str, int, int]]:
-    rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
-    return [(row["ORDER_ZIPCODE"], row["WINDOWSTART"], row["ORDER_COUNT"]) for row in rows]
+def jar_version(name: str) -> str:
+    return next(PEERS.glob(f"jvm/lib/{name}-[0-9]*.jar")).stem.removeprefix(f"{name}-")
 
 
-def check_pushed_answers(records: int, output: Path) -> bool:
-    inputs = input_files(TUMBLING, records)
-    run_oriel(TUMBLING, inputs, output)
-    expected = read_counts(output)
-    agreements = {}
-    for form in PUSH_FORMS:
-        run_pushed(form, inputs, output)
-        agreements[form] = read_counts(output) == expected
-    rows = [[form, "agree" if agrees else "DIFFER"] for form, agrees in agreements.items()]
-    report.print_table(["Counts of pushed", "With tumbling's"], rows)
-    return all(agreements.values())
+def describe_setting() -> dict[str, str]:
+    return {
+        "Command": " ".join(["scripts/bench", *sys.argv[1:]]),
+        "Machine": describe_machine(),
+        "Oriel": version_of(ORIEL),
+        "DuckDB": duckdb.__version__,
+        "simdjson": version_of(engines.SIMDJSON),
+        "Flink": jar_version("flink-clients"),
+        "Kafka Streams": jar_version("kafka-streams"),
+        "Java": version_of("java"),
+    }
 
 
-def time_queries(
-    queries: Sequence[Query], records: int, repetitions: int, output: Path
-) -> report.Timings:
-    """The runs take turns, so that a slow spell of the machine falls on all of them alike."""
-    inputs = {query: input_files(query, records) for query in (TUMBLING, *queries)}
-    oriel: dict[Query, list[Cost]] = {query: [] for query in inputs}
-    durable: dict[Query, list[Cost]] = {query: [] for query in inputs}
-    pushed: dict[str, list[float]] = {form: [] for form in PUSH_FORMS}
-    two_threads, yardstick = [], []
-
-    def tidied(cost: Cost) -> Cost:
-        output.unlink()  # Every run begins with the last one's output gone.
-        return cost
-
-    for _ in range(repetitions):
-        yardstick.append(tidied(run_duckdb(TUMBLING, inputs[TUMBLING], output)))
-        two_threads.append(tidied(run_oriel(TUMBLING, inputs[TUMBLING], output, threads=2)))
-        for form, seconds in pushed.items():
-            seconds.append(run_pushed(form, inputs[TUMBLING], output))
-        for query, costs in oriel.items():
-            costs.append(tidied(run_oriel(query, inputs[query], output)))
-            durable[query].append(run_durably(query, inputs[query], output))
-    return report.Timings(
-        records,
-        {query: median_cost(costs) for query, costs in oriel.items()},
-        {query: median_cost(costs) for query, costs in durable.items()},
-        median_cost(two_threads),
-        median_cost(yardstick),
-        {form: statistics.median(seconds) for form, seconds in pushed.items()},
-    )
+def chosen(part: str, only: Sequence[str], scale: Scale) -> Iterator[Workload]:
+    for name, workload in WORKLOADS.items():
+        is_wanted = name in only or (part in only and (name in targets.NAMED or not scale.is_quick))
+        if workload.part != part or not is_wanted:
+            continue
+        if (file := workload.data.real_file) and not (REAL_DATA / file).exists():
+            print(f"\n{name} is left out: there is no {REAL_DATA / file}")
+        else:
+            yield workload
 
 
-def piped_peak_megabytes(query: Query, records: int) -> float:
-    with input_pipes(query, records) as (inputs, descriptors):
-        return run_oriel(query, inputs, Path(os.devnull), descriptors=descriptors).peak_megabytes
+class Benchmark:
+    def __init__(self, only: Sequence[str], scale: Scale, results: Results, scratch: Path) -> None:
+        self.only = only
+        self.scale = scale
+        self.results = results
+        self.scratch = scratch
 
+    def race(self, workload: Workload, table: Mapping[str, engines.Engine]) -> None:
+        Race(workload, self.results, self.scratch).run(table, self.scale)
+        report.print_race(self.results, workload.name)
 
-def measure_growth(query: Query, records: int) -> report.Growth:
-    return report.Growth(
-        piped_peak_megabytes(query, records), piped_peak_megabytes(query, records * report.SCALE)
-    )
+    def on_files(self) -> None:
+        for workload in chosen("files", self.only, self.scale):
+            self.race(workload, engines.ON_FILES)
+        if "start" in self.only:
+            self.results.first_row_ms = footprint.first_row_ms(self.scale.records)
+        if "growth" in self.only:
+            for name in footprint.GROWING:
+                peaks = footprint.growth(WORKLOADS[name], self.scale.records // 5)
+                self.results.growth[name] = peaks
+
+    def on_kafka(self) -> None:
+        workloads = list(chosen("kafka", self.only, self.scale))
+        if not workloads and "live" not in self.only:
+            return
+        with Broker(self.scratch / "broker") as broker:
+            cluster = Cluster(broker, self.scratch)
+            for workload in workloads:
+                self.race(workload, engines.on_kafka(cluster))
+            if "live" in self.only:
+                self.at_a_steady_rate(cluster)
+
+    def at_a_steady_rate(self, cluster: Cluster) -> None:
+        names, seconds = (live.ENGINES[:2], 4) if self.scale.is_quick else (live.ENGINES, 8)
+        for name in names:
+            try:
+                if name == "oriel" or name.startswith(self.scale.engines):
+                    self.results.live.append(live.measure_live(cluster, name, seconds))
+            except RunFailed as failure:
+                self.results.faults.append(f"live, {name}: {failure}")
 
 
 def main() -> int:
     args = parse_arguments()
-    queries = [query for query in QUERIES if query.name in args.only]
-    print(f"{describe_machine()}; DuckDB {duckdb.__version__}")
-    print(f"{args.records:,} records, one thread, median of {args.repetitions}", flush=True)
+    only = args.only or [part for part in PARTS if not (args.quick and part == "growth")]
+    results = Results(describe_setting())
+    for name, value in results.setting.items():
+        print(f"{name + ':':15}{value}", flush=True)
 
     WORK.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=WORK) as scratch:
-        output = Path(scratch, "output.jsonl")
-        all_agree = args.skip_check or check_answers(queries, args.records, output)
-        all_agree &= args.skip_check or check_pushed_answers(args.records, output)
-        timings = time_queries(queries, args.records, args.repetitions, output)
-    report.print_timings(timings)
-    report.print_pushed(timings)
-    report.print_durability(timings)
-
-    growths = {}
-    if not args.skip_growth and (windowed := [query for query in queries if query.is_windowed]):
-        growths = {query: measure_growth(query, args.records) for query in windowed}
-        report.print_growth(growths, args.records)
-
-    report.print_targets(timings, growths)
-    if args.records != TARGET_RECORDS:
-        print(f"\nThe targets are set for {TARGET_RECORDS:,} records.")
-    return 0 if all_agree else 1
+    try:
+        with tempfile.TemporaryDirectory(dir=WORK) as scratch:
+            benchmark = Benchmark(only, scale_of(args), results, Path(scratch))
+            benchmark.on_files()
+            benchmark.on_kafka()
+    finally:  # An interrupted run still tells what it has found.
+        report.print_summary(results)
+        if args.json:
+            report.save(results, args.json)
+    return 1 if results.faults else 0
 
 
 if __name__ == "__main__":

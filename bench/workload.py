@@ -1,77 +1,191 @@
-"""The benchmark queries, and the generated orders that they read."""
+"""The table of workloads: each is a query, its input, and who runs it beside Oriel."""
 
-import subprocess
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-BENCH = Path(__file__).resolve().parent
-BUILD = BENCH.parent / "build"
-GENERATOR = BUILD / "release/bench/orders"
-WORK = BUILD / "bench"  # Inputs stay here from run to run.
-KEY_COUNT = 1000
+from data import (
+    FLIGHTS,
+    HOUR,
+    MINUTE,
+    QUAKES,
+    SECOND,
+    WORK,
+    Columns,
+    Data,
+    generated_file,
+    orders,
+    unpacked_file,
+)
 
-Inputs = dict[str, Path]  # The file for each topic.
+__all__ = ["WORK", "WORKLOADS", "Inputs", "Query", "Workload"]
+
+Inputs = dict[str, Path]  # The file for each stream.
+
+K = 1000
+M = 1000 * K
+ALL = 1000 * M  # A prefix that is longer than any input.
 
 
 @dataclass(frozen=True)
 class Query:
+    kind: str  # tumbling, hopping, sliding, session, join or filter.
+    size_ms: int = 0  # Also a session's gap and a join's reach.
+    advance_ms: int = 0
+    emit: str = "FINAL"
+
+    @property
+    def is_aggregate(self) -> bool:
+        return self.kind not in ("join", "filter")
+
+
+@dataclass(frozen=True)
+class Workload:
     name: str
-    topics: tuple[str, ...] = ("orders",)  # The records are shared evenly among them.
-    most_cost: float | None = None  # The target for CPU time, as a multiple of tumbling's.
-    is_windowed: bool = True  # Such a query's memory must not grow with its input.
-    most_megabytes: int | None = None
+    query: Query
+    data: Data
+    # The engines beside Oriel, each with the most records that it is given. A quick run takes only
+    # the first set-up of each peer, so that is the one which is expected to be its best.
+    peers: dict[str, int] = field(default_factory=dict)
+    part: str = "files"
+    most_records: int = ALL  # For Oriel.
+    is_long: bool = False  # Its input must span more than an hour.
 
     @property
-    def oriel_script(self) -> Path:
-        return BENCH / "queries" / f"{self.name}.sql"
+    def streams(self) -> tuple[str, ...]:
+        """The records are shared evenly among them."""
+        return ("orders", "payments") if self.query.kind == "join" else ("orders",)
 
     @property
-    def duckdb_script(self) -> Path:
-        return BENCH / "duckdb_queries" / f"{self.name}.sql"
+    def key(self) -> str:
+        return "orderId" if self.query.kind == "join" else self.data.key
+
+    @property
+    def columns(self) -> Columns:
+        """Those that every engine is told of."""
+        data = self.data
+        if data.form == "csv":
+            return data.columns
+        used = {self.key, data.time, data.amount}
+        if self.query.kind == "filter":
+            used = {"orderId", "ts", "item", "quantity", "amount"}
+        return {name: kind for name, kind in data.columns.items() if name in used}
+
+    @property
+    def result_columns(self) -> Columns:
+        if self.query.kind == "join":
+            return {"ORDER_ID": "BIGINT", "ORDERED": "DOUBLE", "PAID": "DOUBLE"}
+        if self.query.kind == "filter":
+            return {"ORDER_ID": "BIGINT", "ITEM": "STRING", "TOTAL": "DOUBLE"}
+        window = {self.key.upper(): "STRING", "WINDOWSTART": "BIGINT", "WINDOWEND": "BIGINT"}
+        return window | dict(zip(self.data.results, ("BIGINT", "DOUBLE", "BIGINT"), strict=True))
+
+    def inputs(self, records: int) -> Inputs:
+        if self.data.real_file:
+            return {"orders": unpacked_file(self.data)}
+        count = records // len(self.streams)
+        seeded = enumerate(self.streams, start=1)
+        return {stream: generated_file(self.data, count, seed) for seed, stream in seeded}
 
 
-TUMBLING = Query("tumbling", most_megabytes=64)
-QUERIES = (
-    TUMBLING,
-    Query("hopping", most_cost=1.5, most_megabytes=64),
-    Query("session", most_cost=2.5, most_megabytes=64),
-    Query("sliding", most_cost=8, most_megabytes=64),
-    Query("join", topics=("orders", "payments"), most_cost=4),
-    Query("filter", most_cost=2, is_windowed=False),
+TUMBLING = Query("tumbling", 5 * MINUTE, 5 * MINUTE)
+CHANGES = Query("tumbling", 5 * MINUTE, 5 * MINUTE, emit="CHANGES")
+HOPPING = Query("hopping", 5 * MINUTE, 10 * SECOND)
+SESSION = Query("session", 2 * SECOND)
+SLIDING = Query("sliding", 10 * SECOND)
+JOIN = Query("join", 10 * SECOND, emit="CHANGES")
+FILTER = Query("filter", emit="CHANGES")
+HOURLY = Query("tumbling", HOUR, HOUR)
+
+ORDERS = orders()
+# Kafka closes no window at the end, so a short grace period lets some close in a short prefix.
+IN_TOPIC = orders(grace_ms=5 * SECOND)
+MANY_IN_TOPIC = orders(keys=M, grace_ms=5 * SECOND)
+
+DURABLE = {"oriel-durable": ALL}
+NATIVE = {"duckdb": ALL, "simdjson": ALL}
+
+ON_FILES = (
+    Workload(
+        "tumbling",
+        TUMBLING,
+        ORDERS,
+        NATIVE
+        | dict.fromkeys(("flink", "flink-batch", "flink-defaults", "flink-small"), 3 * M)
+        | dict.fromkeys(("oriel-2-threads", "oriel-durable", "pushed-records", "pushed-rows"), ALL),
+    ),
+    Workload("shuffled", TUMBLING, orders("shuffled"), NATIVE),
+    Workload("csv", TUMBLING, orders("csv"), {"duckdb": ALL}),
+    Workload("million-keys", TUMBLING, orders(keys=M), NATIVE),
+    Workload("changes", CHANGES, ORDERS, {"duckdb": M, "flink": M}),
+    Workload(
+        "hopping",
+        HOPPING,
+        ORDERS,
+        {"duckdb": 3 * M, "flink": 3 * M, "flink-defaults": M} | DURABLE,
+    ),
+    Workload("session", SESSION, ORDERS, {"duckdb": M, "flink": M, "flink-defaults": M} | DURABLE),
+    Workload("sliding", SLIDING, ORDERS, {"duckdb": 300 * K} | DURABLE, is_long=True),
+    Workload(
+        "join",
+        JOIN,
+        ORDERS,
+        {"duckdb": 3 * M, "flink": M, "flink-batch": 3 * M, "flink-defaults": M} | DURABLE,
+    ),
+    Workload("filter", FILTER, ORDERS, {"duckdb": 3 * M} | DURABLE),
+    Workload(
+        "hopping-30",
+        Query("hopping", 30 * SECOND, SECOND),
+        ORDERS,
+        {"duckdb": 100 * K},
+        is_long=True,
+    ),
+    Workload(
+        "hopping-3600", Query("hopping", HOUR, SECOND), ORDERS, {"duckdb": 30 * K}, is_long=True
+    ),
+    Workload("sliding-hour", Query("sliding", HOUR), ORDERS, {"duckdb": 300 * K}, is_long=True),
+    Workload("flights", HOURLY, FLIGHTS, {"duckdb": ALL, "flink": ALL}),
+    Workload("quakes", HOURLY, QUAKES, {"duckdb": ALL}),
 )
 
 
-def generator_arguments(query: Query, records: int) -> Iterator[tuple[str, list[str]]]:
-    """Each topic, with the count, keys and seed that make its records."""
-    for seed, topic in enumerate(query.topics, start=1):
-        yield topic, [str(records // len(query.topics)), str(KEY_COUNT), str(seed)]
+def on_kafka(name: str, query: Query, data: Data, most: int, peers: dict[str, int]) -> Workload:
+    named = {f"streams-{set_up}": records for set_up, records in peers.items()}
+    return Workload(f"kafka-{name}", query, data, named, part="kafka", most_records=most)
 
 
-def input_files(query: Query, records: int) -> Inputs:
-    """Files that hold `records` records in all. Only those that are missing are made."""
-    inputs = {}
-    for topic, arguments in generator_arguments(query, records):
-        path = inputs[topic] = WORK / f"orders-{'-'.join(arguments)}.jsonl"
-        if path.exists():
-            continue
-        partial = path.with_suffix(".partial")  # An interrupted run must not leave a short file.
-        with partial.open("wb") as file:
-            subprocess.run([GENERATOR, *arguments], stdout=file, check=True)
-        partial.rename(path)
-    return inputs
-
-
-@contextmanager
-def input_pipes(query: Query, records: int) -> Iterator[tuple[Inputs, list[int]]]:
-    """The same records straight from the generator: paths, and the descriptors behind them."""
-    with ExitStack() as stack:
-        descriptors = {}
-        for topic, arguments in generator_arguments(query, records):
-            generator = subprocess.Popen([GENERATOR, *arguments], stdout=subprocess.PIPE)
-            stack.enter_context(generator)
-            assert generator.stdout
-            descriptors[topic] = generator.stdout.fileno()
-        paths = {topic: Path(f"/dev/fd/{number}") for topic, number in descriptors.items()}
-        yield paths, list(descriptors.values())
+ON_KAFKA = (
+    on_kafka(
+        "tumbling",
+        TUMBLING,
+        IN_TOPIC,
+        ALL,
+        {"memory": 2 * M, "on-close": 2 * M, "defaults": M, "small": M},
+    ),
+    on_kafka("changes", CHANGES, IN_TOPIC, 3 * M, {"memory": 2 * M}),
+    on_kafka("million-keys", TUMBLING, MANY_IN_TOPIC, 2 * M, {"memory": 500 * K}),
+    on_kafka(
+        "hopping",
+        HOPPING,
+        IN_TOPIC,
+        3 * M,
+        {"memory": 300 * K, "on-close": 100 * K, "defaults": 100 * K},
+    ),
+    on_kafka(
+        "session",
+        SESSION,
+        IN_TOPIC,
+        3 * M,
+        {"rocksdb": 100 * K, "memory": 100 * K, "on-close": 100 * K, "defaults": 100 * K},
+    ),
+    on_kafka(
+        "sliding",
+        SLIDING,
+        IN_TOPIC,
+        M,
+        {"memory": 45 * K, "rocksdb": 30 * K, "defaults": 30 * K},
+    ),
+    on_kafka(
+        "join", JOIN, IN_TOPIC, 3 * M, {"rocksdb": 500 * K, "memory": 30 * K, "defaults": 300 * K}
+    ),
+)
+WORKLOADS = {workload.name: workload for workload in (*ON_FILES, *ON_KAFKA)}

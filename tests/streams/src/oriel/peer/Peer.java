@@ -8,8 +8,7 @@ public final class Peer {
     private static final String USAGE = """
             Usage: Peer jobs BROKER APPLICATION LEFT_TOPIC RIGHT_TOPIC JOB...
                    Peer read BROKER JOB=TOPIC...
-                   Peer trials STATE_FOLDER
-                   Peer bench BROKER APPLICATION TOPIC RECORDS suppress|on-close""";
+                   Peer trials STATE_FOLDER""";
 
     private Peer() {}
 
@@ -24,9 +23,6 @@ public final class Peer {
             WindowedReader.print(words.get(1), words.subList(2, count));
         } else if (command.equals("trials") && count == 2) {
             Trials.run(Path.of(words.get(1)));
-        } else if (command.equals("bench") && count == 6) {
-            long records = Long.parseLong(words.get(4));
-            new Benchmark(words.get(1), words.get(3), records, words.get(5)).run(words.get(2));
         } else {
             System.err.println(USAGE);
             System.exit(2);

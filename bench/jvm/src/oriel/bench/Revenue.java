@@ -1,4 +1,4 @@
-package oriel.peer;
+package oriel.bench;
 
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.serialization.Serde;
@@ -13,6 +13,11 @@ record Revenue(long orders, double amount, long lastTime) {
 
     Revenue plus(Order order) {
         return new Revenue(orders + 1, amount + order.amount(), Math.max(lastTime, order.time()));
+    }
+
+    Revenue plus(Revenue other) {
+        long last = Math.max(lastTime, other.lastTime);
+        return new Revenue(orders + other.orders, amount + other.amount, last);
     }
 
     String toJson() {

@@ -1,4 +1,4 @@
--- Each record is in one window. The other queries are measured against this one.
+-- The tumbling workload, for tools that run it without the benchmark.
 CREATE STREAM orders (orderId BIGINT, ts BIGINT, order_zipcode STRING, amount DOUBLE)
   WITH (kafka_topic='orders', value_format='JSON', timestamp='ts');
 
