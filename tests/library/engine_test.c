@@ -95,6 +95,18 @@ static void a_refused_statement_has_its_place_and_leaves_the_engine_whole(UNUSED
     assert_seen("1");
 }
 
+static void schemas_are_kept_in_the_data_directory(UNUSED void **state) {
+    const oriel_setting settings[] = {{"data.dir", temporary_directory()}, {0}};
+    reopen(settings);
+    assert_ok(execute("CREATE STREAM s (n INT) WITH (KAFKA_TOPIC='s', VALUE_FORMAT='AVRO')"));
+    reopen(settings);
+    assert_ok(execute("CREATE STREAM s WITH (KAFKA_TOPIC='s', VALUE_FORMAT='AVRO');"
+                      "SELECT n FROM s"));
+    oriel_record record = {.value = oriel_bytes_at("\0\0\0\0\1\2\16", 7)};
+    assert_ok(oriel_push(engine, "s", &record, 1, &err));
+    assert_seen("7");
+}
+
 static void a_deleted_row_says_so(UNUSED void **state) {
     assert_ok(execute("CREATE TABLE t (k STRING PRIMARY KEY, n INT) WITH (KAFKA_TOPIC='t', "
                       "VALUE_FORMAT='DELIMITED'); SELECT * FROM t"));
@@ -391,6 +403,7 @@ int main(void) {
         LIBRARY_TEST(rows_reach_every_reader_of_their_topic),
         LIBRARY_TEST(an_unreadable_record_is_told_of_or_stops_the_engine),
         LIBRARY_TEST(a_refused_statement_has_its_place_and_leaves_the_engine_whole),
+        LIBRARY_TEST(schemas_are_kept_in_the_data_directory),
         LIBRARY_TEST(a_deleted_row_says_so),
         LIBRARY_TEST(windows_are_looked_up_by_their_starts_until_retention_ends),
         LIBRARY_TEST(merged_sessions_leave_a_materialized_table),

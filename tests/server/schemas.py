@@ -9,6 +9,10 @@ import pytest
 from local_server import RefusedError
 
 ORDERS = "CREATE STREAM orders WITH (kafka_topic='orders', value_format='AVRO');"
+NESTED = {
+    "schema": '{"type":"record","name":"Sale","fields":[{"name":"sold","type":"Order"}]}',
+    "references": [{"name": "Order", "subject": "a/b c", "version": 1}],
+}
 
 
 def record(*fields):

@@ -5,13 +5,9 @@ import json
 
 import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
-from schemas import ORDERS, call, columns, error_code, framed, record, refusal, register
+from schemas import NESTED, ORDERS, call, columns, error_code, framed, record, refusal, register
 
 PROTO = {"schemaType": "PROTOBUF", "schema": 'syntax = "proto3"; message Order { int32 qty = 1; }'}
-NESTED = {
-    "schema": '{"type":"record","name":"Sale","fields":[{"name":"sold","type":"Order"}]}',
-    "references": [{"name": "Order", "subject": "a/b c", "version": 1}],
-}
 
 
 def test_subjects_versions_and_ids(server):

@@ -1,4 +1,4 @@
-"""ksql.schema.registry.url, from `oriel run` and from a server, against another server's registry."""
+"""ksql.schema.registry.url, from `oriel run` and from a server, to another server's registry."""
 
 import base64
 import json
@@ -8,10 +8,10 @@ import ssl
 import subprocess
 
 import pytest
-from schemas import ORDERS, call, columns, error_code, framed, record, refusal, register
+from schemas import NESTED, ORDERS, call, columns, error_code, framed, record, refusal, register
 
 from local_registry import Gate
-from local_server import ORIEL, PATIENCE_S, Server, eventually
+from local_server import ORIEL, PATIENCE_S, Server, die_with_parent, eventually
 
 PREFIX = "ksql.schema.registry."
 SELECT = f"{ORDERS} SELECT * FROM orders EMIT CHANGES;"
@@ -24,6 +24,8 @@ def registry(tmp_path_factory):
     server = Server(tmp_path_factory.mktemp("registry"))
     register(server, "orders-value", record("tax", "qty"))
     register(server, "orders-value", record("qty"))
+    register(server, "a%2Fb%20c", record("qty"))
+    register(server, "sales-value", NESTED)
     yield server
     server.stop()
 
@@ -47,7 +49,9 @@ class Run:
     def start(self, *records):
         self.input_path.write_text("".join(json.dumps(each) + "\n" for each in records))
         with self.log_path.open("w") as log:
-            self.process = subprocess.Popen(self.command, stdout=subprocess.PIPE, stderr=log)
+            self.process = subprocess.Popen(
+                self.command, stdout=subprocess.PIPE, stderr=log, preexec_fn=die_with_parent
+            )  # noqa: PLW1509
         return self
 
     def log(self):
@@ -80,6 +84,35 @@ def test_an_id_is_asked_for_once_and_the_next_url_stands_in(gate, tmp_path):
         assert run.quantities() == [3, 4, 5]
     assert "the registry has no schema 77" in run.log()
     assert gate.requests.count("GET /schemas/ids/1") == 1
+
+
+def test_references_are_followed(gate, tmp_path):
+    sql = """CREATE STREAM orders WITH (kafka_topic='sales', value_format='AVRO');
+             SELECT sold->qty AS qty FROM orders EMIT CHANGES;"""
+    assert Run(tmp_path, {"url": gate.url}, sql).start(framed(3, 4)).quantities() == [4]
+
+
+def test_a_trace_registers_nothing(registry, gate, tmp_path):
+    sql = f"""{ORDERS} CREATE STREAM traced AS SELECT * FROM orders;
+              SELECT qty, COUNT(*) FROM traced WINDOW TUMBLING (SIZE 1 DAY) GROUP BY qty;"""
+    run = Run(tmp_path, {"url": gate.url}, sql)
+    run.command = [ORIEL, "trace", "-e", sql, f"-X{PREFIX}url={gate.url}", *run.command[-2:]]
+    run.start(framed(2, 4) | {"timestamp": 1}).finish()
+    assert run.process.returncode == 0, run.log()
+    assert "TRACED-value" not in call(registry, "GET", "/subjects")
+
+
+def test_a_server_gets_through_many_unknown_ids(gate, start_server):
+    server = start_server(f"-X{PREFIX}url={gate.url}")
+    server.ksql(ORDERS)
+    server.produce("orders", [framed(1000 + n, 1) for n in range(200)] + [framed(1, 9, 3)])
+    assert server.rows("SELECT * FROM orders;") == [[3]]
+
+
+def test_the_url_cannot_change_in_mid_script(gate, tmp_path):
+    again = ORDERS.replace("STREAM orders", "STREAM again")
+    sql = f"SET '{PREFIX}url'='{gate.url}'; {ORDERS} UNSET '{PREFIX}url'; {again}"
+    assert "cannot change once a schema has been used" in Run(tmp_path, {}, sql).start().error()
 
 
 def test_credentials(gate, tmp_path):
@@ -140,6 +173,16 @@ def test_what_is_no_registry_is_not_believed(gate, tmp_path):
         assert message in Run(tmp_path, {"url": gate.url}).start().error()
 
 
+def test_a_request_has_a_deadline(gate, tmp_path):
+    gate.is_open.clear()
+    run = Run(tmp_path, {"url": gate.url, "http.read.timeout.ms": 20}).start()
+    try:
+        eventually(lambda: "timed out" in run.log())
+    finally:
+        run.process.terminate()
+        run.finish()
+
+
 def test_a_run_waits_and_can_be_interrupted(gate, tmp_path):
     gate.reply = (503, b"")
     run = Run(tmp_path, {"url": gate.url}).start(framed(1, 9, 3))
@@ -174,7 +217,7 @@ def test_a_run_with_no_url_keeps_schemas_in_its_data_directory(tmp_path):
 
 
 def test_a_server_goes_on_while_its_registry_is_silent(registry, gate, start_server):
-    server = start_server(f"-X{PREFIX}url={gate.url}", f"-X{PREFIX}http.read.timeout.ms=500")
+    server = start_server(f"-X{PREFIX}url={gate.url}")
     server.ksql(f"{ORDERS} CREATE STREAM copy AS SELECT * FROM orders;")
     server.ksql("ASSERT SCHEMA SUBJECT 'COPY-value'; ASSERT NOT EXISTS SCHEMA SUBJECT x ID 1;")
     clash = "CREATE STREAM c WITH (kafka_topic='COPY') AS SELECT 'a' AS qty FROM orders;"
@@ -189,10 +232,12 @@ def test_a_server_goes_on_while_its_registry_is_silent(registry, gate, start_ser
     appending = server.send("POST", "/topics/orders", lines.encode())
     push = server.push("SELECT * FROM orders EMIT CHANGES;")
     eventually(lambda: "schema 1 cannot be fetched" in server.log())
-    assert refusal(server, "DROP STREAM copy DELETE TOPIC;")["error_code"] == 50300
     assert server.rows("SELECT * FROM copy;") == []
-
+    gate.is_down = True
     gate.is_open.set()
+    assert refusal(server, "DROP STREAM copy DELETE TOPIC;")["error_code"] == 50300
+
+    gate.is_down = False
     assert push.take(2) == [[3], [4]]
     assert appending.getresponse().status == 200
     assert server.rows("SELECT * FROM copy;") == [[3], [4]]
@@ -200,4 +245,4 @@ def test_a_server_goes_on_while_its_registry_is_silent(registry, gate, start_ser
     push.close()
     appending.close()
     server.ksql("DROP STREAM copy DELETE TOPIC;")
-    assert call(registry, "GET", "/subjects") == ["orders-value"]
+    assert "COPY-value" not in call(registry, "GET", "/subjects")

@@ -9,7 +9,8 @@
 #include "io/registry/remote.h"
 
 enum {
-    PATIENCE_MS = 200,     /* Of find_id. */
+    PATIENCE_MS = 200,     /* Of find_id, for one id or for several in a row, */
+    IN_A_ROW_MS = 20,      /* which is with less than this between them. */
     RETRY_MS = 250,        /* After a failure. */
     UNKNOWN_FOR_MS = 1000, /* An id that was unknown may be given out at any time. */
     MAX_INQUIRIES = 256,
@@ -40,15 +41,24 @@ typedef struct client {
     oriel_error why_down;
     inquiry inquiries[MAX_INQUIRIES];
     size_t inquiry_count;
+    int64_t answered_ms, patient_until_ms; /* Of the last inquiry that was waited for. */
     int32_t unknown_ids[MAX_UNKNOWN_IDS];
     size_t unknown_count;
     int64_t forget_at_ms;
 } client;
 
+static void init_news(client *c) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&c->news, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
 static void wait_for_news(client *c, int64_t until_ms) {
     enum { NS_PER_MS = 1000000 };
     struct timespec until = {until_ms / MS_PER_SECOND, until_ms % MS_PER_SECOND * NS_PER_MS};
-    pthread_cond_clockwait(&c->news, &c->lock, CLOCK_MONOTONIC, &until);
+    pthread_cond_timedwait(&c->news, &c->lock, &until);
 }
 
 static void note_outcome(client *c, oriel_status status, const oriel_error *err) {
@@ -75,7 +85,7 @@ static bool is_unknown(client *c, int32_t id) {
     return false;
 }
 
-/* While the registry keeps answering that ids are unknown, none is forgotten: a batch that names
+/* While answers come too late for those who asked, no id is forgotten: a batch that names
  * many is asked about from its start again and again, and would otherwise never get through. */
 static void note_unknown(client *c, int32_t id, bool was_slow) {
     if (c->unknown_count == MAX_UNKNOWN_IDS || monotonic_ms() >= c->forget_at_ms)
@@ -97,7 +107,7 @@ static oriel_status ask_unlocked(client *c, int32_t id, const schema_text **out,
 }
 
 static void serve_inquiry(client *c, int32_t id) {
-    const schema_text *found;
+    const schema_text *found = NULL;
     oriel_error err;
     int64_t start_ms = monotonic_ms();
     oriel_status status = ask_unlocked(c, id, &found, &err);
@@ -106,8 +116,10 @@ static void serve_inquiry(client *c, int32_t id) {
         *q = (inquiry){.id = id, .retry_at_ms = monotonic_ms() + RETRY_MS, .why_not = err};
         return;
     }
-    bool was_slow = monotonic_ms() >= q->patient_until_ms;
-    if (was_slow) c->forget_at_ms += monotonic_ms() - start_ms;
+    int64_t end_ms = monotonic_ms();
+    bool was_slow = end_ms >= q->patient_until_ms;
+    c->answered_ms = was_slow ? 0 : end_ms;
+    if (was_slow && c->forget_at_ms > start_ms) c->forget_at_ms += end_ms - start_ms;
     if (!found) note_unknown(c, id, was_slow);
     remove_inquiry(c, q);
 }
@@ -146,7 +158,9 @@ static inquiry *add_inquiry(client *c, int32_t id) {
         if (!c->inquiries[i].is_due) remove_inquiry(c, &c->inquiries[i]);
     if (c->inquiry_count == MAX_INQUIRIES) return NULL;
     inquiry *q = &c->inquiries[c->inquiry_count++];
-    *q = (inquiry){.id = id, .patient_until_ms = monotonic_ms() + PATIENCE_MS};
+    int64_t now_ms = monotonic_ms();
+    if (now_ms - c->answered_ms >= IN_A_ROW_MS) c->patient_until_ms = now_ms + PATIENCE_MS;
+    *q = (inquiry){.id = id, .patient_until_ms = c->patient_until_ms};
     return q;
 }
 
@@ -271,7 +285,7 @@ oriel_status registry_client_open(const settings *s, schema_registry **out, orie
     c->for_thread.is_closing = c->for_statements.is_closing = &c->is_closing;
     pthread_mutex_init(&c->statement_lock, NULL);
     pthread_mutex_init(&c->lock, NULL);
-    pthread_cond_init(&c->news, NULL);
+    init_news(c);
     oriel_status status = start(c, s, err);
     if (status == ORIEL_OK)
         *out = &c->base;

@@ -40,7 +40,7 @@ static bool says_absent(const answer *a) {
 }
 
 static slice quoted(const json *message) {
-    if (!message) return slice_of("it gives no reason");
+    if (!message) return slice_of("the registry gives no reason");
     slice text = {message->text.data, MIN(message->text.size, MAX_QUOTED_BYTES)};
     while (!utf8_is_valid(text)) text.size--;
     return text;
@@ -174,9 +174,8 @@ oriel_status remote_check(remote_visit *v, const char *subject, const schema_tex
     TRY(post_schema(v, path, proposed, &lookup));
     if (lookup.status == HTTP_OK) return ORIEL_OK;
     const json *reasons = json_member(verdict.body, slice_of("messages"));
-    return fail(v->err, ORIEL_INVALID_SQL,
-                "the schema registry finds the schema incompatible with subject %s: %.*s", subject,
-                SLICE_ARGS(quoted(reasons ? reasons->first : NULL)));
+    return fail(v->err, ORIEL_INVALID_SQL, "the schema is incompatible with subject %s: %.*s",
+                subject, SLICE_ARGS(quoted(reasons ? reasons->first : NULL)));
 }
 
 oriel_status remote_add(remote_visit *v, const char *subject, const schema_text *proposed,

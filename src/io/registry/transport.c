@@ -10,7 +10,7 @@ oriel_status transport_check(CURLcode result, const char *option, oriel_error *e
     return fail(err, ORIEL_MISUSE, "libcurl refuses %s: %s", option, curl_easy_strerror(result));
 }
 
-static size_t take_piece(char *data, UNUSED size_t unit, size_t size, void *context) {
+static size_t take_piece(const char *data, UNUSED size_t unit, size_t size, void *context) {
     buffer *body = context;
     if (body->size + size > MAX_REPLY_BYTES) return 0;
     buffer_append(body, (slice){data, size});

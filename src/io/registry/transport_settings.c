@@ -37,9 +37,8 @@ static oriel_status get_part(setup *s, CURLU *url, CURLUPart part, const char **
 
 /* An @ that is left belongs to a password that has a / in it, and would show in messages. */
 static bool is_plain_http(const char *url) {
-    return url && !strpbrk(url, "@?#") &&
-           (slice_starts_with(slice_of(url), "http://") ||
-            slice_starts_with(slice_of(url), "https://"));
+    return !strpbrk(url, "@?#") && (slice_starts_with(slice_of(url), "http://") ||
+                                    slice_starts_with(slice_of(url), "https://"));
 }
 
 static oriel_status split_url(setup *s, CURLU *url, const char *text, registry_address *out) {
@@ -50,7 +49,7 @@ static oriel_status split_url(setup *s, CURLU *url, const char *text, registry_a
         curl_url_set(url, CURLUPART_PASSWORD, NULL, 0);
         TRY(get_part(s, url, CURLUPART_URL, &out->url));
     }
-    if (!is_plain_http(out->url))
+    if (!out->url || !is_plain_http(out->url))
         return fail(s->err, ORIEL_MISUSE,
                     SETTING_REGISTRY_URL " takes URLs such as https://host:8081, with commas "
                                          "between; a password in one must be percent-encoded");

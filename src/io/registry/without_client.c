@@ -14,20 +14,20 @@ oriel_status registry_client_open(UNUSED const settings *s, schema_registry **ou
     return refuse(err);
 }
 
-void registry_client_close(UNUSED schema_registry *client) {
+void registry_client_close(UNUSED schema_registry *self) {
 }
 
-oriel_status registry_client_await_id(UNUSED schema_registry *client, UNUSED int32_t id,
+oriel_status registry_client_await_id(UNUSED schema_registry *self, UNUSED int32_t id,
                                       UNUSED const schema_text **out, oriel_error *err) {
     return refuse(err);
 }
 
-oriel_status registry_client_check(UNUSED schema_registry *client, UNUSED const char *subject,
+oriel_status registry_client_check(UNUSED schema_registry *self, UNUSED const char *subject,
                                    UNUSED const schema_text *proposed, oriel_error *err) {
     return refuse(err);
 }
 
-oriel_status registry_client_has(UNUSED schema_registry *client, UNUSED const char *subject,
+oriel_status registry_client_has(UNUSED schema_registry *self, UNUSED const char *subject,
                                  UNUSED int32_t id, bool *out, oriel_error *err) {
     *out = false;
     return refuse(err);

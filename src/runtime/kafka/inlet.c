@@ -100,7 +100,7 @@ static oriel_status take_decodable(inlet *in, oriel_error *err) {
                    : ORIEL_OK;
     if (status == ORIEL_UNAVAILABLE) {
         in->why_withheld = *err;
-        in->fetched = (fetched){.next_offset = got->offsets[0]};
+        in->fetched = (fetched){got->records, got->offsets, .next_offset = got->offsets[0]};
         return ORIEL_OK;
     }
     in->fetched = *got;
