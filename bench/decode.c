@@ -1,26 +1,30 @@
 /* decode.c - How fast the workload's orders are decoded from each format, on one thread.
  *
- *     orders 200000 | decode JSON AVRO PROTOBUF JSON_SR
+ *     orders 200000 | decode
  *
  * Each order is encoded as a sink would encode it. It is then decoded in batches, once for the
- * three columns that the benchmark's queries use and once for all seven. The best pass is reported.
- */
+ * three columns that the benchmark's queries use and once for all seven. The formats take turns,
+ * and the best pass of each is reported. The exit code is 1 unless all give JSON's values. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/hash.h"
 #include "base/scan.h"
+#include "data/value_wire.h"
 #include "format/memory_registry.h"
 #include "format/record_codec.h"
 #include "runtime/engine.h"
 
-enum { BATCH_RECORDS = 2048, PASSES = 15, LONGEST_LINE = 512 };
+enum { BATCH_RECORDS = 2048, PASSES = 15, LONGEST_LINE = 512, COLUMN_COUNT = 7 };
 
 #define COLUMNS                                                                                   \
     "orderId BIGINT, ts BIGINT, order_zipcode STRING, item STRING, quantity INT, amount DOUBLE, " \
     "customer STRING"
 
-static const bool queried[7 + PSEUDO_COUNT] = {[1] = true, [2] = true, [5] = true};
+static const char *const formats[] = {"JSON", "AVRO", "PROTOBUF", "JSON_SR"};
+static const bool queried[COLUMN_COUNT + PSEUDO_COUNT] = {[1] = true, [2] = true, [5] = true};
 
 typedef struct records {
     record *items;
@@ -88,25 +92,67 @@ static records convert(records r, const record_format *from, const record_format
     return converted;
 }
 
-static double nanoseconds_per_record(records r, const record_format *format, const bool *wanted) {
+/* One format, decoded for one choice of columns. */
+typedef struct trial {
+    records records;
+    const bool *wanted;
     record_decoder *decoder;
-    arena scratch = {0};
-    check(record_decoder_new(format, wanted, cpu_detect(), &decoder, &err));
-    clock_t best = 0;
-    for (int pass = 0; pass < PASSES; pass++) {
-        clock_t start = clock();
-        decoded result;
-        for (size_t first = 0; first < r.count; first += BATCH_RECORDS)
-            decode_batch(decoder, r, first, &scratch, &result);
-        clock_t spent = clock() - start;
-        if (pass == 0 || spent < best) best = spent;
-    }
-    record_decoder_free(decoder);
-    arena_release(&scratch);
-    return 1e9 * (double)best / CLOCKS_PER_SEC / (double)r.count;
+    double best_seconds;
+} trial;
+
+static trial trial_of(records r, const record_format *format, const bool *wanted) {
+    trial t = {.records = r, .wanted = wanted, .best_seconds = INFINITY};
+    check(record_decoder_new(format, wanted, cpu_detect(), &t.decoder, &err));
+    return t;
 }
 
-int main(int argc, char **argv) {
+/* Of every value that it decodes, in order. */
+static uint64_t checksum(const trial *t, arena *scratch) {
+    uint64_t sum = 0;
+    for (size_t first = 0; first < t->records.count; first += BATCH_RECORDS) {
+        decoded result;
+        decode_batch(t->decoder, t->records, first, scratch, &result);
+        buffer values = buffer_in(scratch);
+        FOR_EACH_ROW (&result.rows, row)
+            for (size_t i = 0; i < COLUMN_COUNT; i++)
+                if (!t->wanted || t->wanted[i])
+                    wire_put_value(&values, result.rows.columns[i][row]);
+        check(buffer_check(&values, &err));
+        sum = hash_bytes(buffer_slice(&values), sum);
+    }
+    return sum;
+}
+
+static void time_pass(trial *t, arena *scratch) {
+    clock_t start = clock();
+    decoded result;
+    for (size_t first = 0; first < t->records.count; first += BATCH_RECORDS)
+        decode_batch(t->decoder, t->records, first, scratch, &result);
+    t->best_seconds = fmin(t->best_seconds, (double)(clock() - start) / CLOCKS_PER_SEC);
+}
+
+/* The first trial is JSON's. Returns whether all give its values. */
+static bool compare(trial *trials, const char *title) {
+    arena scratch = {0};
+    for (int pass = 0; pass < PASSES; pass++)
+        for (size_t i = 0; i < LENGTH(formats); i++) time_pass(&trials[i], &scratch);
+    uint64_t expected = checksum(trials, &scratch);
+    bool all_agree = true;
+    printf("\n%-10s %12s %14s %8s\n", title, "ns a record", "Against JSON", "Values");
+    for (size_t i = 0; i < LENGTH(formats); i++) {
+        const trial *t = &trials[i];
+        bool agrees = checksum(t, &scratch) == expected;
+        printf("%-10s %12.1f %14.2f %8s\n", formats[i],
+               1e9 * t->best_seconds / (double)t->records.count,
+               t->best_seconds / trials->best_seconds, agrees ? "agree" : "DIFFER");
+        all_agree &= agrees;
+        record_decoder_free(t->decoder);
+    }
+    arena_release(&scratch);
+    return all_agree;
+}
+
+int main(void) {
     arena a = {0};
     engine_options options = {0};
     engine *e;
@@ -115,15 +161,17 @@ int main(int argc, char **argv) {
     records orders = read_orders(&a);
     const record_format *json_orders = declare(e, "JSON", &a);
 
-    printf("%-14s %20s %20s\n", "Format", "3 columns, ns/record", "7 columns, ns/record");
-    for (int i = 1; i < argc; i++) {
-        const record_format *format = declare(e, argv[i], &a);
+    trial some[LENGTH(formats)], all[LENGTH(formats)];
+    for (size_t i = 0; i < LENGTH(formats); i++) {
+        const record_format *format = declare(e, formats[i], &a);
         records r = convert(orders, json_orders, format, &a);
-        printf("%-14s %20.1f %20.1f\n", argv[i], nanoseconds_per_record(r, format, queried),
-               nanoseconds_per_record(r, format, NULL));
+        some[i] = trial_of(r, format, queried);
+        all[i] = trial_of(r, format, NULL);
     }
+    bool all_agree = compare(some, "3 columns");
+    all_agree &= compare(all, "7 columns");
     engine_free(e);
     memory_registry_free(options.registry);
     arena_release(&a);
-    return 0;
+    return all_agree ? 0 : 1;
 }
