@@ -10,8 +10,9 @@ import subprocess
 import pytest
 from schemas import NESTED, ORDERS, call, columns, error_code, framed, record, refusal, register
 
+from local_kafka import TIED_TO_PARENT
 from local_registry import Gate
-from local_server import ORIEL, PATIENCE_S, Server, die_with_parent, eventually
+from local_server import ORIEL, PATIENCE_S, Server, eventually
 
 PREFIX = "ksql.schema.registry."
 SELECT = f"{ORDERS} SELECT * FROM orders EMIT CHANGES;"
@@ -48,10 +49,9 @@ class Run:
 
     def start(self, *records):
         self.input_path.write_text("".join(json.dumps(each) + "\n" for each in records))
+        command = [*TIED_TO_PARENT, *self.command]
         with self.log_path.open("w") as log:
-            self.process = subprocess.Popen(
-                self.command, stdout=subprocess.PIPE, stderr=log, preexec_fn=die_with_parent
-            )  # noqa: PLW1509
+            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log)
         return self
 
     def log(self):
