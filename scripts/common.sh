@@ -95,12 +95,10 @@ configure() {
 
 # step TITLE COMMAND...: runs one check. A failure is remembered, so that the others still run.
 step() {
-    local title=$1 started=$SECONDS
+    local title=$1 TIMEFORMAT='%0R s, with %0U s of user and %0S s of system time'
     shift
     printf '\n== %s\n' "$title"
-    if "$@"; then
-        echo "ok ($((SECONDS - started)) s)"
-    else
+    if ! time "$@"; then
         echo "FAILED"
         failed_steps+=("$title")
     fi
