@@ -226,13 +226,25 @@ bool parse_sql_timestamp(slice text, int64_t *epoch_ms) {
     return to_instant(date, ms_of_day, text, epoch_ms);
 }
 
+/* A comma may stand for the point after the seconds. A space may come before the zone. */
+static bool take_iso_time(slice *rest, int64_t *ms_of_day) {
+    size_t size = rest->size;
+    if (!take_time(rest, SIZE_MAX, ms_of_day)) return false;
+    if (size - rest->size == strlen("HH:mm:ss") && take_char(rest, ','))
+        *ms_of_day += take_fraction_ms(rest, SIZE_MAX);
+    if (rest->size > 1) take_char(rest, ' ');
+    if (UNLIKELY(rest->size == strlen("UTC")) && (text_is(*rest, "UTC") || text_is(*rest, "GMT")))
+        rest->size = 0;
+    return *ms_of_day <= MS_PER_DAY;
+}
+
 bool parse_iso_timestamp(slice text, int64_t *epoch_ms) {
     civil_date date;
     int64_t ms_of_day = 0;
     if (!take_date(&text, false, &date) || !date_exists(date)) return false;
     if (text.size > 0) {
         bool has_time = take_char(&text, 'T') || take_char(&text, ' ') || take_char(&text, 't');
-        if (!has_time || !take_time(&text, SIZE_MAX, &ms_of_day)) return false;
+        if (!has_time || !take_iso_time(&text, &ms_of_day)) return false;
     }
     return to_instant(date, ms_of_day, text, epoch_ms);
 }

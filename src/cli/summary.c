@@ -162,6 +162,9 @@ static void append_notes(buffer *out, const summary *s) {
         append_counted(out, s->resumed_count, "record");
         buffer_append_text(out, ".\n");
     }
+    if (engine_unit_warning(s->script->engine, 0))
+        buffer_append_text(out, "  Some times were read as milliseconds, but look like another "
+                                "unit. Give their stream a TIMESTAMP_UNIT.\n");
     for (size_t i = 0; i < s->script->query_count; i++)
         append_query_notes(out, s->script, &s->script->queries[i]);
     if (!summary_has_open_windows(s)) return;

@@ -49,6 +49,15 @@ static void append_defaulted_graces(buffer *out, const script *sql) {
     buffer_append_char(out, ']');
 }
 
+static void append_unit_warnings(buffer *out, const engine *e) {
+    buffer_append_char(out, '[');
+    for (size_t i = 0; engine_unit_warning(e, i); i++) {
+        if (i > 0) buffer_append_char(out, ',');
+        append_text(out, engine_unit_warning(e, i));
+    }
+    buffer_append_char(out, ']');
+}
+
 static void append_jump(buffer *out, const time_jump *jump) {
     append_name(out, "time_jump");
     buffer_append_text(out, "{\"record\":");
@@ -111,6 +120,10 @@ static void append_summary(buffer *out, const summary *s) {
     buffer_append_text(out, summary_has_open_windows(s) ? "true" : "false");
     append_name(out, "defaulted_grace_periods");
     append_defaulted_graces(out, s->script);
+    if (engine_unit_warning(s->script->engine, 0)) {
+        append_name(out, "time_unit_warnings");
+        append_unit_warnings(out, s->script->engine);
+    }
     append_name(out, "queries");
     append_queries(out, s->script);
     append_name(out, "outputs");

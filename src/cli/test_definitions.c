@@ -106,6 +106,8 @@ static bool append_source_property(buffer *out, const source_def *source, const 
         buffer_append_text(out, time->index < 0 ? "none" : time->name);
     else if (is_named(p, "TIMESTAMP_FORMAT"))
         buffer_append_text(out, time->pattern_text ? time->pattern_text : "none");
+    else if (is_named(p, "TIMESTAMP_UNIT"))
+        buffer_append_text(out, time_unit_name(time->unit));
     else if (is_named(p, "WINDOW_TYPE"))
         buffer_append_text(out, window_kind_name(f->schema.window));
     else if (is_named(p, "WINDOW_SIZE"))

@@ -8,6 +8,7 @@
 #include "base/calendar.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "base/time_guess.h"
 #include "base/utf8.h"
 #include "data/decimal.h"
 #include "data/map.h"
@@ -38,6 +39,12 @@ value coerce_blame_column(arena *a, const char *name, value error) {
     return value_errorf(a, "column %s: %s", name, error.bytes);
 }
 
+value coerce_blame_line(arena *a, slice line, const char *cause) {
+    buffer shown = buffer_in(a);
+    append_excerpt(&shown, line);
+    return value_errorf(a, "cannot read '%s': %s", buffer_text(&shown), cause);
+}
+
 static value integer_in_range(type_kind kind, int64_t integer) {
     if (kind == TYPE_TIME && (integer < 0 || integer > MS_PER_DAY))
         return value_error("it is not from 0 to 86400000 ms");
@@ -58,13 +65,26 @@ static bool parse_iso(type_kind kind, slice text, int64_t *out) {
     return kind == TYPE_TIME ? parse_sql_time(text, out) : parse_iso_timestamp(text, out);
 }
 
+/* The cause, and how a file's text can be read if it looks like a time. */
+static value not_a_time(coercion how, slice text, type_kind kind, const char *cause) {
+    if (!how.is_line || (kind != TYPE_BIGINT && kind != TYPE_TIMESTAMP)) return value_error(cause);
+    time_guess guess = time_guess_of(&text, 1, how.arena);
+    if (guess.is_iso) return value_errorf(how.arena, "%s; a TIMESTAMP column reads it", cause);
+    buffer property = buffer_in(how.arena);
+    time_guess_append_property(&property, &guess);
+    if (property.size == 0) return value_error(cause);
+    return value_errorf(how.arena, "%s; a %stime column reads it with %s", cause,
+                        guess.pattern_count ? "STRING " : "", buffer_text(&property));
+}
+
 static value integer_from_text(coercion how, slice text, type_kind kind) {
     int64_t integer;
     if (parse_int64(text, &integer)) return integer_in_range(kind, integer);
     if (is_spelled_as_integer(text)) return value_error("it is out of range");
-    if (!how.is_line || !kind_is_temporal(kind)) return value_error("it is not an integer");
+    if (!how.is_line || !kind_is_temporal(kind))
+        return not_a_time(how, text, kind, "it is not an integer");
     if (parse_iso(kind, text, &integer)) return integer_in_range(kind, integer);
-    return value_error("it is neither an integer nor ISO 8601");
+    return not_a_time(how, text, kind, "it is neither an integer nor ISO 8601");
 }
 
 static value double_from_text(slice text) {

@@ -35,3 +35,5 @@ const char *coerce_fold(arena *a, const char *spelling);
 
 /* An error that says which column `error` is about. */
 value coerce_blame_column(arena *a, const char *name, value error);
+/* An error that quotes the start of a line of a log. */
+value coerce_blame_line(arena *a, slice line, const char *cause);

@@ -2,6 +2,7 @@
 #include "format/decoding.h"
 
 #include "base/scan.h"
+#include "format/counted_time.h"
 
 _Static_assert((int)PAYLOAD_PADDING == SCAN_PADDING, "readers scan payloads where they lie");
 
@@ -9,13 +10,36 @@ oriel_status payload_decoder_init(payload_decoder *d, const format_class *format
                                   const payload_shape *shape, const size_t *indexes,
                                   const bool *wanted, cpu_features cpu, arena *a,
                                   oriel_error *err) {
-    *d = (payload_decoder){.indexes = indexes, .field_count = shape->field_count};
+    *d = (payload_decoder){.indexes = indexes,
+                           .field_count = shape->field_count,
+                           .shape = shape,
+                           .counted_field = counted_time_field(format, shape)};
     bool *wanted_fields;
     TRY(ALLOCATE(a, wanted_fields, d->field_count, err));
     TRY(ALLOCATE(a, d->columns, d->field_count, err));
     for (size_t i = 0; i < d->field_count; i++)
         wanted_fields[i] = indexes[i] != NO_COLUMN && wanted[indexes[i]];
+    if (d->counted_field != NO_FIELD) {
+        payload_shape *retyped;
+        TRY(ALLOCATE(a, retyped, 1, err));
+        TRY(counted_time_retype(shape, d->counted_field, type_of(TYPE_STRING), a, retyped, err));
+        shape = retyped;
+        wanted_fields[d->counted_field] = true;
+    }
     return format->new_reader(shape, wanted_fields, cpu, a, &d->reader, err);
+}
+
+void payload_decoder_release(payload_decoder *d) {
+    if (d->reader && d->reader->release) d->reader->release(d->reader);
+}
+
+static oriel_status read_with_counted_time(payload_decoder *d, payload_batch *b, decoded *out) {
+    value *column = d->columns[d->counted_field], *texts;
+    TRY(ALLOCATE(b->scratch, texts, out->rows.size, b->err));
+    out->time_texts = d->columns[d->counted_field] = texts;
+    d->reader->read(d->reader, b);
+    counted_time_read(d->shape, d->counted_field, texts, column, b);
+    return ORIEL_OK;
 }
 
 oriel_status payload_decode(payload_decoder *d, const slice *payloads, row_flag absent_flag,
@@ -33,7 +57,10 @@ oriel_status payload_decode(payload_decoder *d, const slice *payloads, row_flag 
         .scratch = scratch,
         .err = err,
     };
-    d->reader->read(d->reader, &b);
+    if (d->counted_field == NO_FIELD)
+        d->reader->read(d->reader, &b);
+    else
+        TRY(read_with_counted_time(d, &b, out));
     *has_problems = b.has_problems;
     return b.status;
 }
@@ -53,7 +80,7 @@ oriel_status wanted_columns(const schema *s, const bool *wanted, size_t width, a
 
 oriel_status decoded_init(decoded *out, const schema *s, const bool *wanted, size_t width,
                           size_t count, arena *scratch, oriel_error *err) {
-    out->other_topic = (slice){0};
+    *out = (decoded){0};
     TRY(batch_init(&out->rows, scratch, count, width, wanted, err));
     for (size_t i = 0; i < width; i++) {
         bool is_left_to_caller = i >= schema_pseudo(s, PSEUDO_ROWTIME) && i < schema_width(s);

@@ -9,6 +9,8 @@ typedef struct payload_decoder {
     const size_t *indexes;
     size_t field_count;
     value **columns; /* For each field, in the batch at hand. */
+    const payload_shape *shape;
+    size_t counted_field; /* As in counted_time.h. */
 } payload_decoder;
 
 #define NO_COLUMN SIZE_MAX /* The index of a field that goes nowhere. */
@@ -17,6 +19,9 @@ typedef struct payload_decoder {
 oriel_status payload_decoder_init(payload_decoder *d, const format_class *format,
                                   const payload_shape *shape, const size_t *indexes,
                                   const bool *wanted, cpu_features cpu, arena *a, oriel_error *err);
+
+/* Accepts a zeroed decoder. */
+void payload_decoder_release(payload_decoder *d);
 
 /* Reads the payloads at the places that out->rows lists. *has_problems says whether any was
  * unreadable. */

@@ -54,6 +54,7 @@ static oriel_status none_check(const payload_shape *shape, oriel_error *err) {
 
 const format_class json_format = {
     .name = "JSON",
+    .is_text = true,
     .can_wrap = true,
     .check = check_string_keys,
     .new_reader = json_new_reader,
@@ -62,6 +63,7 @@ const format_class json_format = {
 
 const format_class delimited_format = {
     .name = "DELIMITED",
+    .is_text = true,
     .takes_delimiter = true,
     .check = delimited_check,
     .new_reader = delimited_new_reader,
@@ -94,8 +96,8 @@ const format_class protobuf_format = {
 };
 
 static const format_class *const formats[] = {
-    &json_format, &delimited_format, &kafka_format,    &none_format,
-    &avro_format, &json_sr_format,   &protobuf_format, &protobuf_nosr_format,
+    &json_format,    &delimited_format, &kafka_format,         &none_format,  &avro_format,
+    &json_sr_format, &protobuf_format,  &protobuf_nosr_format, &regex_format, &combined_log_format,
 };
 
 oriel_status format_find(const char *name, const format_class **out, oriel_error *err) {
@@ -127,6 +129,32 @@ bool format_must_wrap(const format_class *format) {
     return format->must_wrap;
 }
 
+bool format_is_text(const format_class *format) {
+    return format->is_text;
+}
+
+bool format_is_log(const format_class *format) {
+    return format->is_log;
+}
+
+oriel_status format_check_writable(const format_class *format, oriel_error *err) {
+    if (!format->is_log) return ORIEL_OK;
+    return fail(err, ORIEL_INVALID_SQL, "the %s format is only for reading, and cannot be written",
+                format->name);
+}
+
+const char *format_time_column(const format_class *format) {
+    return format->time_column;
+}
+
+oriel_status format_own_columns(const record_format *format, arena *a, const field **out,
+                                size_t *count, oriel_error *err) {
+    *count = 0;
+    if (!format->value.format->is_log) return ORIEL_OK;
+    payload_shape shape = {.format = format->value.format, .pattern = format->value.pattern};
+    return shape.format->own_columns(&shape, a, out, count, err);
+}
+
 oriel_status payload_shape_of(const record_format *format, column_role role, arena *a,
                               payload_shape *shape, size_t **indexes, oriel_error *err) {
     const schema *s = &format->schema;
@@ -150,6 +178,8 @@ oriel_status payload_shape_of(const record_format *format, column_role role, are
             payload->format->must_wrap || (payload->format->can_wrap && (count != 1 || wraps_one)),
         .delimiter = (char)(payload->delimiter ? payload->delimiter : ','),
         .is_strict = payload->is_strict,
+        .pattern = payload->pattern,
+        .counted = payload->counted,
         .options = payload->options,
         .schema = payload->schema,
         .registry = format->registry,
@@ -162,6 +192,8 @@ static oriel_status check_options(const payload_format *payload, size_t column_c
     const format_class *format = payload->format;
     if (payload->delimiter && !format->takes_delimiter)
         return fail(err, ORIEL_INVALID_SQL, "the %s format takes no delimiter", format->name);
+    if (payload->pattern && !format->takes_pattern)
+        return fail(err, ORIEL_INVALID_SQL, "VALUE_PATTERN needs VALUE_FORMAT='REGEX'");
     if (payload->delimiter == '"' || payload->delimiter == '\r' || payload->delimiter == '\n')
         return fail(err, ORIEL_INVALID_SQL, "the delimiter cannot be a quote or a line break");
     if (payload->wrap == WRAP_DEFAULT) return ORIEL_OK;
@@ -182,9 +214,13 @@ static oriel_status check_payload(const record_format *format, column_role role,
     payload_shape shape;
     size_t *indexes;
     TRY(payload_shape_of(format, role, a, &shape, &indexes, err));
+    if (role == COLUMN_KEY && payload->format->is_log)
+        return fail(err, ORIEL_INVALID_SQL,
+                    "the %s format is not for keys; give it as VALUE_FORMAT",
+                    payload->format->name);
     TRY(check_options(payload, shape.field_count, err));
     oriel_status status = payload->format->check(&shape, err);
-    if (status != ORIEL_OK)
+    if (status != ORIEL_OK && !payload->format->is_log)
         error_append(err, "; set another %s_FORMAT", role == COLUMN_KEY ? "KEY" : "VALUE");
     return status;
 }

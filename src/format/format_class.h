@@ -19,7 +19,9 @@ typedef struct payload_shape {
     bool is_strict; /* A value is read only if its type holds it as it is: see coerce.h. */
     /* A CSV header gave the fields. Those of TYPE_NULL are ignored, and "" is not NULL. */
     bool has_header;
-    /* These three are the record_format's own. */
+    /* The rest are the record_format's own. */
+    const char *pattern;
+    counted_column counted;
     schema_options options;
     topic_schema schema;
     schema_registry *registry;
@@ -50,9 +52,17 @@ static inline void payload_reject(payload_batch *b, size_t row, value error) {
     b->has_problems = true;
 }
 
+/* A line of a file may still have its carriage return, and a record its whole line break. */
+static inline slice without_line_end(slice payload) {
+    if (slice_ends_with(payload, "\n")) payload.size--;
+    if (slice_ends_with(payload, "\r")) payload.size--;
+    return payload;
+}
+
 /* The head of each format's own reader. */
 struct payload_reader {
     void (*read)(payload_reader *reader, payload_batch *b);
+    void (*release)(payload_reader *reader); /* NULL if all that it has is in its arena. */
 };
 
 /* The head of each format's own writer. */
@@ -66,11 +76,16 @@ struct payload_writer {
 struct format_class {
     const char *name;
     bool can_wrap, must_wrap;
-    bool takes_delimiter, takes_full_name, takes_null_notation;
+    bool takes_delimiter, takes_full_name, takes_null_notation, takes_pattern;
+    bool is_text, is_log; /* These and the next are as record.h says. */
+    const char *time_column;
     bool is_framed; /* Each payload names a schema of this kind in a registry: */
     schema_kind schema_kind;
     /* ORIEL_INVALID_SQL unless the format can hold these columns. */
     oriel_status (*check)(const payload_shape *shape, oriel_error *err);
+    /* For a format of logs: the columns that it can fill, in `a`. */
+    oriel_status (*own_columns)(const payload_shape *shape, arena *a, const field **out,
+                                size_t *count, oriel_error *err);
     /* Readers and writers live in `a` and borrow the shape. `wanted` has a mark for each field. */
     oriel_status (*new_reader)(const payload_shape *shape, const bool *wanted, cpu_features cpu,
                                arena *a, payload_reader **out, oriel_error *err);
@@ -84,9 +99,10 @@ struct format_class {
                               oriel_error *err);
 };
 
-/* NONE has neither reader nor writer. */
+/* NONE has neither reader nor writer, and a format of logs no writer. */
 extern const format_class json_format, delimited_format, kafka_format, none_format;
 extern const format_class avro_format, json_sr_format, protobuf_format, protobuf_nosr_format;
+extern const format_class regex_format, combined_log_format;
 
 /* Refuses a MAP whose keys are not STRING, as all formats with nested types do. */
 oriel_status check_string_keys(const payload_shape *shape, oriel_error *err);

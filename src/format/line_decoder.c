@@ -43,6 +43,7 @@ oriel_status line_decoder_new(const line_layout *layout, const bool *wanted, cpu
 void line_decoder_free(line_decoder *decoder) {
     if (!decoder) return;
     record_decoder_free(decoder->records);
+    payload_decoder_release(&decoder->payload);
     arena_release(&decoder->arena);
     free(decoder);
 }

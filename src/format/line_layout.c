@@ -135,12 +135,22 @@ static oriel_status plan_csv(line_layout *layout, slice file_name, slice first_l
     return csv_header_apply(&named, first_line, a, layout, err);
 }
 
+/* In a file, a key comes from the line too, which the statement could not count on. */
+static oriel_status plan_log(line_layout *layout, arena *a, oriel_error *err) {
+    layout->line_format = layout->shape.format = layout->format->value.format;
+    TRY(choose_fields(layout, FIELDS_KEY_AND_VALUE, a, err));
+    oriel_status status = layout->line_format->check(&layout->shape, err);
+    return status == ORIEL_INVALID_SQL ? ORIEL_BAD_DATA : status;
+}
+
 static oriel_status plan_lines(line_layout *layout, slice file_name, slice first_line, arena *a,
                                oriel_error *err) {
     const schema *s = &layout->format->schema;
     if (slice_starts_with(first_line, AVRO_FILE_MAGIC))
         return fail(err, ORIEL_BAD_DATA,
                     "Avro container files are not supported; convert this one to JSON Lines");
+    if (layout->format->value.format->is_log && !has_extension(file_name, ".records"))
+        return plan_log(layout, a, err);
     if (has_extension(file_name, ".csv") || has_extension(file_name, ".tsv"))
         return plan_csv(layout, file_name, first_line, a, err);
 
@@ -197,6 +207,8 @@ oriel_status line_layout_detect(const record_format *format, slice file_name, sl
     TRY(ALLOCATE(a, layout, 1, err));
     layout->format = format;
     layout->shape.is_line = true;
+    layout->shape.pattern = format->value.pattern;
+    layout->shape.counted = format->value.counted;
     layout->shape.is_strict = format->value.is_strict;
     TRY(plan_lines(layout, file_name, first_line, a, err));
     if (layout->line_format) TRY(check_usable(layout, err));

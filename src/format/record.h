@@ -1,6 +1,7 @@
 /* record.h - A record as a topic holds it, and how its bytes stand for a row. */
 #pragma once
 
+#include "base/time_unit.h"
 #include "data/batch.h"
 #include "data/schema.h"
 #include "format/registry.h"
@@ -55,12 +56,20 @@ typedef struct topic_schema {
     const parsed_schema *parsed;
 } topic_schema;
 
+/* A time column with a TIMESTAMP_UNIT. */
+typedef struct counted_column {
+    const char *column; /* NULL if there is none. */
+    time_unit unit;
+} counted_column;
+
 /* The format of a key or of a value. */
 typedef struct payload_format {
     const format_class *format;
-    char delimiter; /* 0 unless one was asked for. */
-    wrapping wrap;  /* WRAP_SINGLE_VALUE */
-    bool is_strict; /* STRICT_TYPES */
+    char delimiter;      /* 0 unless one was asked for. */
+    wrapping wrap;       /* WRAP_SINGLE_VALUE */
+    bool is_strict;      /* STRICT_TYPES */
+    const char *pattern; /* VALUE_PATTERN, or NULL. */
+    counted_column counted;
     schema_options options;
     topic_schema schema;
 } payload_format;
@@ -77,9 +86,11 @@ typedef struct record_format {
 
 /* The result of decoding: place i of the batch belongs to input i. */
 typedef struct decoded {
-    batch rows;            /* Lacks the inputs that could not be read. */
-    const char **problems; /* For each of those the cause; NULL for the others. */
-    slice other_topic;     /* One that a line states, if not that of its file's first line. */
+    batch rows;              /* Lacks the inputs that could not be read. */
+    const char **problems;   /* For each of those the cause; NULL for the others. */
+    slice other_topic;       /* One that a line states, if not that of its file's first line. */
+    const value *time_texts; /* If set, the time column as it was spelt, which is more exact. */
+    bool has_unusual_times;  /* Set with the times: some row's is before 1973 or after 2286. */
 } decoded;
 
 /* By its name in any case. An unknown one is ORIEL_INVALID_SQL. */
@@ -88,6 +99,17 @@ const char *format_name(const format_class *format);
 /* Whether WRAP_SINGLE_VALUE is a choice in this format. */
 bool format_can_wrap(const format_class *format);
 bool format_must_wrap(const format_class *format);
+/* Whether it spells numbers out, and has no schema to say what they stand for. */
+bool format_is_text(const format_class *format);
+/* Whether it is a format of plain logs, which is only for values and cannot be written. */
+bool format_is_log(const format_class *format);
+/* Refuses to write such a format, with ORIEL_INVALID_SQL. */
+oriel_status format_check_writable(const format_class *format, oriel_error *err);
+/* The column that has each record's time unless TIMESTAMP names another, or NULL. */
+const char *format_time_column(const format_class *format);
+/* The columns that a format of logs can fill, in `a`. Of any other format there are none. */
+oriel_status format_own_columns(const record_format *format, arena *a, const field **out,
+                                size_t *count, oriel_error *err);
 bool format_is_binary(const format_class *format);
 
 /* Fails with ORIEL_INVALID_SQL unless the formats can hold the columns and take the options. */

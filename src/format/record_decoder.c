@@ -50,6 +50,8 @@ oriel_status record_decoder_new(const record_format *format, const bool *wanted,
 
 void record_decoder_free(record_decoder *decoder) {
     if (!decoder) return;
+    payload_decoder_release(&decoder->key.decoder);
+    payload_decoder_release(&decoder->value.decoder);
     arena_release(&decoder->arena);
     free(decoder);
 }

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/scan.h"
-#include "format/format_class.h"
+#include "format/counted_time.h"
 #include "format/record_bytes.h"
 #include "format/record_codec.h"
 
@@ -12,6 +12,7 @@ typedef struct payload_encoder {
     size_t *indexes;        /* Each field's place in the schema. */
     value **columns;        /* Each field's column in the batch at hand. */
     payload_writer *writer; /* NULL if no record has this payload. */
+    size_t counted_field;   /* A TIMESTAMP that is written in another unit, or NO_FIELD. */
 } payload_encoder;
 
 struct record_encoder {
@@ -37,6 +38,13 @@ static oriel_status payload_encoder_init(payload_encoder *p, const record_format
                                          column_role role, arena *a, oriel_error *err) {
     const format_class *kind = PAYLOAD_OF(format, role)->format;
     TRY(payload_shape_of(format, role, a, &p->shape, &p->indexes, err));
+    p->counted_field = counted_time_field(kind, &p->shape);
+    if (p->counted_field != NO_FIELD &&
+        p->shape.fields[p->counted_field].type->kind == TYPE_TIMESTAMP)
+        TRY(counted_time_retype(&p->shape, p->counted_field, &counted_time_written_type, a,
+                                &p->shape, err));
+    else
+        p->counted_field = NO_FIELD;
     bool is_empty_object = role == COLUMN_VALUE && kind->can_wrap;
     if (!kind->new_writer || (p->shape.field_count == 0 && !is_empty_object)) return ORIEL_OK;
     TRY(ALLOCATE(a, p->columns, p->shape.field_count, err));
@@ -74,10 +82,26 @@ static bool has_payload(const payload_encoder *p, const batch *rows, size_t row)
     return !is_bare || !value_is_null(rows->columns[p->indexes[0]][row]);
 }
 
+/* Writes the row as a batch of its own, in which the time is a count. */
+static oriel_status write_with_counted_time(const payload_encoder *p, size_t row, buffer *out,
+                                            oriel_error *err) {
+    uint64_t words[64];
+    arena a = arena_over(words, LENGTH(words));
+    value count = counted_time_write(p->shape.counted.unit, p->columns[p->counted_field][row], &a);
+    for (size_t i = 0; i < p->shape.field_count; i++) p->columns[i] += row;
+    p->columns[p->counted_field] = &count;
+    oriel_status status = arena_check(&a, err);
+    if (status == ORIEL_OK) status = p->writer->write(p->writer, p->columns, 0, out, err);
+    p->columns[p->counted_field] = NULL;
+    arena_release(&a);
+    return status;
+}
+
 static oriel_status write_payload(const payload_encoder *p, const batch *rows, size_t row,
                                   buffer *out, oriel_error *err) {
     for (size_t i = 0; i < p->shape.field_count; i++) p->columns[i] = rows->columns[p->indexes[i]];
     out->size = 0;
+    if (UNLIKELY(p->counted_field != NO_FIELD)) return write_with_counted_time(p, row, out, err);
     return p->writer->write(p->writer, p->columns, row, out, err);
 }
 
@@ -113,6 +137,8 @@ oriel_status record_encode(record_encoder *encoder, const batch *rows, size_t ro
             append_window(encoder->schema, rows, row, bytes);
         TRY(payload_copy(bytes, a, &out->key, err));
     }
+    if (UNLIKELY(!encoder->value.writer) && !(rows->flags[row] & ROW_DELETED))
+        TRY(format_check_writable(encoder->value.shape.format, err));
     if (!(rows->flags[row] & ROW_DELETED) && has_payload(&encoder->value, rows, row)) {
         TRY(write_payload(&encoder->value, rows, row, bytes, err));
         TRY(payload_copy(bytes, a, &out->value, err));

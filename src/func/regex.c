@@ -44,14 +44,18 @@ static void forget_pattern(regex *r) {
     r->has_pattern = false;
 }
 
-static void regex_free(void *cache) {
-    regex *r = cache;
+void regex_free(regex *r) {
+    if (!r) return;
     forget_pattern(r);
     buffer_release(&r->pattern);
     pcre2_jit_stack_free(r->jit_stack);
     pcre2_match_context_free(r->match_context);
     pcre2_compile_context_free(r->compile_context);
     free(r);
+}
+
+static void release_cache(void *cache) {
+    regex_free(cache);
 }
 
 static regex *regex_new(void) {
@@ -113,7 +117,7 @@ static value malformed(const regex *r, arena *a, slice pattern) {
 regex *regex_for_call(fn_call *call, slice pattern, value *error) {
     if (!call->cache) {
         call->cache = regex_new();
-        call->release_cache = call->cache ? regex_free : NULL;
+        call->release_cache = call->cache ? release_cache : NULL;
     }
     regex *r = call->cache;
     bool is_compiled = r && r->has_pattern && slice_equal(buffer_slice(&r->pattern), pattern);
@@ -129,6 +133,21 @@ regex *regex_for_call(fn_call *call, slice pattern, value *error) {
     return r;
 }
 
+oriel_status regex_compile(slice pattern, regex **out, oriel_error *err) {
+    arena scratch = {0};
+    oriel_status status = ORIEL_OK;
+    regex *r = regex_new();
+    if (!r || !compile(r, &scratch, pattern))
+        status = fail_nomem(err);
+    else if (!r->code)
+        status = fail(err, ORIEL_INVALID_SQL, "%s", malformed(r, &scratch, pattern).bytes);
+    if (scratch.exhausted) status = fail_nomem(err);
+    arena_release(&scratch);
+    if (status != ORIEL_OK) regex_free(r);
+    *out = status == ORIEL_OK ? r : NULL;
+    return status;
+}
+
 size_t regex_group_count(const regex *r) {
     return pcre2_get_ovector_count(r->match) - 1;
 }
@@ -139,6 +158,18 @@ int regex_group_named(const regex *r, slice name) {
     memcpy(terminated, name.data, name.size);
     int group = pcre2_substring_number_from_name(r->code, (PCRE2_SPTR)terminated);
     return MAX(group, -1);
+}
+
+/* An entry of PCRE2's table is a number of two bytes, high first, and then the name. */
+const char *regex_group_name(const regex *r, size_t group) {
+    uint32_t count, entry_size;
+    PCRE2_SPTR entry;
+    pcre2_pattern_info(r->code, PCRE2_INFO_NAMECOUNT, &count);
+    pcre2_pattern_info(r->code, PCRE2_INFO_NAMEENTRYSIZE, &entry_size);
+    pcre2_pattern_info(r->code, PCRE2_INFO_NAMETABLE, (void *)&entry);
+    for (uint32_t i = 0; i < count; i++, entry += entry_size)
+        if ((size_t)(entry[0] << 8 | entry[1]) == group) return (const char *)entry + 2;
+    return NULL;
 }
 
 bool regex_matches_empty_text(regex *r) {

@@ -1,4 +1,4 @@
-/* regex.h - Java's regular expressions, on PCRE2. A regex belongs to one call site in one task,
+/* regex.h - Java's regular expressions, on PCRE2. A regex belongs to one call site or reader,
  * and holds the last pattern that it was given, compiled, and its last match. */
 #pragma once
 
@@ -9,10 +9,16 @@ typedef struct regex regex;
 /* The call site's regex, compiled for `pattern`. On failure NULL, and *error is an error value. */
 regex *regex_for_call(fn_call *call, slice pattern, value *error);
 
+/* A regex of the caller's own. A malformed pattern is ORIEL_INVALID_SQL. */
+oriel_status regex_compile(slice pattern, regex **out, oriel_error *err);
+void regex_free(regex *r); /* Accepts NULL. */
+
 /* Not counting group 0, the whole match. */
 size_t regex_group_count(const regex *r);
 /* The number of the group of that name, or -1. */
 int regex_group_named(const regex *r, slice name);
+/* NULL if the group has no name. */
+const char *regex_group_name(const regex *r, size_t group);
 bool regex_matches_empty_text(regex *r);
 
 /* Walks the matches in a text, as Java's Matcher.find does. */

@@ -8,13 +8,15 @@
 #include "format/record.h"
 #include "func/registry.h"
 
-/* Where a record's time comes from: the TIMESTAMP and TIMESTAMP_FORMAT properties. */
+/* Where a record's time comes from: TIMESTAMP, with its FORMAT or UNIT. */
 typedef struct time_column {
     int index;        /* In the schema, or -1 for the record's own timestamp. */
     const char *name; /* The column's, and those of the fields that lead into it: A->B. */
     size_t *steps;    /* The indexes of those fields. */
     size_t step_count;
-    const char *pattern_text; /* For a STRING column. */
+    const sql_type *type;     /* Of what they lead to. */
+    time_unit unit;           /* TIME_UNIT_NONE unless one was stated. */
+    const char *pattern_text; /* For a STRING column that is not ISO 8601. */
     const date_pattern *pattern;
     const time_zone *zone;
     /* Or a program's function, for a source of plain bytes. */

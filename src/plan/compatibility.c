@@ -4,6 +4,7 @@
 #include "plan/binder.h"
 #include "plan/definition.h"
 #include "plan/properties.h"
+#include "plan/time_column.h"
 
 static bool same_column(const column_def *a, const column_def *b) {
     return a->role == b->role && strcmp(a->name, b->name) == 0 && type_equal(a->type, b->type);
@@ -112,6 +113,7 @@ oriel_status fit_insert(const catalog *c, const statement *s, const source_def *
                         "INSERT INTO ... SELECT is for streams, but %s is a table",
                         target->is_table ? sink->name : "the query's result");
     if (sink->is_read_only) return fail_sql(err, s->name.pos, "%s is read-only", sink->name);
+    TRY(error_locate(format_check_writable(sink->format.value.format, err), err, s->name.pos));
     if (schema_count_role(target, COLUMN_HEADERS) || schema_count_role(target, COLUMN_HEADER))
         return fail_sql(err, s->name.pos, "%s has header columns, which cannot be written",
                         sink->name);
@@ -140,7 +142,10 @@ static bool same_time(const source_def *a, const source_def *b) {
         !same_column(&a->format.schema.columns[a->time.index],
                      &b->format.schema.columns[b->time.index]))
         return false;
-    return !a->time.pattern || strcmp(a->time.pattern_text, b->time.pattern_text) == 0;
+    bool is_scaled = time_column_is_scaled(&a->time) || time_column_is_scaled(&b->time);
+    if (is_scaled && a->time.unit != b->time.unit) return false;
+    if (!a->time.pattern || !b->time.pattern) return a->time.pattern == b->time.pattern;
+    return strcmp(a->time.pattern_text, b->time.pattern_text) == 0;
 }
 
 static bool same_window(const schema *a, const schema *b) {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "plan/schema_binding.h"
 #include "plan/settings.h"
+#include "plan/time_column.h"
 #include "sql/parser.h"
 
 enum { MAX_TOPIC_NAME_BYTES = 249 };
@@ -91,6 +92,28 @@ static oriel_status infer_columns(definer *d, column_role role) {
     return add_columns(&d->source->format.schema, columns, count, binder.arena, d->err);
 }
 
+/* A format of logs gives all its columns if no value column is declared, and else just its time. */
+static oriel_status add_log_columns(definer *d) {
+    record_format *format = &d->source->format;
+    const char *time = format_time_column(format->value.format);
+    bool takes_all = schema_count_role(&format->schema, COLUMN_VALUE) == 0;
+    sql_pos at = d->statement->name.pos;
+    const field *fields;
+    size_t count;
+    TRY(error_locate(format_own_columns(format, d->catalog->arena, &fields, &count, d->err), d->err,
+                     d->with[PROPERTY_VALUE_PATTERN].text ? d->with[PROPERTY_VALUE_PATTERN].pos
+                                                          : at));
+    for (size_t i = 0; i < count; i++) {
+        ast_column column = {
+            .def = {.name = fields[i].name, .type = fields[i].type, .role = COLUMN_VALUE},
+            .pos = at};
+        bool is_wanted = takes_all || (time && strcmp(time, fields[i].name) == 0);
+        if (is_wanted && schema_find(&format->schema, fields[i].name) < 0)
+            TRY(add_columns(&format->schema, &column, 1, d->catalog->arena, d->err));
+    }
+    return ORIEL_OK;
+}
+
 static oriel_status read_key_window(definer *d, schema *s) {
     const property *type = &d->with[PROPERTY_WINDOW_TYPE], *size = &d->with[PROPERTY_WINDOW_SIZE];
     for (window_kind kind = WINDOW_TUMBLING; type->text && kind <= WINDOW_SESSION; kind++)
@@ -174,6 +197,7 @@ static oriel_status read_formats(definer *d, const char *key_fallback, const cha
     record_format *format = &d->source->format;
     TRY(read_payload_format(d, COLUMN_KEY, key_fallback, &format->key));
     TRY(read_payload_format(d, COLUMN_VALUE, value_fallback, &format->value));
+    format->value.pattern = d->with[PROPERTY_VALUE_PATTERN].text;
     const property *wrap = &d->with[PROPERTY_WRAP_SINGLE_VALUE];
     if (wrap->text) format->value.wrap = wrap->number ? WRAP_YES : WRAP_NO;
     const property *strict = &d->with[PROPERTY_STRICT_TYPES];
@@ -183,77 +207,6 @@ static oriel_status read_formats(definer *d, const char *key_fallback, const cha
     format->value.is_strict = strict->number;
     schema_binder binder = binder_of(d);
     return binding_read_options(&binder, d->parent);
-}
-
-static oriel_status find_time_column(definer *d, const char *name, sql_pos at, int *index) {
-    const schema *s = &d->source->format.schema;
-    *index = schema_find(s, name);
-    if (*index >= 0) return ORIEL_OK;
-    suggestion nearest = {.wanted = name};
-    for (size_t i = 0; i < s->column_count; i++) suggestion_offer(&nearest, s->columns[i].name);
-    error_set(d->err, at, "TIMESTAMP names %s, which is not a column of %s", name, d->source->name);
-    suggestion_append(&nearest, d->err);
-    return ORIEL_INVALID_SQL;
-}
-
-/* Moves *found, which is the time so far, on to one of its fields. */
-static oriel_status enter_time_field(definer *d, const char *name, sql_pos at, field *found) {
-    const sql_type *type = found->type;
-    int index = type_find_field(type, name);
-    if (index < 0) {
-        suggestion nearest = {.wanted = name};
-        for (size_t i = 0; i < type->field_count; i++)
-            suggestion_offer(&nearest, type->fields[i].name);
-        error_set(d->err, at, "TIMESTAMP names %s, which is not a field of %s", name, found->name);
-        suggestion_append(&nearest, d->err);
-        return ORIEL_INVALID_SQL;
-    }
-    arena *a = d->catalog->arena;
-    time_column *time = &d->source->time;
-    *found = (field){arena_printf(a, "%s->%s", found->name, name), type->fields[index].type};
-    if (!found->name) return fail_nomem(d->err);
-    return APPEND(a, time->steps, time->step_count, (size_t)index, d->err);
-}
-
-static oriel_status find_time(definer *d, const property *given, field *found) {
-    time_column *time = &d->source->time;
-    sql_path path;
-    TRY(error_place(sql_parse_path(slice_of(given->text), d->catalog->arena, &path, d->err), d->err,
-                    given->pos));
-    TRY(find_time_column(d, path.names[0], given->pos, &time->index));
-    const column_def *column = &d->source->format.schema.columns[time->index];
-    *found = (field){column->name, column->type};
-    for (size_t i = 1; i < path.count; i++)
-        TRY(enter_time_field(d, path.names[i], given->pos, found));
-    time->name = found->name;
-    return ORIEL_OK;
-}
-
-static oriel_status read_time_column(definer *d) {
-    const property *name = &d->with[PROPERTY_TIMESTAMP],
-                   *pattern = &d->with[PROPERTY_TIMESTAMP_FORMAT];
-    time_column *time = &d->source->time;
-    time->index = -1;
-    if (!name->text && pattern->text)
-        return fail_sql(d->err, pattern->pos,
-                        "TIMESTAMP_FORMAT needs TIMESTAMP to name its column");
-    if (!name->text) return ORIEL_OK;
-    field found;
-    TRY(find_time(d, name, &found));
-    type_kind kind = found.type->kind;
-    if (kind != TYPE_STRING && pattern->text)
-        return fail_sql(d->err, pattern->pos, "TIMESTAMP_FORMAT is only for a STRING column");
-    if (kind == TYPE_BIGINT || kind == TYPE_TIMESTAMP) return ORIEL_OK;
-    if (!pattern->text)
-        return fail_sql(d->err, name->pos,
-                        "the time column %s is %s; it must be a BIGINT of milliseconds, a "
-                        "TIMESTAMP, or a STRING with a TIMESTAMP_FORMAT",
-                        time->name, kind_name(kind));
-    time->pattern_text = pattern->text;
-    time->zone = time_zone_local();
-    return error_place(
-        date_pattern_compile(d->catalog->arena, slice_of(pattern->text), &time->pattern, d->err),
-        d->err, pattern->pos);
 }
 
 static oriel_status read_idle_timeout(definer *d) {
@@ -313,7 +266,7 @@ static oriel_status end(definer *d, int fallback_partitions, definition *out) {
     TRY(d->parent
             ? binding_complete_sink(&binder)
             : binding_complete_source(&binder, catalog_find_source(d->catalog, d->source->name)));
-    TRY(read_time_column(d));
+    TRY(time_column_read(d->source, d->with, d->catalog->arena, d->err));
     TRY(read_idle_timeout(d));
     d->source->max_ahead_ms = d->with[PROPERTY_TIMESTAMP_MAX_AHEAD].number;
     return read_topic(d, fallback_partitions, &out->topic);
@@ -335,6 +288,7 @@ oriel_status define_source(const catalog *c, const statement *s, definition *out
     TRY(add_columns(columns, s->columns, s->column_count, c->arena, err));
     default_wrapping(&d);
     TRY(infer_columns(&d, COLUMN_VALUE));
+    TRY(add_log_columns(&d));
     if (columns->column_count == 0)
         return fail_sql(err, s->name.pos,
                         "%s needs a list of columns, such as (id INT, name STRING)", s->name.text);
@@ -354,6 +308,11 @@ static const char *inherited_key_format(const definer *d, const plan *query) {
     bool gains_key = is_none(key) && schema_count_role(&query->schema, COLUMN_KEY) > 0;
     return gains_key ? settings_text(&d->catalog->settings, SETTING_KEY_FORMAT)
                      : format_name(key->format);
+}
+
+static const char *inherited_value_format(const definer *d) {
+    const format_class *format = d->parent->format.value.format;
+    return format_is_log(format) ? "JSON" : format_name(format);
 }
 
 /* Windows that a query only passes on are kept as long as its first source keeps them. */
@@ -381,7 +340,8 @@ static payload_format layout_of(const payload_format *p) {
         .format = p->format, .delimiter = p->delimiter, .options.nulls = p->options.nulls};
 }
 
-/* Its records keep the formats of the query's source, or take the result's if there are several. */
+/* Its records keep the formats of the query's source, or take the result's if there are several
+ * or if that is a log. */
 static oriel_status define_late(definer *d, plan *query, definition *out) {
     const property *topic = &d->with[PROPERTY_LATE_TOPIC];
     const catalog *c = d->catalog;
@@ -390,7 +350,9 @@ static oriel_status define_late(definer *d, plan *query, definition *out) {
         return fail_sql(d->err, topic->pos, "LATE_TOPIC cannot be the topic of the result");
     TRY(error_locate(plan_late_records(c->arena, query, d->err), d->err, topic->pos));
 
-    const record_format *like = query->source_count == 1 ? &d->parent->format : &d->source->format;
+    bool is_like_source =
+        query->source_count == 1 && !format_is_log(d->parent->format.value.format);
+    const record_format *like = is_like_source ? &d->parent->format : &d->source->format;
     source_def *late;
     TRY(ALLOCATE(c->arena, late, 1, d->err));
     d->source->late = out->late = late;
@@ -433,8 +395,8 @@ oriel_status define_sink(const catalog *c, const statement *s, plan *query, defi
         d.source->topic = arena_printf(
             c->arena, "%s%s", settings_text(&c->settings, SETTING_TOPIC_PREFIX), s->name.text);
     if (!d.source->topic) return fail_nomem(err);
-    TRY(read_formats(&d, inherited_key_format(&d, query),
-                     format_name(d.parent->format.value.format)));
+    TRY(read_formats(&d, inherited_key_format(&d, query), inherited_value_format(&d)));
+    TRY(error_locate(format_check_writable(d.source->format.value.format, err), err, s->name.pos));
     default_wrapping(&d);
     if (query->drops_key && !is_none(&d.source->format.key))
         return fail_sql(err, s->name.pos, "PARTITION BY NULL leaves no key to give a format to");

@@ -2,6 +2,9 @@
  * ORDER BY with LIMIT PER WINDOW, and EVERY. */
 #include "plan/planner.h"
 
+/* One jump in time gives so many rows for each key, and a run cannot stop in the middle. */
+enum { MAX_FILLED_WINDOWS = 100000000 };
+
 oriel_status plan_fill(planner *p) {
     const ast_span *span = &p->query->fill;
     if (!span->is_given) return ORIEL_OK;
@@ -9,6 +12,11 @@ oriel_status plan_fill(planner *p) {
         return fail_sql(p->binder.err, span->pos,
                         "FILL EMPTY needs TUMBLING or HOPPING windows: the others exist only where "
                         "there are records");
+    if (span->ms / p->rows.node->aggregate.window.advance_ms > MAX_FILLED_WINDOWS)
+        return fail_sql(
+            p->binder.err, span->pos,
+            "FILL EMPTY can give a key at most %d empty windows in a row; shorten its span",
+            MAX_FILLED_WINDOWS);
     TRY(relation_add_node(p, &p->rows, NODE_FILL, p->rows.node->width));
     p->rows.node->fill.for_ms = span->ms;
     p->binder.plan->needs_closings = true;

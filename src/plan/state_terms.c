@@ -9,6 +9,7 @@
 
 #include "base/hash.h"
 #include "plan/canonical.h"
+#include "plan/time_column.h"
 #include "sql/keywords.h"
 
 #define KEPT_LABEL "kept column"
@@ -167,6 +168,7 @@ static void write_source(writer *w, const plan_node *node) {
         say_column(w, (plan_column){node, (size_t)source->time.index});
     if (source->time.step_count) SAY(w, " at %s", source->time.name);
     if (source->time.pattern) SAY(w, " in the format '%s'", source->time.pattern_text);
+    if (time_column_is_scaled(&source->time)) SAY(w, " in %s", time_unit_name(source->time.unit));
     end_line(w);
 }
 

@@ -226,3 +226,5 @@ typedef struct engine_counts {
 } engine_counts;
 
 engine_counts engine_count(const engine *e);
+/* Each warning so far that a file's times look like another unit, from 0; NULL after the last. */
+const char *engine_unit_warning(const engine *e, size_t number);

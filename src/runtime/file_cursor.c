@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "exec/event_time.h"
+#include "runtime/unit_watch.h"
 
 enum { LONGEST_PLACE = 400 };
 
@@ -159,6 +160,9 @@ static oriel_status begin_chunk(file_cursor *cursor, oriel_error *err) {
     if (c->line_count == 0) return ORIEL_OK;
     TRY(topic_check_open(cursor->engine, cursor->source->topic, c->file->path, err));
     warn_of_mixed_topics(cursor);
+    for (size_t i = 0; i < cursor->source->reader_count; i++)
+        TRY(unit_watch_rows(cursor->engine, cursor->source->readers[i], &c->results[i],
+                            c->file->path, first_line_of_chunk(cursor), err));
     clear_times_of_gaps(c);
     memset(cursor->rows_before, 0, cursor->source->reader_count * sizeof *cursor->rows_before);
     cursor->stop = next_problem(cursor, cursor->place->is_next_skipped ? 1 : 0);

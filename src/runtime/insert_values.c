@@ -73,6 +73,7 @@ oriel_status engine_evaluate(engine *e, const ast_expr *constant, const sql_type
 
 static oriel_status check_target(const source_def *target, sql_pos at, oriel_error *err) {
     if (target->is_read_only) return fail_sql(err, at, "%s is read-only", target->name);
+    TRY(error_locate(format_check_writable(target->format.value.format, err), err, at));
     if (target->format.schema.window == WINDOW_NONE) return ORIEL_OK;
     return fail_sql(err, at, "%s is windowed, so values cannot be inserted into it", target->name);
 }

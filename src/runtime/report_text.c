@@ -34,6 +34,7 @@ static void append_format(buffer *out, const char *label, const payload_format *
         buffer_append_text(out, " by tabs");
     else if (payload->delimiter)
         buffer_printf(out, " by '%c'", payload->delimiter);
+    if (payload->pattern) buffer_printf(out, ", as '%s'", payload->pattern);
     buffer_append_text(out, payload->wrap == WRAP_NO ? ", unwrapped\n" : "\n");
 }
 
@@ -45,6 +46,7 @@ static void append_time(buffer *out, const source_def *source) {
     else
         buffer_printf(out, "column %s", time->name);
     if (time->pattern_text) buffer_printf(out, ", as '%s'", time->pattern_text);
+    if (time->unit != TIME_UNIT_NONE) buffer_printf(out, ", in %s", time_unit_name(time->unit));
     buffer_append_char(out, '\n');
 }
 

@@ -29,9 +29,11 @@ typedef struct reader {
     bool *wanted;
     record_decoder *decoder; /* Made when first needed, and again if more columns are wanted. */
     watchers watchers;
-    size_t query_count; /* Running queries that read it. */
-    bool is_sink;       /* A running query writes this very stream or table. */
-    batch rows;         /* This round's. */
+    size_t query_count;       /* Running queries that read it. */
+    bool is_sink;             /* A running query writes this very stream or table. */
+    batch rows;               /* This round's. */
+    const char *unit_warning; /* These two are unit_watch.c's. */
+    int64_t small_time_ms;
 } reader;
 
 typedef struct queued_record {

@@ -22,7 +22,7 @@ static const char *const reserved_words[] = {
     "YEARS",
 };
 
-const time_unit time_units[TIME_UNIT_COUNT] = {
+const span_unit time_units[TIME_UNIT_COUNT] = {
     {"MILLISECOND", "MILLISECONDS", 1}, {"SECOND", "SECONDS", 1000}, {"MINUTE", "MINUTES", 60000},
     {"HOUR", "HOURS", 3600000},         {"DAY", "DAYS", 86400000},
 };
@@ -42,14 +42,14 @@ bool is_reserved_word(slice word) {
                    sizeof reserved_words[0], compare_word) != NULL;
 }
 
-const time_unit *time_unit_named(slice word) {
-    for (const time_unit *unit = time_units; unit < time_units + TIME_UNIT_COUNT; unit++)
+const span_unit *time_unit_named(slice word) {
+    for (const span_unit *unit = time_units; unit < time_units + TIME_UNIT_COUNT; unit++)
         if (text_is(word, unit->singular) || text_is(word, unit->plural)) return unit;
     return NULL;
 }
 
 void append_sql_span(buffer *out, int64_t ms) {
-    const time_unit *unit = &time_units[ms ? TIME_UNIT_COUNT - 1 : 1];
+    const span_unit *unit = &time_units[ms ? TIME_UNIT_COUNT - 1 : 1];
     while (ms % unit->ms) unit--;
     buffer_printf(out, "%" PRId64 " %s", ms / unit->ms,
                   ms == unit->ms ? unit->singular : unit->plural);

@@ -117,7 +117,7 @@ static oriel_status parse_first_argument(parser *p, ast_expr *call) {
         return fail_sql(p->err, p->token.pos, "a lambda must follow the other arguments");
     if (!may_be_unit(p, slice_of(call->name))) return parse_operand(p, parse_expr, call);
     TRY(refuse_calendar_unit(p));
-    const time_unit *unit = time_unit_named(p->token.text);
+    const span_unit *unit = time_unit_named(p->token.text);
     if (!unit) return parse_operand(p, parse_expr, call);
     ast_expr *node;
     TRY(node_new(p, AST_UNIT, p->token.pos, &node));

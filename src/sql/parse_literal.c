@@ -13,7 +13,7 @@
 #include "sql/keywords.h"
 
 typedef struct calendar_unit {
-    time_unit unit;
+    span_unit unit;
     int months;
 } calendar_unit;
 
@@ -111,7 +111,7 @@ oriel_status parse_bounded_integer(parser *p, const char *subject, int64_t least
 
 oriel_status refuse_calendar_unit(parser *p) {
     for (size_t i = 0; i < LENGTH(calendar_units); i++) {
-        const time_unit *unit = &calendar_units[i].unit;
+        const span_unit *unit = &calendar_units[i].unit;
         if (parser_at(p, unit->singular) || parser_at(p, unit->plural))
             return fail_sql(p->err, p->token.pos,
                             "%s is not a supported unit here: the longest is DAYS, except in the "
@@ -121,14 +121,14 @@ oriel_status refuse_calendar_unit(parser *p) {
     return ORIEL_OK;
 }
 
-static bool accept_unit(parser *p, const time_unit *unit) {
+static bool accept_unit(parser *p, const span_unit *unit) {
     return parser_accept(p, unit->plural) || parser_accept_unlisted(p, unit->singular);
 }
 
 /* Sets `out` to one of the unit. */
 static oriel_status parse_unit(parser *p, bool takes_calendar, ast_span *out) {
     if (!takes_calendar) TRY(refuse_calendar_unit(p));
-    for (const time_unit *unit = time_units; unit < time_units + TIME_UNIT_COUNT; unit++) {
+    for (const span_unit *unit = time_units; unit < time_units + TIME_UNIT_COUNT; unit++) {
         *out = (ast_span){.ms = unit->ms};
         if (accept_unit(p, unit)) return ORIEL_OK;
     }

@@ -35,7 +35,7 @@ static int64_t unit_ms(slice name) {
     for (size_t i = 0; i < LENGTH(units); i++)
         if (text_is(name, units[i].name)) return units[i].ms;
     if (text_is(name, "m")) return MS_PER_MINUTE;
-    const time_unit *sql_unit = time_unit_named(name);
+    const span_unit *sql_unit = time_unit_named(name);
     return sql_unit ? sql_unit->ms : 0;
 }
 

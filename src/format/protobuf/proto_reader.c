@@ -124,7 +124,8 @@ oriel_status proto_new_reader(proto_payload payload, const bool *wanted, arena *
                               payload_reader **out, oriel_error *err) {
     proto_reader *r;
     TRY(ALLOCATE(a, r, 1, err));
-    *r = (proto_reader){{read_payloads}, .payload = payload, .wanted = wanted, .arena = a};
+    *r = (proto_reader){
+        .base.read = read_payloads, .payload = payload, .wanted = wanted, .arena = a};
     *out = &r->base;
     return ALLOCATE(a, r->programs, payload.file->ordinal_count, err);
 }
