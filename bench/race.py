@@ -9,7 +9,8 @@ import answers
 from data import count_lines
 from engines import Engine, run_oriel
 from measure import Cost, RunFailed, median_cost
-from results import PEER_FAMILIES, Result, Results
+from results import Result, Results
+from targets import LEADS, NAMED
 from workload import ALL, Inputs, Workload
 
 QUICK_SHARE = 3  # A quick run divides each prefix by this.
@@ -34,11 +35,13 @@ class Scale:
 
 
 def chosen_peers(workload: Workload, engines: Mapping[str, Engine], scale: Scale) -> list[str]:
+    """A quick run takes only those that the main targets need."""
     names = [name for name in workload.peers if name.startswith(scale.engines)]
-    if not scale.is_quick:
+    if not scale.is_quick or workload.name not in NAMED:
         return names
     firsts = {engines[name].family: name for name in reversed(names)}
-    wanted = {firsts.get(family) for family in (*PEER_FAMILIES, "Two threads")}
+    families = [family for name, family, _ in LEADS if name == workload.name]
+    wanted = {firsts.get(family) for family in (*families, "Two threads")}
     return [name for name in names if name in wanted or name.endswith("-small")]
 
 

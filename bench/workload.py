@@ -168,7 +168,7 @@ ON_KAFKA = (
         HOPPING,
         IN_TOPIC,
         3 * M,
-        {"memory": 300 * K, "on-close": 100 * K, "defaults": 100 * K},
+        {"memory": 150 * K, "on-close": 60 * K, "defaults": 60 * K},
     ),
     on_kafka(
         "session",
