@@ -13,7 +13,8 @@ from results import Result, Results
 from targets import LEADS, NAMED
 from workload import ALL, Inputs, Workload
 
-QUICK_SHARE = 3  # A quick run divides each prefix by this.
+QUICK_SHARE = 3  # A quick run divides each prefix by this,
+SHORTEST_PREFIX = 8000  # but keeps enough for some sliding windows to close on Kafka.
 
 Entry = tuple[str, int]  # An engine and its number of records.
 
@@ -29,7 +30,9 @@ class Scale:
     def records_for(self, workload: Workload, most: int = ALL) -> int:
         if workload.data.real_file:
             return count_lines(workload.inputs(ALL)["orders"])
-        most = min(most, workload.most_records) // (QUICK_SHARE if self.is_quick else 1)
+        most = min(most, workload.most_records)
+        if self.is_quick:
+            most = max(most // QUICK_SHARE, SHORTEST_PREFIX)
         records = min(most, self.long_records if workload.is_long else self.records)
         return records - records % 2  # For two streams.
 

@@ -182,10 +182,10 @@ ON_KAFKA = (
         SLIDING,
         IN_TOPIC,
         M,
-        {"memory": 45 * K, "rocksdb": 30 * K, "defaults": 30 * K},
+        dict.fromkeys(("memory", "on-close", "rocksdb", "defaults"), 10 * K),
     ),
     on_kafka(
-        "join", JOIN, IN_TOPIC, 3 * M, {"rocksdb": 500 * K, "memory": 30 * K, "defaults": 300 * K}
+        "join", JOIN, IN_TOPIC, 3 * M, {"rocksdb": 500 * K, "memory": 20 * K, "defaults": 300 * K}
     ),
 )
 WORKLOADS = {workload.name: workload for workload in (*ON_FILES, *ON_KAFKA)}
