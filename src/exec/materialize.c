@@ -125,9 +125,10 @@ static oriel_status give_windows(materialize *m, const key_rows *rows, const row
                                  oriel_error *err) {
     const timeline *windows = &rows->windows;
     bool is_windowed = plan_of(m)->window != WINDOW_NONE;
+    size_t windows_left = search->most_windows ? search->most_windows : SIZE_MAX;
     const window_row *w;
     FOR_EACH_ENTRY_FROM (windows, timeline_seek(windows, is_windowed ? search->from_ms : 0), w) {
-        if (is_windowed && w->start_ms > search->to_ms) break;
+        if (windows_left-- == 0 || (is_windowed && w->start_ms > search->to_ms)) break;
         row_scatter(&m->shape, w->row, &m->out.values, m->out.rows.columns, outbox_place(&m->out));
         TRY(outbox_add(&m->out, w->row->time_ms, 0, err));
     }

@@ -84,6 +84,7 @@ oriel_status task_finish(task *t, uint64_t cause, oriel_error *err);
 typedef struct row_search {
     const value *key;       /* One for each key column. */
     int64_t from_ms, to_ms; /* Of the windows' starts, both included. */
+    size_t most_windows;    /* Of each key, the earliest first. 0 is for all. */
     /* If set, it finds the next few keys in place of `key`, and moves on. It is 0 at the start and
      * again at the end. A key that is there throughout is found once. Nothing may be evicted. */
     uint64_t *cursor;

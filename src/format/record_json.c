@@ -84,6 +84,17 @@ static void append_binary(buffer *out, slice bytes, const record_format *format,
     append_raw(out, bytes);
 }
 
+static void append_document(buffer *out, slice bytes) {
+    uint64_t words[SHAPE_WORDS];
+    arena a = arena_over(words, LENGTH(words));
+    const json *unused;
+    oriel_error err;
+    oriel_status status = json_parse(&a, bytes, &unused, &err);
+    arena_release(&a);
+    out->exhausted |= status == ORIEL_NOMEM;
+    (status == ORIEL_OK && utf8_is_valid(bytes) ? append_on_one_line : append_raw)(out, bytes);
+}
+
 static void append_payload(buffer *out, slice bytes, const record_format *format,
                            column_role role) {
     type_kind kind = payload_kind(format, role);
@@ -93,7 +104,7 @@ static void append_payload(buffer *out, slice bytes, const record_format *format
     else if (is_binary)
         append_binary(out, bytes, format, role);
     else if (kind == AS_DOCUMENT)
-        append_on_one_line(out, bytes);
+        append_document(out, bytes);
     else
         append_bare(out, bytes, kind);
 }

@@ -5,7 +5,7 @@
  *
  * A JSON payload stands as itself, a DELIMITED one as a string, a KAFKA one as its bare value and
  * a missing one as null. This is the form of ksql-test-runner's files. Bytes that are not UTF-8,
- * which that form cannot hold, stand as {"base64":"/w=="}.
+ * or not the JSON that they should be, stand as {"base64":"/w=="}.
  *
  * A payload with a schema stands as its data, without the schema's id, and is made with the schema
  * that its format has. One that cannot be decoded stands as base64. */

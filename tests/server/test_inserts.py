@@ -4,6 +4,7 @@ import json
 
 import httpx
 import pytest
+from raw_clients import Http2
 
 SCRIPT = """
 CREATE STREAM s (k INT KEY, d DECIMAL(4, 1), t TIMESTAMP, b BYTES, `lower` STRING,
@@ -72,3 +73,17 @@ def test_many_rows_keep_their_order(server, insert):
     acknowledged = lines_of(insert({"target": "s"}, *({"k": k} for k in range(count))))
     assert acknowledged == [{"status": "ok", "seq": k} for k in range(count)]
     assert server.rows("SELECT k FROM s;") == [[k] for k in range(count)]
+
+
+def test_rows_follow_a_target_that_is_made_anew(server):
+    server.ksql("CREATE STREAM s (a INT) WITH (kafka_topic='old', value_format='JSON');")
+    with Http2(server) as client:
+        stream = client.open("POST", "/inserts-stream")
+        client.send(stream, b'{"target":"s"}\n{"a":1}\n')
+        client.read_pieces(stream, 1)
+        server.ksql(
+            "DROP STREAM s; CREATE STREAM s (b INT) WITH (kafka_topic='new', value_format='JSON');"
+        )
+        client.send(stream, b'{"b":2}\n')
+        client.read_pieces(stream, 2)
+    assert (len(server.consume("old")), server.rows("SELECT * FROM s;")) == (1, [[2]])

@@ -178,3 +178,28 @@ def test_refusals(server, sql, cause):
         server.rows(f"{sql};")
     assert caught.value.error["error_code"] == 40001
     assert cause in caught.value.error["message"]
+
+
+@pytest.mark.parametrize("where", ["gate IN ('a', 'b', 'a')", "n > 0"])
+def test_a_key_with_many_windows_is_read_at_the_pace_of_the_client(server, where):
+    server.ksql(TAPS)
+    count_by(server, "TUMBLING (SIZE 1 MILLISECOND, RETENTION 1 DAY, GRACE PERIOD 1 HOUR)")
+    tap(server, *range(5000))
+    tap(server, *range(512), gate="b")
+    assert sorted(row[0] for row in windows(server, where)) == sorted([*range(5000), *range(512)])
+    assert [row[0] for row in windows(server, "gate = 'a' AND WINDOWSTART BETWEEN 9 AND 700")] == [
+        *range(9, 701)
+    ]
+    slow = server.push(f"SELECT gate, n, LPAD('', 4000, '-') FROM counts WHERE {where};")
+    tap(server, 4999)
+    assert [n for gate, n, _ in slow if gate == "a"] == [1] * 4999 + [2]
+
+
+def test_a_condition_too_large_to_multiply_out(server):
+    server.ksql(TAPS)
+    count_by(server, "TUMBLING (SIZE 1 SECOND)")
+    tap(server, 0, gate="7")
+    tap(server, 0, gate="other")
+    some, many = (f"gate IN {tuple(map(str, range(count)))}" for count in (100, 10_001))
+    assert windows(server, many) == [(0, 1000, 1)]
+    assert windows(server, " OR ".join([f"({some} AND {some})"] * 12)) == [(0, 1000, 1)]

@@ -209,3 +209,24 @@ def test_pulls_on_streams_have_a_limit_of_their_own(start_server):
     with pytest.raises(RefusedError) as caught:
         server.rows("SELECT * FROM temps;")
     assert caught.value.error["error_code"] == 42900
+
+
+def test_a_payload_that_is_no_json_is_listed_as_base64(server):
+    server.ksql("CREATE STREAM s (v STRING) WITH (kafka_topic='s', value_format='KAFKA');")
+    server.produce("s", [{"value": "{oops"}, {"value": '1,"key":2'}])
+    server.ksql("DROP STREAM s;")
+    assert [(record["key"], record["value"]) for record in server.consume("s")] == [
+        (None, {"base64": "e29vcHM="}),
+        (None, {"base64": "MSwia2V5Ijoy"}),
+    ]
+    server.ksql("CREATE STREAM s (v STRING) WITH (kafka_topic='s', value_format='JSON');")
+    assert "value: {oops," in ask(server, "/query", "PRINT s FROM BEGINNING LIMIT 1;")
+
+
+def test_a_push_query_takes_few_records_more_than_its_client_has_room_for(rooms):
+    rooms.produce("temps", [{"key": "attic", "value": {}}] * 1000)
+    items = "EXPLODE(GENERATE_SERIES(1, 100)), LPAD(room, 2000, '-')"
+    unread = rooms.push(f"SELECT {items} FROM temps EMIT CHANGES;")
+    assert unread.take(1)[0][0] == 1
+    (query,) = json.loads(rooms.fetch("GET", "/console/overview"))["queries"]
+    assert 0 < query["figures"]["recordsIn"] < 500

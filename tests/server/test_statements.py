@@ -285,3 +285,37 @@ def test_a_fault_in_a_file_of_queries_is_shown_in_place(tmp_path):
     assert done.returncode == 2
     assert "queries.sql:3:1" in done.stderr
     assert "run at every start" in done.stderr
+
+
+def test_a_script_that_has_waited_goes_by_the_catalog_as_it_is_now(server):
+    server.ksql(TEMPS)
+    script = """DEFINE name = 'hot'; SET 'ksql.output.topic.name.prefix' = 'my-';
+        CREATE TYPE begun AS INT; ASSERT TOPIC moved TIMEOUT 60 SECONDS;
+        INSERT INTO temps VALUES ('attic', 31); CREATE STREAM ${name} AS SELECT * FROM temps;"""
+    waiting = server.send("POST", "/ksql", {"ksql": script})
+    eventually(lambda: server.ksql("SHOW TYPES;")[0]["types"])
+    server.ksql("DROP STREAM temps;" + TEMPS.replace("'temps'", "'moved'"))
+    assert waiting.getresponse().status == 200
+    assert (server.consume("temps"), len(server.consume("moved"))) == ([], 1)
+    assert server.ksql("DESCRIBE hot;")[0]["sourceDescription"]["topic"] == "my-HOT"
+
+
+def test_a_script_has_limits(server):
+    assert "at most 1000 statements" in refusal(server, TEMPS + "SHOW TYPES;" * 1000)["message"]
+    assert "1048576 bytes of SQL" in refusal(server, TEMPS + " " * (1 << 20))["message"]
+    body = {"ksql": "", "sessionVariables": {f"v{n}": n for n in range(1001)}}
+    assert b"at most 1000 variables" in server.request("POST", "/ksql", body)[1]
+    server.ksql(TEMPS + "INSERT INTO temps VALUES ('attic', 31);" * 1001)
+    error = refusal(server, f"DEFINE wide = '{'x' * 900_000}';" + "SHOW VARIABLES;" * 100)
+    assert ("the reply has passed" in error["message"], len(error["entities"])) == (True, 19)
+
+
+def test_only_the_variables_that_a_statement_uses_are_stored(server):
+    variables = {"topic": "'${inner}'", "inner": "temps", "topic2": "hunter2"}
+    body = {"ksql": TEMPS.replace("'temps'", "${Topic}"), "sessionVariables": variables}
+    server.fetch("POST", "/ksql", body)
+    server.stop()
+    stored = b"".join(path.read_bytes() for path in server.data_dir.rglob("*") if path.is_file())
+    assert (b'"INNER":"temps"' in stored, b"hunter2" in stored) == (True, False)
+    server.start()
+    assert server.ksql("DESCRIBE temps;")[0]["sourceDescription"]["topic"] == "temps"

@@ -175,8 +175,8 @@ void inlet_pass(inlet *in) {
     update_position(in);
 }
 
-void inlet_pass_all(inlet *in) {
-    if (inlet_is_empty(in)) return;
-    in->first = in->next = in->fetched.count;
+void inlet_skip(inlet *in, size_t count) {
+    if (count == 0) return;
+    in->first = in->next += count;
     update_position(in);
 }

@@ -44,9 +44,14 @@ void inlet_close(inlet *in);
 
 /* Fetches more if all records are passed. */
 oriel_status inlet_fill(inlet *in, oriel_error *err);
-/* The same with no decoding, for an inlet that is merged with no other. inlet_pass_all follows. */
+/* The same with no decoding, for an inlet that is merged with no other. inlet_skip follows. */
 oriel_status inlet_fetch(inlet *in, oriel_error *err);
-void inlet_pass_all(inlet *in);
+/* Moves the position past that many of the records that were fetched. */
+void inlet_skip(inlet *in, size_t count);
+
+static inline void inlet_pass_all(inlet *in) {
+    inlet_skip(in, in->fetched.count - in->next);
+}
 
 static inline bool inlet_is_empty(const inlet *in) {
     return in->next == in->fetched.count;

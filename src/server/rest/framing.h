@@ -1,5 +1,4 @@
-/* framing.h - The rows of a query on their way to a client, in the framing that it has asked for.
- */
+/* framing.h - The rows of a query on their way to a client, framed as it has asked. */
 #pragma once
 
 #include "server/rest/call.h"
@@ -46,3 +45,6 @@ void framing_end(framing *f, const char *final_message);
 /* As a refusal of the request if nothing has been sent, and else in place of a row. */
 void framing_fail(framing *f, const refusal *r);
 void framing_release(framing *f);
+
+/* framing_header.c: adds the header to `text`, for framing_begin. */
+void framing_put_header(framing *f);

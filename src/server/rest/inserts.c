@@ -74,14 +74,34 @@ static oriel_status find_target(const catalog *c, slice name, const source_def *
     *out = NULL;
     for (size_t i = 0; i < c->source_count; i++)
         if (name_matches(name, c->sources[i]->name)) *out = c->sources[i];
-    const source_def *target = *out;
-    if (!target)
-        return fail(err, ORIEL_INVALID_SQL, "there is no stream or table named %.*s",
-                    SLICE_ARGS(text_excerpt(name)));
+    if (*out) return ORIEL_OK;
+    return fail(err, ORIEL_INVALID_SQL, "there is no stream or table named %.*s",
+                SLICE_ARGS(text_excerpt(name)));
+}
+
+static oriel_status check_target(const source_def *target, oriel_error *err) {
     if (target->is_read_only || target->format.schema.window != WINDOW_NONE)
         return fail(err, ORIEL_INVALID_SQL, "%s is %s, so rows cannot be inserted into it",
                     target->name, target->is_read_only ? "read-only" : "windowed");
     return topic_check_writable(target, err);
+}
+
+static oriel_status aim_at(insertion *in, const source_def *target, oriel_error *err) {
+    record_encoder *encoder;
+    TRY(check_target(target, err));
+    TRY(record_encoder_new(&target->format, &encoder, err));
+    record_encoder_free(in->encoder);
+    in->encoder = encoder;
+    in->target = target;
+    return ORIEL_OK;
+}
+
+/* It may have been altered, or dropped and made again with another topic. */
+static oriel_status follow_target(insertion *in, oriel_error *err) {
+    const char *name = in->target->name;
+    const source_def *now = catalog_find_source(service_catalog(in->call->service), name);
+    if (!now) return fail(err, ORIEL_INVALID_SQL, "%s has been dropped", name);
+    return now == in->target ? ORIEL_OK : aim_at(in, now, err);
 }
 
 static oriel_status check_properties(service *s, const json *arguments, oriel_error *err) {
@@ -102,8 +122,7 @@ static oriel_status take_arguments(insertion *in, slice line, oriel_error *err) 
     TRY(request_text(arguments, "target", &name, err));
     TRY(check_properties(c->service, arguments, err));
     TRY(find_target(service_catalog(c->service), name, &target, err));
-    TRY(record_encoder_new(&target->format, &in->encoder, err));
-    in->target = target;
+    TRY(aim_at(in, target, err));
     in->is_array = call_accepts(c, MEDIA_JSON) && !call_accepts(c, MEDIA_DELIMITED);
     http_allow_endless_body(c->x);
     http_begin(c->x, HTTP_OK, in->is_array ? MEDIA_JSON : MEDIA_DELIMITED);
@@ -139,9 +158,8 @@ static oriel_status encode_line(insertion *in, slice line, batch *row, record *o
 /* Moves *rest past the rows that it appends. ORIEL_UNAVAILABLE means that it has taken none. */
 static oriel_status take_rows(insertion *in, slice *rest, oriel_error *err) {
     service *s = in->call->service;
+    TRY(follow_target(in, err));
     const schema *columns = &in->target->format.schema;
-    if (!catalog_find_source(service_catalog(s), in->target->name))
-        return fail(err, ORIEL_INVALID_SQL, "%s has been dropped", in->target->name);
     batch row;
     record *records = ARENA_ARRAY(&in->scratch, record, ROWS_AT_ONCE);
     TRY(batch_init(&row, &in->scratch, 1, schema_width(columns), NULL, err));
@@ -226,7 +244,7 @@ static void try_again(chore *self, int64_t *sleep_ms) {
 static void on_piece(call *c, slice piece) {
     insertion *in = c->state;
     in->has_body_ended = !piece.data;
-    buffer_append(&in->lines, piece);
+    if (piece.data) buffer_append(&in->lines, piece);
     bool may_have_line = !piece.data || memchr(piece.data, '\n', piece.size);
     if (may_have_line || in->lines.size > c->router->max_body_bytes) advance(in);
 }

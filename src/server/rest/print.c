@@ -68,6 +68,12 @@ static const char *declared_format(const record_format *format, column_role role
     return name;
 }
 
+/* Whether the record's JSON form only has these bytes as {"base64":...}. */
+static bool is_undecoded(const json *member, slice bytes) {
+    return member->count == 1 && json_member(member, slice_of("base64")) &&
+           !slice_equal(member->source, text_trim(bytes));
+}
+
 /* `object` is the record's JSON form, or NULL if it has none. */
 static shown show(printing *p, slice bytes, const json *object, column_role role) {
     shown result = {.text = buffer_in(&p->scratch)};
@@ -75,7 +81,7 @@ static shown show(printing *p, slice bytes, const json *object, column_role role
     const json *window = role == COLUMN_KEY ? json_member(object, slice_of("window")) : NULL;
     if (!bytes.data) {
         buffer_append_text(&result.text, "<null>");
-    } else if (!member || (member->kind == JSON_NULL && !window)) {
+    } else if (!member || (member->kind == JSON_NULL && !window) || is_undecoded(member, bytes)) {
         guess(&p->scratch, bytes, &result);
     } else {
         result.format = declared_format(&p->source->format, role);

@@ -7,10 +7,24 @@
 #include "server/service/processing_log.h"
 #include "server/service/topics.h"
 
+/* One record can make many rows, so only a few are taken between looks at the client's room. */
+enum { STEP_RECORDS = 8, STEPS_IN_A_TURN = 128 };
+
+static oriel_status take_records(query_run *r, int64_t *sleep_ms, oriel_error *err) {
+    int64_t wait_ms = 0;
+    for (int count = 0; count < STEPS_IN_A_TURN && wait_ms == 0; count++) {
+        if (r->out.rows_left == 0 || !http_has_room(r->call->x)) return ORIEL_OK;
+        bool has_worked = false;
+        wait_ms = INT64_MAX;
+        TRY(runner_step(r->state, &has_worked, &wait_ms, err));
+    }
+    *sleep_ms = MIN(*sleep_ms, wait_ms);
+    return ORIEL_OK;
+}
+
 static oriel_status step(query_run *r, int64_t *sleep_ms, oriel_error *err) {
-    runner *own = r->state;
-    bool has_worked = false;
-    if (!r->chore.is_terminated) TRY(runner_step(own, &has_worked, sleep_ms, err));
+    const runner *own = r->state;
+    if (!r->chore.is_terminated) TRY(take_records(r, sleep_ms, err));
     if (r->out.rows_left == 0)
         framing_end(&r->out, "Limit Reached");
     else if (r->chore.is_terminated || runner_has_ended(own))
@@ -50,7 +64,9 @@ oriel_status push_start(query_run *r, const plan *p, bool is_pull, oriel_error *
     runner *own;
     TRY(ALLOCATE(a, own, 1, err));
     TRY(arena_check(a, err));
-    *own = (runner){.platform = r->call->service->platform, .rows = {framing_write, &r->out}};
+    *own = (runner){.platform = r->call->service->platform,
+                    .rows = {framing_write, &r->out},
+                    .step_records = STEP_RECORDS};
     r->class = &class;
     r->state = own;
     TRY(open_runner(r, own, is_pull, err));

@@ -20,4 +20,5 @@ route_fn serve_registry;                                   /* registry/api.c */
 route_fn serve_inserts;                                    /* inserts.c */
 route_fn serve_topic_append, serve_topic_read;             /* topic_routes.c */
 route_fn serve_root, serve_info, serve_health, serve_metadata, serve_cluster_id; /* info.c */
-route_fn serve_statuses, serve_status, serve_cluster_status, serve_property_check, serve_terminate;
+route_fn serve_statuses, serve_status, serve_property_check, serve_terminate;
+route_fn serve_cluster_status; /* cluster_status.c */

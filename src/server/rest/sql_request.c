@@ -10,6 +10,8 @@
 
 enum { COMMAND_PATIENCE_MS = 5000, LONGEST_QUOTED_SCRIPT = 4096 };
 
+enum { MOST_SQL_BYTES = 1 << 20 }; /* Once planned, it can take a hundred times as much. */
+
 oriel_status sql_request_parse(arena *a, slice body, request_dialect dialect, sql_request *out,
                                oriel_error *err) {
     bool is_ksql = dialect == REQUEST_OF_KSQL;
@@ -17,6 +19,9 @@ oriel_status sql_request_parse(arena *a, slice body, request_dialect dialect, sq
     *out = (sql_request){.awaited_command = -1};
     TRY(request_parse(a, body, &request, err));
     TRY(request_text(request, is_ksql ? "ksql" : "sql", &out->sql, err));
+    if (out->sql.size > MOST_SQL_BYTES)
+        return fail(err, ORIEL_MISUSE, "a request can have at most %d bytes of SQL",
+                    MOST_SQL_BYTES);
     TRY(request_member(request, is_ksql ? "streamsProperties" : "properties", JSON_OBJECT,
                        &out->properties, err));
     TRY(request_member(request, "sessionVariables", JSON_OBJECT, &out->variables, err));

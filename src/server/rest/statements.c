@@ -3,6 +3,7 @@
 #include "base/json_out.h"
 #include "base/text.h"
 #include "io/clock.h"
+#include "server/rest/assertions.h"
 #include "server/rest/entities.h"
 #include "server/rest/routes.h"
 #include "server/rest/sql_request.h"
@@ -10,9 +11,11 @@
 
 enum {
     SETTLING_PATIENCE_MS = 250, /* For the queries to catch up, so that a pull sees the inserts. */
-    DEFAULT_ASSERT_TIMEOUT_MS = 1000,
     APPEND_PATIENCE_MS = 10000,
     RETRY_MS = 50,
+    TURN_MS = 50,           /* After which a script lets other requests be served. */
+    MOST_STATEMENTS = 1000, /* Besides INSERT VALUES. The trial of all is one turn. */
+    MOST_REPLY_BYTES = 16 << 20,
 };
 
 typedef struct script_run {
@@ -20,7 +23,8 @@ typedef struct script_run {
     waiter waiter;
     call *call;
     sql_request request;
-    draft draft; /* The one that is for real. */
+    draft draft;         /* The one that is for real. */
+    bool is_draft_stale; /* Other requests have had a turn. */
     sql_script rest;
     const statement *current; /* NULL between statements. */
     int64_t started_ms;
@@ -44,18 +48,22 @@ static chore *push_query_named(const script_run *r, const statement *s) {
 static oriel_status try_statement(script_run *r, draft *trial, const statement *s,
                                   oriel_error *err) {
     if (s->kind == STATEMENT_SELECT || s->kind == STATEMENT_PRINT) return refuse_query(r, s, err);
-    if (s->kind == STATEMENT_ASSERT_TOPIC || s->kind == STATEMENT_ASSERT_SCHEMA) return ORIEL_OK;
-    if (push_query_named(r, s)) return ORIEL_OK;
+    if (is_assertion(s) || push_query_named(r, s)) return ORIEL_OK;
     effect unused;
     return draft_execute(trial, s, false, &unused, err);
 }
 
 static oriel_status try_script(script_run *r, draft *trial, oriel_error *err) {
     TRY(draft_open(trial, r->call->service, r->request.properties, r->request.variables, err));
+    size_t count = 0;
     for (sql_script script = sql_script_of(r->request.sql);;) {
         const statement *s;
         TRY(parse_next(trial, &script, &s, &r->sql, err));
         if (!s) return ORIEL_OK;
+        if (s->kind != STATEMENT_INSERT_VALUES && ++count > MOST_STATEMENTS)
+            return fail_sql(err, s->pos,
+                            "a request can have at most %d statements besides INSERT VALUES",
+                            MOST_STATEMENTS);
         TRY(try_statement(r, trial, s, err));
     }
 }
@@ -72,73 +80,13 @@ static oriel_status begin(script_run *r, oriel_error *err) {
     return draft_open(&r->draft, s, r->request.properties, r->request.variables, err);
 }
 
-static bool has_stated_number(const statement *s, const char *name, int actual) {
-    for (const ast_property *p = s->properties; p < s->properties + s->property_count; p++)
-        if (strcmp(p->name.text, name) == 0)
-            return kind_is_integer(p->value->literal.kind) && p->value->literal.integer == actual;
-    return true;
-}
-
-static oriel_status refuse_assertion(script_run *r, const topic_facts *facts, oriel_error *err) {
-    const statement *s = r->current;
-    r->code = CODE_ASSERT_FAILED;
-    if (facts->partitions == 0)
-        return fail(err, ORIEL_FAILED, "topic %s does not exist", s->name.text);
-    return fail(err, ORIEL_FAILED, "topic %s exists, with PARTITIONS=%d and REPLICAS=%d",
-                s->name.text, facts->partitions, facts->replicas);
-}
-
-static bool has_time_left(const script_run *r) {
-    const ast_span *timeout = &r->current->span;
-    return monotonic_ms() - r->started_ms <
-           (timeout->is_given ? timeout->ms : DEFAULT_ASSERT_TIMEOUT_MS);
-}
-
-static oriel_status assert_topic(script_run *r, bool *is_done, oriel_error *err) {
-    const statement *s = r->current;
-    platform *p = r->call->service->platform;
-    topic_facts facts;
-    TRY(p->class->find_topic(p, s->name.text, &facts, err));
-    bool exists = facts.partitions > 0;
-    *is_done = s->has_condition ? !exists
-                                : exists && has_stated_number(s, "PARTITIONS", facts.partitions) &&
-                                      has_stated_number(s, "REPLICAS", facts.replicas);
-    if (!*is_done) return has_time_left(r) ? ORIEL_OK : refuse_assertion(r, &facts, err);
-    open_entity(&r->entities, "assert_topic", s, NULL);
-    put_text(&r->entities, "topicName", s->name.text);
-    put_flag(&r->entities, "exists", exists);
-    close_object(&r->entities);
-    return ORIEL_OK;
-}
-
-static oriel_status refuse_schema(script_run *r, oriel_error *err) {
-    const statement *s = r->current;
-    r->code = CODE_ASSERT_FAILED;
-    error_set(err, NO_POS, "there is %s schema", s->has_condition ? "a" : "no");
-    if (s->name.text) error_append(err, " under subject %s", s->name.text);
-    if (s->schema_id) error_append(err, " with id %d", (int)s->schema_id);
-    return ORIEL_FAILED;
-}
-
-static oriel_status assert_schema(script_run *r, bool *is_done, oriel_error *err) {
-    const statement *s = r->current;
-    bool exists = false;
-    oriel_status status = registry_link_has(&r->call->service->registry.link, s->name.text,
-                                            (int32_t)s->schema_id, &exists, err);
-    *is_done = status == ORIEL_OK && exists != s->has_condition;
-    if (!*is_done && (status == ORIEL_OK || status == ORIEL_UNAVAILABLE) && has_time_left(r))
-        return ORIEL_OK;
-    TRY(status);
-    if (!*is_done) return refuse_schema(r, err);
-    open_entity(&r->entities, "assert_schema", s, NULL);
-    put_text(&r->entities, "subject", s->name.text);
-    if (s->schema_id)
-        put_number(&r->entities, "id", s->schema_id);
-    else
-        put_text(&r->entities, "id", NULL);
-    put_flag(&r->entities, "exists", exists);
-    close_object(&r->entities);
-    return ORIEL_OK;
+static oriel_status run_assertion(script_run *r, bool *is_done, oriel_error *err) {
+    verdict found;
+    oriel_status status = assertion_check(
+        r->call->service, r->current, monotonic_ms() - r->started_ms, &r->entities, &found, err);
+    if (found == VERDICT_FAILS) r->code = CODE_ASSERT_FAILED;
+    *is_done = found != VERDICT_OPEN;
+    return status;
 }
 
 static void terminate_push_query(script_run *r, chore *push) {
@@ -166,8 +114,7 @@ static oriel_status append_inserted(script_run *r, bool *is_done, oriel_error *e
 /* Clears *is_done if the statement has to wait, and be run again. */
 static oriel_status run_current(script_run *r, bool *is_done, oriel_error *err) {
     const statement *s = r->current;
-    if (s->kind == STATEMENT_ASSERT_TOPIC) return assert_topic(r, is_done, err);
-    if (s->kind == STATEMENT_ASSERT_SCHEMA) return assert_schema(r, is_done, err);
+    if (is_assertion(s)) return run_assertion(r, is_done, err);
     chore *push = push_query_named(r, s);
     if (push) {
         terminate_push_query(r, push);
@@ -185,6 +132,34 @@ static oriel_status run_current(script_run *r, bool *is_done, oriel_error *err) 
     return engine_has_queued(r->draft.engine) ? append_inserted(r, is_done, err) : ORIEL_OK;
 }
 
+/* Leaves `current` NULL at the end of the script. */
+static oriel_status take_next(script_run *r, oriel_error *err) {
+    r->sql = (slice){0};
+    if (r->is_draft_stale) TRY(draft_renew(&r->draft, err));
+    r->is_draft_stale = false;
+    r->started_ms = monotonic_ms();
+    TRY(parse_next(&r->draft, &r->rest, &r->current, &r->sql, err));
+    if (!r->current || r->entities.size <= MOST_REPLY_BYTES) return buffer_check(&r->entities, err);
+    return fail_sql(err, r->current->pos,
+                    "the reply has passed %d bytes; send the rest from here in another request",
+                    MOST_REPLY_BYTES);
+}
+
+static oriel_status run_some(script_run *r, bool *is_done, int64_t *sleep_ms, oriel_error *err) {
+    int64_t turn_end_ms = monotonic_ms() + TURN_MS;
+    *is_done = true;
+    do {
+        if (!r->current) TRY(take_next(r, err));
+        if (!r->current) return ORIEL_OK;
+        TRY(run_current(r, is_done, err));
+        if (*is_done) r->current = NULL;
+    } while (*is_done && monotonic_ms() < turn_end_ms);
+    *sleep_ms = MIN(*sleep_ms, r->current ? RETRY_MS : 0);
+    *is_done = false;
+    r->is_draft_stale = true;
+    return ORIEL_OK;
+}
+
 static oriel_status run_script(script_run *r, bool *is_done, int64_t *sleep_ms, oriel_error *err) {
     if (!r->draft.engine) {
         r->code = CODE_COMMAND_TIMEOUT;
@@ -193,17 +168,7 @@ static oriel_status run_script(script_run *r, bool *is_done, int64_t *sleep_ms, 
         if (!*is_done) return ORIEL_OK;
         TRY(begin(r, err));
     }
-    for (*is_done = true;; r->current = NULL) {
-        if (!r->current) {
-            TRY(parse_next(&r->draft, &r->rest, &r->current, &r->sql, err));
-            r->started_ms = monotonic_ms();
-        }
-        if (!r->current) return buffer_check(&r->entities, err);
-        TRY(run_current(r, is_done, err));
-        if (!*is_done) break;
-    }
-    *sleep_ms = MIN(*sleep_ms, RETRY_MS);
-    return ORIEL_OK;
+    return run_some(r, is_done, sleep_ms, err);
 }
 
 static void reply(script_run *r, oriel_status status, const oriel_error *err) {
@@ -253,6 +218,7 @@ static void release(call *c) {
     service_remove_chore(c->service, &r->chore);
     service_withdraw(c->service, &r->waiter);
     draft_close(&r->draft);
+    buffer_release(&r->entities);
 }
 
 oriel_status serve_statements(call *c, oriel_error *err) {
@@ -262,8 +228,7 @@ oriel_status serve_statements(call *c, oriel_error *err) {
                       .waiter = {.until = UNTIL_PROCESSED,
                                  .patience_ms = SETTLING_PATIENCE_MS,
                                  .on_settled = on_settled},
-                      .call = c,
-                      .entities = buffer_in(&c->arena)};
+                      .call = c};
     TRY(sql_request_parse(&c->arena, c->body, REQUEST_OF_KSQL, &r->request, err));
     c->state = r;
     c->on_close = release;

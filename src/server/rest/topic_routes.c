@@ -5,7 +5,7 @@
 #include "server/rest/routes.h"
 #include "server/service/topic_walk.h"
 
-enum { HTTP_OK = 200, LONGEST_TOPIC_NAME = 249 };
+enum { HTTP_OK = 200, LONGEST_TOPIC_NAME = 249, PROCESSING_PATIENCE_MS = 30000 };
 
 /* That of its first stream or table. With none, the key is a STRING and the value JSON. */
 static oriel_status find_source(call *c, const source_def **out, oriel_error *err) {
@@ -106,7 +106,10 @@ oriel_status serve_topic_append(call *c, oriel_error *err) {
     if (!exists && c->service->platform->is_shared) return refuse_missing(c);
     if (!exists) TRY(check_new_name(slice_of(c->rest), err));
     TRY(ALLOCATE(&c->arena, a, 1, err));
-    *a = (appending){.waiter = {.until = UNTIL_PROCESSED, .on_settled = on_settled}, .call = c};
+    *a = (appending){.waiter = {.until = UNTIL_PROCESSED,
+                                .patience_ms = PROCESSING_PATIENCE_MS,
+                                .on_settled = on_settled},
+                     .call = c};
     TRY(read_lines(a, &source->format, err));
     if (!exists) TRY(topic_provide(c->service, source, 1, err));
     if (a->count > 0) TRY(topic_append(c->service, source, a->records, a->count, err));

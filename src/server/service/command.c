@@ -25,9 +25,10 @@ bool is_command(const statement *s) {
 }
 
 command command_of(const statement *s, const catalog *c) {
-    command made = {.sql = s->sql, .properties = c->overrides, .defaults = c->configured};
-    if (strstr(s->sql, "${")) made.variables = (settings){c->variables, c->variable_count};
-    return made;
+    return (command){.sql = s->sql,
+                     .properties = c->overrides,
+                     .defaults = c->configured,
+                     .variables = {c->variables, c->variable_count}};
 }
 
 oriel_status command_execute(engine *e, schema_registry *schemas, const statement *s, outcome *out,

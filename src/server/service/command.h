@@ -9,7 +9,7 @@ typedef struct command {
     const char *sql;
     settings properties; /* That the request gave. */
     settings defaults;   /* The server's. Only the defining properties are kept. */
-    settings variables;
+    settings variables;  /* Only those that the SQL mentions are kept. */
     position *starts;
     size_t start_count;
     int partitions; /* Of the topic of what it creates, if a broker has that; else 0. */

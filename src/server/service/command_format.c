@@ -4,6 +4,8 @@
  *      "partitions":0,"starts":[{"topic":"t","partition":0,"offset":17}]}
  *
  * If its statement used the registry, it also has the members of registry/pins_format.c. */
+#include <strings.h>
+
 #include "base/json.h"
 #include "base/json_out.h"
 #include "base/number.h"
@@ -26,13 +28,38 @@ static void put_defaults(buffer *out, const settings *defaults) {
     close_object(out);
 }
 
+static bool mentions(const char *sql, const char *variable) {
+    size_t size = strlen(variable);
+    for (const char *at = sql; (at = strstr(at, "${"));) {
+        at += strlen("${");
+        if (strncasecmp(at, variable, size) == 0 && at[size] == '}') return true;
+    }
+    return false;
+}
+
+/* A client sends all of its variables with each statement, and the others may be secrets. The
+ * value of one that is mentioned may be a quoted text that mentions more. */
+static void put_variables(buffer *out, const command *c) {
+    const named_text *all = c->variables.items;
+    buffer used = {0};
+    buffer_append_text(&used, c->sql);
+    for (size_t i = 0; i < c->variables.count; i++)
+        if (mentions(c->sql, all[i].name)) buffer_append_text(&used, all[i].text);
+    open_object(out, "variables");
+    for (size_t i = 0; i < c->variables.count; i++)
+        if (mentions(buffer_text(&used), all[i].name)) put_text(out, all[i].name, all[i].text);
+    close_object(out);
+    out->exhausted |= used.exhausted;
+    buffer_release(&used);
+}
+
 void command_append(buffer *out, const command *c) {
     open_object(out, NULL);
     put_number(out, "version", COMMAND_VERSION);
     put_text(out, "sql", c->sql);
     put_texts(out, "properties", &c->properties);
     put_defaults(out, &c->defaults);
-    put_texts(out, "variables", &c->variables);
+    put_variables(out, c);
     put_number(out, "partitions", c->partitions);
     open_array(out, "starts");
     for (const position *start = c->starts; start < c->starts + c->start_count; start++) {

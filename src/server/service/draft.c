@@ -1,11 +1,12 @@
-/* draft.c - A change is first made in the copy, which checks it and shows what topics it needs.
- */
+/* draft.c - A change is first made in the copy, which checks it and shows what topics it needs. */
 #include "server/service/draft.h"
 
 #include "base/text.h"
 #include "format/topic_schema.h"
 #include "server/service/properties.h"
 #include "server/service/topics.h"
+
+enum { MOST_VARIABLES = 1000 };
 
 static oriel_status read_entry(arena *a, const json *member, named_text *out, oriel_error *err) {
     if (member->kind == JSON_ARRAY || member->kind == JSON_OBJECT)
@@ -24,6 +25,8 @@ static oriel_status put_variable(catalog *c, named_text entry, oriel_error *err)
 oriel_status draft_open(draft *self, service *s, const json *properties, const json *variables,
                         oriel_error *err) {
     *self = (draft){.service = s};
+    if (variables && variables->count > MOST_VARIABLES)
+        return fail(err, ORIEL_MISUSE, "a request can have at most %d variables", MOST_VARIABLES);
     TRY(engine_fork(s->definitions, &self->engine, err));
     self->engine->options.seed = unique_number();
     trial_registry_init(&self->tried, &s->registry.link, &self->engine->arena);
@@ -39,6 +42,34 @@ oriel_status draft_open(draft *self, service *s, const json *properties, const j
         TRY(put_variable(c, entry, err));
     }
     return ORIEL_OK;
+}
+
+static oriel_status copy_entry(arena *a, named_text *entry, oriel_error *err) {
+    entry->name = arena_text(a, slice_of(entry->name));
+    entry->text = arena_text(a, slice_of(entry->text));
+    return arena_check(a, err);
+}
+
+static oriel_status copy_context(const catalog *from, catalog *to, oriel_error *err) {
+    for (size_t i = 0; i < from->overrides.count; i++) {
+        named_text entry = from->overrides.items[i];
+        TRY(copy_entry(to->arena, &entry, err));
+        TRY(property_put(to, entry.name, entry.text, err));
+    }
+    for (size_t i = 0; i < from->variable_count; i++) {
+        named_text entry = from->variables[i];
+        TRY(copy_entry(to->arena, &entry, err));
+        TRY(put_variable(to, entry, err));
+    }
+    return ORIEL_OK;
+}
+
+oriel_status draft_renew(draft *self, oriel_error *err) {
+    engine *old = self->engine;
+    oriel_status status = draft_open(self, self->service, NULL, NULL, err);
+    if (status == ORIEL_OK) status = copy_context(&old->catalog, &self->engine->catalog, err);
+    engine_free(old);
+    return status;
 }
 
 void draft_close(draft *self) {

@@ -18,6 +18,8 @@ typedef struct draft {
 /* Both objects may be NULL. Close it whatever the status. */
 oriel_status draft_open(draft *self, service *s, const json *properties, const json *variables,
                         oriel_error *err);
+/* Copies the definitions anew, and keeps its settings and variables. All that it gave is freed. */
+oriel_status draft_renew(draft *self, oriel_error *err);
 void draft_close(draft *self); /* Accepts one that is zeroed. */
 
 typedef struct effect {

@@ -4,7 +4,10 @@
  * If every alternative fixes the whole key, those keys are looked up. Otherwise it is a scan. */
 #include "server/service/pull_plan.h"
 
-enum { MOST_ALTERNATIVES = 10000 }; /* Past that, a scan is no slower. */
+enum {
+    MOST_ALTERNATIVES = 10000, /* Past that, a scan is no slower. */
+    MOST_PRODUCTS = 100000,    /* Of two alternatives, in the whole condition. */
+};
 
 /* A key column or a window bound, compared with a constant. */
 typedef struct comparison {
@@ -28,6 +31,9 @@ typedef struct choice {
 typedef struct analysis {
     engine *engine;
     const schema *table;
+    size_t product_count;
+    const value **seen_keys; /* A hash table, which is never more than half full. */
+    size_t seen_capacity;
     oriel_error *err;
 } analysis;
 
@@ -46,9 +52,11 @@ static oriel_status add_joined(analysis *a, choice *c, alternative joined) {
 
 /* What would make it too large is left out, which only widens the scope. */
 static oriel_status conjoin(analysis *a, choice *all, choice more) {
-    if (all->count * more.count > MOST_ALTERNATIVES) return ORIEL_OK;
+    size_t count = all->count * more.count;
+    if (count > MOST_ALTERNATIVES || a->product_count + count > MOST_PRODUCTS) return ORIEL_OK;
+    a->product_count += count;
     choice product = {0};
-    for (size_t i = 0; i < all->count * more.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const alternative *left = all->alternatives[i / more.count];
         const alternative *right = more.alternatives[i % more.count];
         size_t size = left->size + right->size;
@@ -66,6 +74,10 @@ static oriel_status combine(analysis *a, bool needs_both, choice *all, choice mo
         return ORIEL_OK;
     }
     if (needs_both) return conjoin(a, all, more);
+    if (all->count + more.count > MOST_ALTERNATIVES) {
+        *all = (choice){0};
+        return add(a, all, &anything);
+    }
     for (size_t i = 0; i < more.count; i++) TRY(add(a, all, more.alternatives[i]));
     return ORIEL_OK;
 }
@@ -203,12 +215,19 @@ static void gather(const schema *table, const alternative *item, findings *f) {
         f->row[c->column] = c->constant;
 }
 
+static bool is_same_key(const value *left, const value *right, size_t width) {
+    size_t same = 0;
+    while (same < width && value_equal(left[same], right[same])) same++;
+    return same == width;
+}
+
 static oriel_status add_key(analysis *a, const value *key, size_t width, pull_scope *out) {
-    for (size_t i = 0; i < out->key_count; i++) {
-        size_t same = 0;
-        while (same < width && value_equal(out->keys[i][same], key[same])) same++;
-        if (same == width) return ORIEL_OK;
-    }
+    uint64_t hash = 0;
+    for (size_t i = 0; i < width; i++) hash = 31 * hash + value_hash(key[i]);
+    size_t place = hash % a->seen_capacity;
+    for (; a->seen_keys[place]; place = (place + 1) % a->seen_capacity)
+        if (is_same_key(a->seen_keys[place], key, width)) return ORIEL_OK;
+    a->seen_keys[place] = key;
     return APPEND(&a->engine->arena, out->keys, out->key_count, key, a->err);
 }
 
@@ -223,7 +242,6 @@ static oriel_status widen_to(analysis *a, const alternative *item, pull_scope *o
     for (size_t i = 0; i < table->column_count; i++)
         if (!value_is_null(f.row[i])) f.row[width++] = f.row[i];
     out->is_scan |= width == 0 || width < schema_count_role(table, COLUMN_KEY);
-    out->is_scan |= out->key_count == MOST_ALTERNATIVES;
     if (out->is_scan) return ORIEL_OK;
     if (!f.repeated) return add_key(a, f.row, width, out);
     return fail_sql(a->err, f.repeated->pos,
@@ -233,10 +251,13 @@ static oriel_status widen_to(analysis *a, const alternative *item, pull_scope *o
 
 oriel_status pull_scope_of(engine *e, const schema *table, const ast_expr *where, pull_scope *out,
                            oriel_error *err) {
-    analysis a = {e, table, err};
+    analysis a = {.engine = e, .table = table, .err = err};
     choice all = {0};
     TRY(where ? multiply_out(&a, where, false, &all) : add(&a, &all, &anything));
     *out = (pull_scope){.from_ms = INT64_MAX, .to_ms = INT64_MIN};
+    a.seen_capacity = 2 * all.count;
+    TRY(ALLOCATE(&e->arena, a.seen_keys, a.seen_capacity, err));
     for (size_t i = 0; i < all.count; i++) TRY(widen_to(&a, all.alternatives[i], out));
+    if (out->is_scan) out->key_count = 0;
     return ORIEL_OK;
 }

@@ -83,10 +83,13 @@ static oriel_status queue_record(engine *e, const inlet *in, size_t index, oriel
     return record_queue_add(&e->inbox, &entry, err);
 }
 
-static oriel_status queue_alone(engine *e, inlet *in, oriel_error *err) {
+static oriel_status queue_alone(runner *r, oriel_error *err) {
+    inlet *in = r->inlets;
     TRY(inlet_fetch(in, err));
-    for (size_t i = in->next; i < in->fetched.count; i++) TRY(queue_record(e, in, i, err));
-    inlet_pass_all(in);
+    size_t count = in->fetched.count - in->next;
+    if (r->step_records) count = MIN(count, r->step_records);
+    for (size_t i = 0; i < count; i++) TRY(queue_record(r->engine, in, in->next + i, err));
+    inlet_skip(in, count);
     return ORIEL_OK;
 }
 
@@ -96,7 +99,7 @@ static oriel_status queue_merged(runner *r, oriel_error *err) {
     for (inlet *in; (in = inlets_choose(r->inlets, r->inlet_count, horizon_ms));) {
         TRY(queue_record(r->engine, in, in->next, err));
         inlet_take(in, 0);
-        if (inlet_is_empty(in)) break;
+        if (inlet_is_empty(in) || r->engine->inbox.count == r->step_records) break;
     }
     for (size_t i = 0; i < r->inlet_count; i++) inlet_pass(&r->inlets[i]);
     return ORIEL_OK;
@@ -143,7 +146,7 @@ static void warn_if_withheld(runner *r) {
 
 oriel_status runner_step(runner *r, bool *has_worked, int64_t *sleep_ms, oriel_error *err) {
     uint64_t before = sum_positions(r);
-    TRY(r->inlet_count == 1 ? queue_alone(r->engine, r->inlets, err) : queue_merged(r, err));
+    TRY(r->inlet_count == 1 ? queue_alone(r, err) : queue_merged(r, err));
     warn_if_withheld(r);
     bool has_moved = sum_positions(r) != before;
     *has_worked |= has_moved;

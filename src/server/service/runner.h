@@ -12,10 +12,11 @@ typedef struct stretch {
     int64_t start, end; /* The end is INT64_MAX if there is none. */
 } stretch;
 
-/* Start from `platform`, and perhaps `rows`. It must not move. */
+/* Start from `platform`, and perhaps the next two. It must not move. */
 typedef struct runner {
     platform *platform;
     row_sink rows; /* Gets the query's rows, and those that are looked up. It may be changed. */
+    size_t step_records; /* The most that a step takes, or 0 for all that one fetch gives. */
     engine *engine;
     query *query;
     inlet *inlets;
