@@ -25,8 +25,8 @@ enum { REQUESTERS = 8, PUSH_QUERIES = 100, LONGEST_US = 10000000, WINDOW_BYTES =
 
 /* A connection, with one request at a time. */
 typedef struct client {
-    int fd;
     nghttp2_session *session;
+    int fd;
     int32_t stream;
     buffer body; /* Not yet sent. */
     buffer line, out;

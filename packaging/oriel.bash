@@ -5,7 +5,7 @@ _oriel() {
     local current=$2 previous=$3 command='' words=''
     ((COMP_CWORD == 1)) || command=${COMP_WORDS[1]}
     case $command:$previous:$current in
-    :*) words="run trace lateness test --help --version" ;;
+    :*) words="run trace lateness server shell password test --help --version" ;;
     run:-e:* | run:--execute:*) ;;
     run:--format:*) words="table json csv records" ;;
     run:--threads:*) ;;
@@ -31,6 +31,18 @@ _oriel() {
     lateness:--threads:*) ;;
     lateness:-X:* | lateness:--property:*) ;;
     lateness:*:-*) words="--grace --query --format -e --execute -i --input --strict --threads --config -X --property -h --help" ;;
+    server:--listen:*) ;;
+    server:--broker:*) ;;
+    server:--reset:*) ;;
+    server:-X:* | server:--property:*) ;;
+    server:*:-*) words="--listen --data-dir --broker --queries-file --reset --config -X --property -h --help --password-file --no-auth --tls-cert --tls-key" ;;
+    shell:-e:* | shell:--execute:*) ;;
+    shell:--format:*) ;;
+    shell:--user:*) ;;
+    shell:--broker:*) ;;
+    shell:-X:* | shell:--property:*) ;;
+    shell:*:-*) words="-e --execute -f --file --format --exact-csv -h --help --user --ca-cert --data-dir --broker --config -X --property" ;;
+    password:*:-*) words="" ;;
     test:*:-*) words="-s --sql-file -i --input-file -o --output-file --restore-often -h --help" ;;
     *) compopt -o default ;;
     esac

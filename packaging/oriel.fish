@@ -1,6 +1,6 @@
 # Written by scripts/write_help_files.py from the program's --help. Do not edit.
 
-complete -c oriel -n __fish_use_subcommand -f -a 'run trace lateness test'
+complete -c oriel -n __fish_use_subcommand -f -a 'run trace lateness server shell password test'
 complete -c oriel -n __fish_use_subcommand -l help -l version
 
 complete -c oriel -n '__fish_seen_subcommand_from run' -s e -l execute -x -d 'Statements to run in place of a script'
@@ -48,6 +48,32 @@ complete -c oriel -n '__fish_seen_subcommand_from lateness' -l threads -x -d 'Th
 complete -c oriel -n '__fish_seen_subcommand_from lateness' -l config -r -d 'Read settings from a ksqlDB properties file'
 complete -c oriel -n '__fish_seen_subcommand_from lateness' -s X -l property -x -d 'Give a setting'
 complete -c oriel -n '__fish_seen_subcommand_from lateness' -s h -l help -d 'Show this'
+
+complete -c oriel -n '__fish_seen_subcommand_from server' -l listen -x -d 'Where to listen; 127.0.0.1:8088 by default'
+complete -c oriel -n '__fish_seen_subcommand_from server' -l data-dir -r -d 'Where to keep topics and state; oriel-data by default'
+complete -c oriel -n '__fish_seen_subcommand_from server' -l broker -x -d 'Use a Kafka cluster, and share the work with other servers there'
+complete -c oriel -n '__fish_seen_subcommand_from server' -l queries-file -r -d 'Run these statements, and let no request define others'
+complete -c oriel -n '__fish_seen_subcommand_from server' -l reset -x -d 'Drop the stored state of one of that file'\''s queries'
+complete -c oriel -n '__fish_seen_subcommand_from server' -l config -r -d 'Read settings from a file of NAME=VALUE lines'
+complete -c oriel -n '__fish_seen_subcommand_from server' -s X -l property -x -d 'Give one setting'
+complete -c oriel -n '__fish_seen_subcommand_from server' -s h -l help -d 'Print this'
+complete -c oriel -n '__fish_seen_subcommand_from server' -l password-file -r -d 'Ask for a password, of those that `oriel password` has written'
+complete -c oriel -n '__fish_seen_subcommand_from server' -l no-auth -d 'Let anyone in, though other machines can reach the address'
+complete -c oriel -n '__fish_seen_subcommand_from server' -l tls-cert -r -d 'Speak HTTPS, with this certificate chain in PEM'
+complete -c oriel -n '__fish_seen_subcommand_from server' -l tls-key -r -d 'The private key of that certificate'
+
+complete -c oriel -n '__fish_seen_subcommand_from shell' -s e -l execute -x -d 'Statements to run'
+complete -c oriel -n '__fish_seen_subcommand_from shell' -s f -l file -r -d 'A file of statements to run; - is standard input'
+complete -c oriel -n '__fish_seen_subcommand_from shell' -l format -x -d 'table, json or csv'
+complete -c oriel -n '__fish_seen_subcommand_from shell' -l exact-csv -d 'Do not disarm strings that a spreadsheet would run as formulas'
+complete -c oriel -n '__fish_seen_subcommand_from shell' -s h -l help -d 'Show this'
+complete -c oriel -n '__fish_seen_subcommand_from shell' -l user -x -d 'Asks for the password, unless ORIEL_PASSWORD holds it'
+complete -c oriel -n '__fish_seen_subcommand_from shell' -l ca-cert -r -d 'Trust these certificates, in PEM, and not the system'\''s'
+complete -c oriel -n '__fish_seen_subcommand_from shell' -l data-dir -r -d 'Keep streams, tables and topics there, for the next time'
+complete -c oriel -n '__fish_seen_subcommand_from shell' -l broker -x -d 'Use the topics of a Kafka cluster'
+complete -c oriel -n '__fish_seen_subcommand_from shell' -l config -r -d 'Read settings from a file of NAME=VALUE lines'
+complete -c oriel -n '__fish_seen_subcommand_from shell' -s X -l property -x -d 'Give one setting'
+
 
 complete -c oriel -n '__fish_seen_subcommand_from test' -s s -l sql-file -r -d 'The statements to run'
 complete -c oriel -n '__fish_seen_subcommand_from test' -s i -l input-file -r -d 'The records to feed them'

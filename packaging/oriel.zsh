@@ -2,7 +2,7 @@
 # Written by scripts/write_help_files.py from the program's --help. Do not edit.
 
 if ((CURRENT == 2)); then
-    compadd -- run trace lateness test --help --version
+    compadd -- run trace lateness server shell password test --help --version
     return
 fi
 
@@ -75,6 +75,47 @@ lateness)
         '*--property[Give a setting]:NAME=VALUE: ' \
         '*-h[Show this]' \
         '*--help[Show this]' \
+        '*:file:_files'
+    ;;
+server)
+    _arguments \
+        '*--listen[Where to listen; 127.0.0.1:8088 by default]:HOST\:PORT: ' \
+        '*--data-dir[Where to keep topics and state; oriel-data by default]:DIR:_files' \
+        '*--broker[Use a Kafka cluster, and share the work with other servers there]:HOST\:PORT: ' \
+        '*--queries-file[Run these statements, and let no request define others]:FILE:_files' \
+        '*--reset[Drop the stored state of one of that file'\''s queries]:NAME: ' \
+        '*--config[Read settings from a file of NAME=VALUE lines]:FILE:_files' \
+        '*-X[Give one setting]:NAME=VALUE: ' \
+        '*--property[Give one setting]:NAME=VALUE: ' \
+        '*-h[Print this]' \
+        '*--help[Print this]' \
+        '*--password-file[Ask for a password, of those that `oriel password` has written]:FILE:_files' \
+        '*--no-auth[Let anyone in, though other machines can reach the address]' \
+        '*--tls-cert[Speak HTTPS, with this certificate chain in PEM]:FILE:_files' \
+        '*--tls-key[The private key of that certificate]:FILE:_files' \
+        '*:file:_files'
+    ;;
+shell)
+    _arguments \
+        '*-e[Statements to run]:SQL: ' \
+        '*--execute[Statements to run]:SQL: ' \
+        '*-f[A file of statements to run; - is standard input]:FILE:_files' \
+        '*--file[A file of statements to run; - is standard input]:FILE:_files' \
+        '*--format[table, json or csv]:FORMAT: ' \
+        '*--exact-csv[Do not disarm strings that a spreadsheet would run as formulas]' \
+        '*-h[Show this]' \
+        '*--help[Show this]' \
+        '*--user[Asks for the password, unless ORIEL_PASSWORD holds it]:NAME: ' \
+        '*--ca-cert[Trust these certificates, in PEM, and not the system'\''s]:FILE:_files' \
+        '*--data-dir[Keep streams, tables and topics there, for the next time]:DIR:_files' \
+        '*--broker[Use the topics of a Kafka cluster]:HOST\:PORT: ' \
+        '*--config[Read settings from a file of NAME=VALUE lines]:FILE:_files' \
+        '*-X[Give one setting]:NAME=VALUE: ' \
+        '*--property[Give one setting]:NAME=VALUE: ' \
+        '*:file:_files'
+    ;;
+password)
+    _arguments \
         '*:file:_files'
     ;;
 test)
