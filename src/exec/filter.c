@@ -35,7 +35,7 @@ static oriel_status filter_push(op *self, const batch *in, oriel_error *err) {
     const filter_plan *filter = &self->node->filter;
     batch live, kept;
     value *matches;
-    TRY(op_view_without(self, in, ROW_DELETED, &live, err));
+    TRY(op_view_without(self, in, filter->is_by_key ? ROW_TIME_MARK : ROW_DELETED, &live, err));
     TRY(evaluate(self->context, filter->predicate, &live, &self->scratch, &matches, err));
     TRY(op_view(self, in, filter->is_table, &kept, err));
     if (filter->is_table)

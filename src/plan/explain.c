@@ -102,7 +102,8 @@ static void explain_source(explainer *x, const plan_node *node) {
 }
 
 static void explain_filter(explainer *x, const filter_plan *filter) {
-    STEP(x, "Keep the rows %s %s", filter->clause, ast_text(x->arena, filter->predicate->syntax));
+    STEP(x, "Keep the %s %s %s", filter->is_by_key ? "keys" : "rows", filter->clause,
+         ast_text(x->arena, filter->predicate->syntax));
     if (filter->is_table) DETAIL(x, "A row that stops matching is deleted");
     if (filter->keeps_time) DETAIL(x, "A row that is removed still moves stream time");
 }

@@ -37,6 +37,10 @@ static inline bool expr_is_table_function(const expr *e) {
     return e->kind == AST_CALL && (e->call->def->flags & FN_TABLE);
 }
 
+static inline bool expr_is_volatile(const expr *e) {
+    return e->kind == AST_CALL && (e->call->def->flags & FN_VOLATILE);
+}
+
 /* Whether both compute the same thing in the same way. */
 bool expr_equal(const expr *a, const expr *b);
 

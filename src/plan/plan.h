@@ -54,6 +54,7 @@ typedef struct filter_plan {
     const char *clause;
     bool is_table;       /* A row that stops matching is then deleted. */
     bool gives_old;      /* Passes ROW_OLD rows on. */
+    bool is_by_key;      /* Keeps or removes deletions too, as it reads only the key. */
     bool keeps_time;     /* A row that it removes still moves stream time. */
     size_t start_column; /* Which has that time, or NO_COLUMN for the row's own. */
 } filter_plan;

@@ -117,7 +117,7 @@ oriel_status relation_rekey(planner *p, relation *rows, expr **exprs, size_t cou
 }
 
 oriel_status relation_remember(planner *p, relation *rows) {
-    if (rows->node->kind == NODE_FILTER) {
+    if (rows->node->kind == NODE_FILTER && !rows->node->filter.is_by_key) {
         rows->node->filter.gives_old = true;
         return ORIEL_OK;
     }
@@ -130,12 +130,32 @@ oriel_status relation_remember(planner *p, relation *rows) {
     return relation_key_columns(p, rows, true, &rows->node->remember.key);
 }
 
-oriel_status relation_filter(planner *p, relation *rows, filter_plan filter) {
-    if (filter.is_table) TRY(relation_remember(p, rows));
+static oriel_status add_filter(planner *p, relation *rows, filter_plan filter) {
     TRY(relation_add_node(p, rows, NODE_FILTER, rows->node->width));
     rows->node->filter = filter;
-    rows->may_delete = filter.is_table;
     return ORIEL_OK;
+}
+
+/* A key that can never match need not be remembered, so a SELECT that watches one key does not copy
+ * the whole table. A persistent query does, because CREATE OR REPLACE can change its condition. */
+static oriel_status narrow_to_keys(planner *p, relation *rows, filter_plan filter) {
+    if (p->is_persistent || rows->node->kind != NODE_SOURCE) return ORIEL_OK;
+    bool *key_marks;
+    TRY(relation_mark_key(p, rows, &key_marks));
+    const expr *test = filter.predicate;
+    if (!expr_reads_only(test, key_marks) || expr_find(test, expr_is_volatile)) return ORIEL_OK;
+    filter.is_table = false;
+    filter.is_by_key = true;
+    return add_filter(p, rows, filter);
+}
+
+oriel_status relation_filter(planner *p, relation *rows, filter_plan filter) {
+    rows->may_delete = filter.is_table;
+    if (filter.is_table) {
+        TRY(narrow_to_keys(p, rows, filter));
+        TRY(relation_remember(p, rows));
+    }
+    return add_filter(p, rows, filter);
 }
 
 oriel_status relation_aggregate(planner *p, relation *rows, const aggregate_plan *aggregate) {

@@ -53,6 +53,20 @@ def test_a_push_query_in_each_framing(rooms):
     assert array.endswith('},["attic",31.0],["hall",18.5]]')
 
 
+@pytest.mark.parametrize("more", ["", " AND c > 0"], ids=["by key", "by value too"])
+def test_a_push_query_sees_only_the_deletions_of_rows_that_it_gave(rooms, more):
+    changes = [("barn", None), ("hall", None), ("attic", None), ("barn", {"c": 2})]
+    rooms.produce("rooms", ({"key": key, "value": value} for key, value in changes))
+    sql = f"SELECT * FROM rooms WHERE room IN ('attic', 'barn'){more} EMIT CHANGES LIMIT 3;"
+    assert ask(rooms, "/query", sql).splitlines()[1:4] == [
+        '{"row":{"columns":["attic",31.0]}},',
+        '{"row":{"columns":["attic",null],"tombstone":true}},',
+        '{"row":{"columns":["barn",2.0]}},',
+    ]
+    (explained,) = rooms.ksql("EXPLAIN " + sql)
+    assert ("Keep the keys" in explained["queryDescription"]["executionPlan"]) == (not more)
+
+
 @pytest.mark.parametrize(
     ("path", "accept", "beginning"),
     [
