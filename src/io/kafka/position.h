@@ -21,10 +21,10 @@ typedef struct position {
 } position;
 
 /* That of the partition, or KAFKA_NO_OFFSET if it is not among them. */
-static inline int64_t offset_among(const position *positions, size_t count, const char *topic,
+static inline int64_t offset_among(const position *positions, size_t count, const char *name,
                                    int partition) {
     for (size_t i = 0; i < count; i++)
-        if (positions[i].partition == partition && strcmp(positions[i].topic, topic) == 0)
+        if (positions[i].partition == partition && strcmp(positions[i].topic, name) == 0)
             return positions[i].offset;
     return KAFKA_NO_OFFSET;
 }

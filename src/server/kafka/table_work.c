@@ -48,8 +48,7 @@ static oriel_status follow_share(table_work *w, oriel_error *err) {
 
 /* What an open transaction holds back, no earlier owner has seen either. */
 static oriel_status step_copy(copy *c, int64_t *sleep_ms, oriel_error *err) {
-    bool has_worked = false;
-    TRY(runner_step(&c->runner, &has_worked, sleep_ms, err));
+    TRY(runner_step(&c->runner, sleep_ms, err));
     c->is_ready |= !c->runner.is_behind || c->runner.inlets->position >= c->ready_offset;
     return ORIEL_OK;
 }

@@ -113,8 +113,7 @@ static void note_if_caught_up(local_work *w) {
 }
 
 static oriel_status step(local_work *w, int64_t *sleep_ms, oriel_error *err) {
-    bool has_worked = false;
-    TRY(runner_step(&w->runner, &has_worked, sleep_ms, err));
+    TRY(runner_step(&w->runner, sleep_ms, err));
     if (!w->has_caught_up) note_if_caught_up(w);
     if (!has_moved(w)) return ORIEL_OK;
     int64_t wait_ms = time_to_commit_ms(w);

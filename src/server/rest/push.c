@@ -14,9 +14,8 @@ static oriel_status take_records(query_run *r, int64_t *sleep_ms, oriel_error *e
     int64_t wait_ms = 0;
     for (int count = 0; count < STEPS_IN_A_TURN && wait_ms == 0; count++) {
         if (r->out.rows_left == 0 || !http_has_room(r->call->x)) return ORIEL_OK;
-        bool has_worked = false;
         wait_ms = INT64_MAX;
-        TRY(runner_step(r->state, &has_worked, &wait_ms, err));
+        TRY(runner_step(r->state, &wait_ms, err));
     }
     *sleep_ms = MIN(*sleep_ms, wait_ms);
     return ORIEL_OK;

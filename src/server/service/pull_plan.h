@@ -1,7 +1,7 @@
 /* pull_plan.h - Plans a SELECT with no EMIT, by ksqlDB's rules for pull queries. */
 #pragma once
 
-#include "server/service/runner.h"
+#include "runtime/topology.h"
 
 /* The rows of a table that might match. The query's own WHERE has the last word. */
 typedef struct pull_scope {

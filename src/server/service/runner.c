@@ -144,12 +144,11 @@ static void warn_if_withheld(runner *r) {
     r->platform->options.warn(r->platform->options.context, warning.message);
 }
 
-oriel_status runner_step(runner *r, bool *has_worked, int64_t *sleep_ms, oriel_error *err) {
+oriel_status runner_step(runner *r, int64_t *sleep_ms, oriel_error *err) {
     uint64_t before = sum_positions(r);
     TRY(r->inlet_count == 1 ? queue_alone(r, err) : queue_merged(r, err));
     warn_if_withheld(r);
     bool has_moved = sum_positions(r) != before;
-    *has_worked |= has_moved;
     if (engine_has_queued(r->engine)) TRY(engine_drain(r->engine, err));
     r->is_behind = false;
     for (size_t i = 0; i < r->query->plan->source_count; i++)

@@ -33,9 +33,9 @@ oriel_status runner_open(runner *r, engine_options options, query_title title, c
 oriel_status runner_start(runner *r, const stretch *stretches, size_t count, oriel_error *err);
 void runner_close(runner *r);
 
-/* Takes some of what has arrived through the query, and lets the clock act. It sets *has_worked if
- * anything had arrived, and lowers *sleep_ms to when it should next be called. */
-oriel_status runner_step(runner *r, bool *has_worked, int64_t *sleep_ms, oriel_error *err);
+/* Takes some of what has arrived through the query, and lets the clock act. It lowers *sleep_ms to
+ * when it should next be called. */
+oriel_status runner_step(runner *r, int64_t *sleep_ms, oriel_error *err);
 
 /* Whether it has read all its stretches to their ends. */
 bool runner_has_ended(const runner *r);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/service/pull_plan.h"
+#include "server/service/runner.h"
 
 /* Start from the first three members. */
 typedef struct table_search {
