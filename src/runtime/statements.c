@@ -254,6 +254,15 @@ static oriel_status dispatch(engine *e, const statement *s, outcome *out, oriel_
     case STATEMENT_ADVANCE_CLOCK:
         if (e->options.has_manual_clock) return engine_advance_clock(e, s->span.ms, err);
         return fail_sql(err, s->pos, "ADVANCE CLOCK is only for `oriel test`");
+    case STATEMENT_ASSERT_SCHEMA:
+        return fail_sql(err, s->pos, "ASSERT SCHEMA is only for a request to a server");
+    case STATEMENT_ASSERT_TOPIC:
+        return fail_sql(err, s->pos,
+                        "ASSERT TOPIC is only for `oriel test` or a request to a server");
+    case STATEMENT_ASSERT_SOURCE:
+    case STATEMENT_ASSERT_VALUES:
+    case STATEMENT_ASSERT_TOMBSTONE:
+        return fail_sql(err, s->pos, "this kind of ASSERT is only for `oriel test`");
     default: return fail_sql(err, s->pos, "this statement cannot be used here");
     }
 }

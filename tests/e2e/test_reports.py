@@ -246,6 +246,9 @@ def test_explain_leaves_no_trace(oriel):
         ("EXPLAIN DROP STREAM taps", "EXPLAIN takes SELECT"),
         ("EXPLAIN SELECT nothing FROM taps", "no column NOTHING"),
         ("EXPLAIN INSERT INTO taps SELECT * FROM taps", "would read its own rows"),
+        ("ASSERT SCHEMA ID 1", "only for a request to a server"),
+        ("ASSERT TOPIC taps", "only for `oriel test` or a request to a server"),
+        ("ASSERT VALUES taps (fare) VALUES (1)", "ASSERT is only for `oriel test`"),
     ],
 )
 def test_refusals(oriel, sql, message):
