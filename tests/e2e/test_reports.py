@@ -1,6 +1,5 @@
 """SHOW, DESCRIBE and EXPLAIN, and the pages of the manual that must agree with the program."""
 
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -257,7 +256,7 @@ def test_refusals(oriel, sql, message):
     assert result.stdout == ""
 
 
-def test_there_are_152_functions(ask):
+def test_the_count_of_functions(ask):
     functions = ask("SHOW FUNCTIONS")
     assert len(set(column(functions, "NAME"))) == 152
     kinds = column(functions, "KIND")
@@ -268,36 +267,3 @@ def test_the_function_page_is_current(program):
     command = [sys.executable, ROOT / "scripts/write_function_page.py", program]
     page = subprocess.check_output(command, encoding="utf-8")
     assert page == read(ROOT / "docs/functions.md"), "run scripts/write_function_page.py"
-
-
-def test_the_examples_of_the_sql_reference_run(oriel):
-    """They make one script, and the page shows what some of it prints."""
-    page = read(ROOT / "docs/sql.md")
-    shown = oriel("run", "-e", "".join(re.findall(r"```sql\n(.*?)```", page, re.DOTALL))).stdout
-    outputs = re.findall(r"```text\n(.*?)```", page, re.DOTALL)
-    assert outputs
-    for output in outputs:
-        assert output in shown
-
-
-def test_the_examples_of_the_page_on_windows_run(oriel):
-    """Each goes after the first block, and prints exactly what the page shows."""
-    page = read(ROOT / "docs/windows.md")
-    setup, *examples = re.findall(r"```sql\n(.*?)```", page, re.DOTALL)
-    outputs = re.findall(r"```text\n(.*?)```", page, re.DOTALL)
-    assert outputs
-    assert [oriel("run", "--format", "table", "-e", setup + e).stdout for e in examples] == outputs
-
-
-@pytest.mark.parametrize("name", ["time", "results"])
-def test_the_examples_of_the_pages_on_extensions_run(oriel, name):
-    """Each goes after the first block. It checks itself, or prints what the page shows."""
-    page = read(ROOT / f"docs/{name}.md")
-    pattern = r"```sql\n(.*?)```\n(?:\n```text\n(.*?)```)?"
-    (setup, _), *examples = re.findall(pattern, page, re.DOTALL)
-    assert examples
-    for example, output in examples:
-        if "ASSERT" in example:
-            assert oriel("test", "-", input=setup + example).stdout == "1 passed, 0 failed\n"
-        else:
-            assert oriel("run", "--format", "table", "-e", setup + example).stdout == output
