@@ -2,17 +2,14 @@
  *
  * As in ksqlDB, blank text is no document and gives NULL, and whatever follows the first value is
  * ignored. Numbers keep their spelling. */
-#include <math.h>
-#include <stdlib.h>
-
 #include "base/json.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "data/cast.h"
 #include "data/decimal.h"
 #include "data/map.h"
 #include "func/families.h"
 #include "func/json_path.h"
+#include "func/sorted_json.h"
 
 /* NULL if there is no document. `*instead` is then the result of the call: NULL or an error. */
 static const json *read_document(arena *a, value text, value *instead) {
@@ -211,82 +208,9 @@ static value concat_documents(fn_call *call, const value *args) {
                        : join_as_array(call->scratch, documents);
 }
 
-/* A STRUCT's field or a MAP's entry. */
-typedef struct named_value {
-    slice name;
-    value sort_key; /* A scalar. */
-    value content;
-    const sql_type *type;
-} named_value;
-
-static int compare_named_values(const void *left, const void *right) {
-    value a = ((const named_value *)left)->sort_key, b = ((const named_value *)right)->sort_key;
-    return a.kind == b.kind ? value_compare(a, b) : COMPARE(a.kind, b.kind);
-}
-
-static slice cast_text(arena *a, value v, const sql_type *type) {
-    if (v.kind == TYPE_STRING) return value_slice(v);
-    buffer text = buffer_in(a);
-    cast_append_text(&text, v, type);
-    return buffer_slice(&text);
-}
-
-static named_value member_at(arena *a, value v, const sql_type *type, size_t index) {
-    if (v.kind == TYPE_STRUCT) {
-        slice name = slice_of(type->fields[index].name);
-        return (named_value){name, value_string(name), v.items[index], type->fields[index].type};
-    }
-    value key = v.items[2 * index];
-    slice name = cast_text(a, key, type->key);
-    if (value_is_null(key) || kind_is_nested(key.kind)) key = value_string(name);
-    return (named_value){name, key, v.items[2 * index + 1], type->item};
-}
-
-static void append_value(buffer *out, value v, const sql_type *type);
-
-static void append_sorted_object(buffer *out, value v, const sql_type *type) {
-    named_value *members = ARENA_ARRAY(out->arena, named_value, v.size);
-    if (!members) return;
-    for (size_t i = 0; i < v.size; i++) members[i] = member_at(out->arena, v, type, i);
-    qsort(members, v.size, sizeof *members, compare_named_values);
-    buffer_append_char(out, '{');
-    for (size_t i = 0; i < v.size; i++) {
-        if (i > 0) buffer_append_char(out, ',');
-        json_append_string(out, members[i].name);
-        buffer_append_char(out, ':');
-        append_value(out, members[i].content, members[i].type);
-    }
-    buffer_append_char(out, '}');
-}
-
-static void append_array(buffer *out, value array, const sql_type *type) {
-    buffer_append_char(out, '[');
-    for (size_t i = 0; i < array.size; i++) {
-        if (i > 0) buffer_append_char(out, ',');
-        append_value(out, array.items[i], type->item);
-    }
-    buffer_append_char(out, ']');
-}
-
-static bool needs_quotes(value v) {
-    if (v.kind == TYPE_DOUBLE) return !isfinite(v.real);
-    return v.kind == TYPE_STRING || v.kind == TYPE_BYTES || kind_is_temporal(v.kind);
-}
-
-static void append_value(buffer *out, value v, const sql_type *type) {
-    if (v.kind == TYPE_ARRAY)
-        append_array(out, v, type);
-    else if (kind_is_nested(v.kind))
-        append_sorted_object(out, v, type);
-    else if (needs_quotes(v))
-        json_append_string(out, cast_text(out->arena, v, type));
-    else
-        cast_append_text(out, v, type);
-}
-
 static value to_json(fn_call *call, const value *args) {
     buffer out = buffer_in(call->scratch);
-    append_value(&out, args[0], call->binding->args[0].type);
+    append_sorted_json(&out, args[0], call->binding->args[0].type);
     return call->scratch->exhausted ? VALUE_NO_MEMORY : value_from_buffer(TYPE_STRING, &out);
 }
 

@@ -1,20 +1,9 @@
-/* collections.c - The aggregates that keep many values, in a list or a set.
+/* list_aggregates.c - The aggregates that keep many values in a list.
  *
  * A list is always in the order of its result, and no longer than its limit. That loses nothing in
  * a merge: whatever is among the first n of all rows is among the first n of its own part. */
 #include "func/collections.h"
-
 #include "func/kept_list.h"
-#include "func/kept_set.h"
-
-enum { HISTOGRAM_MAX_KEYS = 1000 };
-
-/* How many values the call keeps: its `count` argument, or else the setting for its limit. */
-static size_t limit_of(const fn_binding *call) {
-    if (call->arg_count > call->input_count)
-        return (size_t)call->args[call->input_count].literal->integer;
-    return call->limit < 0 ? SIZE_MAX : (size_t)call->limit;
-}
 
 static bool arrived_first(const kept_value *other, const kept_value *own) {
     return other->sequence < own->sequence;
@@ -28,7 +17,7 @@ static oriel_status merge_and_keep_first(const fn_binding *call, kept_list *list
                                          const kept_list *other, kept_precedes *precedes,
                                          oriel_error *err) {
     TRY(kept_list_merge(list, other, precedes, err));
-    kept_list_keep_first(list, limit_of(call));
+    kept_list_keep_first(list, collection_limit(call));
     return ORIEL_OK;
 }
 
@@ -48,7 +37,7 @@ static oriel_status list_load(const fn_binding *call, void *state, wire_reader *
 static oriel_status list_add(const fn_binding *call, void *state, agg_input input,
                              oriel_error *err) {
     kept_list *list = state;
-    if (list->count >= limit_of(call)) return ORIEL_OK;
+    if (list->count >= collection_limit(call)) return ORIEL_OK;
     return kept_list_insert(list, list->count, input.args[0], input.sequence, err);
 }
 
@@ -102,14 +91,14 @@ static oriel_status latest_list_add(const fn_binding *call, void *state, agg_inp
                                     oriel_error *err) {
     kept_list *list = state;
     if (agg_skips(call, input.args[0])) return ORIEL_OK;
-    if (list->count < limit_of(call)) return list_add(call, state, input, err);
+    if (list->count < collection_limit(call)) return list_add(call, state, input, err);
     return kept_list_rotate(list, input.args[0], input.sequence, err);
 }
 
 static oriel_status latest_list_merge(const fn_binding *call, void *state, const void *other,
                                       oriel_error *err) {
     TRY(kept_list_merge(state, other, arrived_first, err));
-    kept_list_keep_last(state, limit_of(call));
+    kept_list_keep_last(state, collection_limit(call));
     return ORIEL_OK;
 }
 
@@ -153,7 +142,7 @@ static size_t count_at_least(const kept_list *list, value v) {
 
 static oriel_status top_insert(const fn_binding *call, kept_list *list, size_t index,
                                agg_input input, oriel_error *err) {
-    size_t limit = limit_of(call);
+    size_t limit = collection_limit(call);
     if (index >= limit) return ORIEL_OK;
     kept_list_keep_first(list, limit - 1);
     value item = call->input_count == 1 ? input.args[0]
@@ -201,7 +190,7 @@ static oriel_status top_distinct_merge(const fn_binding *call, void *state, cons
                                        oriel_error *err) {
     TRY(kept_list_merge(state, other, is_higher, err));
     kept_list_drop_repeats(state);
-    kept_list_keep_first(state, limit_of(call));
+    kept_list_keep_first(state, collection_limit(call));
     return ORIEL_OK;
 }
 
@@ -213,147 +202,4 @@ const agg_class top_distinct_class = {
     .save = list_save,
     .load = list_load,
     .release = kept_list_release,
-};
-
-static oriel_status set_add(const fn_binding *call, void *state, agg_input input,
-                            oriel_error *err) {
-    return kept_set_add(state, input.args[0], input.sequence, limit_of(call), err);
-}
-
-static oriel_status set_undo(UNUSED const fn_binding *call, void *state, agg_input input,
-                             UNUSED oriel_error *err) {
-    kept_set_remove(state, input.args[0]);
-    return ORIEL_OK;
-}
-
-/* This may leave more members than the limit; the result then takes the earliest. */
-static oriel_status set_merge(UNUSED const fn_binding *call, void *state, const void *other,
-                              oriel_error *err) {
-    return kept_set_merge(state, other, err);
-}
-
-static oriel_status set_merge_sessions(const fn_binding *call, void *state, const void *later,
-                                       oriel_error *err) {
-    return kept_set_append(state, later, limit_of(call), err);
-}
-
-static value set_result(const fn_binding *call, const void *state, arena *scratch) {
-    const kept_set *set = state;
-    size_t count = MIN(set->count, limit_of(call));
-    const kept_member *members = kept_set_in_order(set, scratch);
-    value *items = ARENA_ARRAY(scratch, value, count);
-    if (!members || !items) return VALUE_NO_MEMORY;
-    for (size_t i = 0; i < count; i++) items[i] = members[i].kept.value;
-    return value_nested(TYPE_ARRAY, items, count);
-}
-
-static void set_save(UNUSED const fn_binding *call, const void *state, buffer *out) {
-    kept_set_save(state, out);
-}
-
-static oriel_status set_load(const fn_binding *call, void *state, wire_reader *in, arena *scratch,
-                             oriel_error *err) {
-    return kept_set_load(state, call->args[0].type, in, scratch, err);
-}
-
-const agg_class set_class = {
-    .state_size = sizeof(kept_set),
-    .add = set_add,
-    .merge = set_merge,
-    .result = set_result,
-    .save = set_save,
-    .load = set_load,
-    .merge_sessions = set_merge_sessions,
-    .release = kept_set_release,
-};
-
-static oriel_status histogram_add(const fn_binding *call, void *state, agg_input input,
-                                  oriel_error *err) {
-    /* A pane must count every key: another pane may have met it early enough to make the cut. */
-    size_t limit = call->in_panes ? SIZE_MAX : HISTOGRAM_MAX_KEYS;
-    return kept_set_add(state, input.args[0], input.sequence, limit, err);
-}
-
-static oriel_status histogram_merge_sessions(UNUSED const fn_binding *call, void *state,
-                                             const void *later, oriel_error *err) {
-    return kept_set_append(state, later, HISTOGRAM_MAX_KEYS, err);
-}
-
-static value histogram_result(UNUSED const fn_binding *call, const void *state, arena *scratch) {
-    const kept_set *set = state;
-    size_t count = MIN(set->count, HISTOGRAM_MAX_KEYS);
-    const kept_member *members = kept_set_in_order(set, scratch);
-    value *entries = ARENA_ARRAY(scratch, value, 2 * count);
-    if (!members || !entries) return VALUE_NO_MEMORY;
-    for (size_t i = 0; i < count; i++) {
-        entries[2 * i] = members[i].kept.value;
-        entries[2 * i + 1] = value_bigint(members[i].count);
-    }
-    return value_nested(TYPE_MAP, entries, count);
-}
-
-const agg_class histogram_class = {
-    .state_size = sizeof(kept_set),
-    .add = histogram_add,
-    .merge = set_merge,
-    .result = histogram_result,
-    .save = set_save,
-    .load = set_load,
-    .undo = set_undo,
-    .merge_sessions = histogram_merge_sessions,
-    .release = kept_set_release,
-};
-
-static oriel_status attribute_add(UNUSED const fn_binding *call, void *state, agg_input input,
-                                  oriel_error *err) {
-    return kept_set_add(state, input.args[0], input.sequence, SIZE_MAX, err);
-}
-
-static value attribute_result(UNUSED const fn_binding *call, const void *state,
-                              UNUSED arena *scratch) {
-    const kept_set *set = state;
-    return set->count == 1 ? set->members[0].kept.value : VALUE_NULL;
-}
-
-const agg_class attribute_class = {
-    .state_size = sizeof(kept_set),
-    .add = attribute_add,
-    .merge = set_merge,
-    .result = attribute_result,
-    .save = set_save,
-    .load = set_load,
-    .undo = set_undo,
-    .release = kept_set_release,
-};
-
-static oriel_status set_size_add(UNUSED const fn_binding *call, void *state, agg_input input,
-                                 oriel_error *err) {
-    if (value_is_null(input.args[0])) return ORIEL_OK;
-    return kept_set_add(state, input.args[0], input.sequence, SIZE_MAX, err);
-}
-
-static value set_size_result(UNUSED const fn_binding *call, const void *state,
-                             UNUSED arena *scratch) {
-    const kept_set *set = state;
-    return value_bigint(set->count);
-}
-
-static void set_size_save(UNUSED const fn_binding *call, const void *state, buffer *out) {
-    kept_set_save_counts(state, out);
-}
-
-static oriel_status set_size_load(const fn_binding *call, void *state, wire_reader *in,
-                                  arena *scratch, oriel_error *err) {
-    return kept_set_load_counts(state, call->args[0].type, in, scratch, err);
-}
-
-const agg_class set_size_class = {
-    .state_size = sizeof(kept_set),
-    .add = set_size_add,
-    .merge = set_merge,
-    .result = set_size_result,
-    .save = set_size_save,
-    .load = set_size_load,
-    .undo = set_undo,
-    .release = kept_set_release,
 };
