@@ -17,6 +17,13 @@ slice text_trim(slice text) {
     return text;
 }
 
+size_t text_count(slice text, char c) {
+    size_t count = 0;
+    for (const char *at; text.size && (at = memchr(text.data, c, text.size)); count++)
+        text = slice_skip(text, (size_t)(at + 1 - text.data));
+    return count;
+}
+
 slice text_excerpt(slice text) {
     return utf8_cut(text, EXCERPT_BYTES);
 }

@@ -32,6 +32,9 @@ bool text_is(slice text, const char *word);
 /* Strips bytes up to and including the space from both ends, as Java's trim does. */
 slice text_trim(slice text);
 
+/* How many times `c` is in `text`. */
+size_t text_count(slice text, char c);
+
 /* The start of a user's text, short enough for a message: "%.*s" with SLICE_ARGS. */
 slice text_excerpt(slice text);
 

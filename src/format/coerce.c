@@ -12,6 +12,7 @@
 #include "base/utf8.h"
 #include "data/decimal.h"
 #include "data/map.h"
+#include "format/field_text.h"
 #include "format/json_number.h"
 #include "format/strict_types.h"
 
@@ -111,8 +112,19 @@ static value bytes_from_text(arena *a, slice text) {
     return value_from_buffer(TYPE_BYTES, &bytes);
 }
 
-/* An error holds only its cause. */
-static value scalar_from_text(coercion how, slice text, const sql_type *type) {
+/* Whether it needs no respelling, as most do. */
+static bool is_plain_number(slice text, decimal_mark mark, type_kind kind) {
+    bool takes_point = mark_is_point(mark) && !kind_is_integer(kind);
+    for (size_t i = text.data[0] == '-'; i < text.size; i++) {
+        if (is_digit(text.data[i])) continue;
+        if (text.data[i] != '.' || !takes_point) return false;
+        takes_point = false;
+    }
+    return true;
+}
+
+/* An error holds only its cause, here and in the next three. */
+static value scalar_from_plain_text(coercion how, slice text, const sql_type *type) {
     const char *objection = how.is_strict ? strict_objection(&text, type->kind) : NULL;
     if (objection) return value_error(objection);
     switch (type->kind) {
@@ -125,11 +137,49 @@ static value scalar_from_text(coercion how, slice text, const sql_type *type) {
     }
 }
 
+static value number_from_field(coercion how, slice text, const sql_type *type) {
+    slice code = text;
+    const char *objection = how.is_strict ? strict_objection(&code, TYPE_BIGINT) : NULL;
+    if (objection) return value_error(objection);
+    buffer plain = buffer_in(how.arena);
+    switch (field_respell_number(text, how.mark, kind_is_integer(type->kind), &plain)) {
+    case NUMBER_READ: return scalar_from_plain_text(how, buffer_slice(&plain), type);
+    case NUMBER_AMBIGUOUS:
+        return value_error("its mark may set off a fraction or thousands; add "
+                           "FILE_DECIMAL_MARK='.' or ',' to the WITH clause");
+    default: break;
+    }
+    decimal_mark shown = field_shown_mark(text);
+    if (shown == MARK_UNKNOWN) return scalar_from_plain_text(how, text, type);
+    return value_errorf(how.arena,
+                        "the file is not known to have a decimal %s; if it has, add "
+                        "FILE_DECIMAL_MARK='%c' to the WITH clause",
+                        shown == MARK_COMMA ? "comma" : "point", shown == MARK_COMMA ? ',' : '.');
+}
+
+static value scalar_from_field(coercion how, slice text, const sql_type *type) {
+    text = text_trim(text);
+    if (text.size == 0 || field_is_null_mark(text)) return VALUE_NULL;
+    bool truth;
+    if (type->kind == TYPE_BOOLEAN && !how.is_strict)
+        return field_parse_boolean(text, &truth) ? value_boolean(truth)
+                                                 : value_error("it is neither true nor false");
+    if (kind_is_number(type->kind) && !is_plain_number(text, how.mark, type->kind))
+        return number_from_field(how, text, type);
+    return scalar_from_plain_text(how, text, type);
+}
+
+static value scalar_from_text(coercion how, slice text, const sql_type *type) {
+    bool is_text = type->kind == TYPE_STRING || type->kind == TYPE_BYTES;
+    return (how.is_line && !is_text ? scalar_from_field : scalar_from_plain_text)(how, text, type);
+}
+
 value coerce_text(coercion how, slice text, const sql_type *type) {
     if (!kind_is_nested(type->kind)) {
         value v = scalar_from_text(how, text, type);
         return value_is_error(v) ? unreadable(how.arena, "'", text, type, v) : v;
     }
+    if (how.is_line && field_is_null_mark(text)) return VALUE_NULL;
     const json *node;
     oriel_error err;
     if (json_parse(how.arena, text, &node, &err) == ORIEL_OK) return coerce_json(how, node, type);
@@ -176,7 +226,7 @@ static value string_from_json(coercion how, const json *node) {
 /* An error holds only its cause. */
 static value scalar_from_json(coercion how, const json *node, const sql_type *type) {
     if (type->kind == TYPE_STRING) return string_from_json(how, node);
-    if (type->kind == TYPE_BOOLEAN) {
+    if (type->kind == TYPE_BOOLEAN && !(how.is_line && node->kind == JSON_STRING)) {
         if (node->kind == JSON_TRUE || node->kind == JSON_FALSE)
             return value_boolean(node->kind == JSON_TRUE);
         return value_error("it is neither true nor false");
@@ -184,7 +234,7 @@ static value scalar_from_json(coercion how, const json *node, const sql_type *ty
     if (node->kind == JSON_STRING) return scalar_from_text(how, node->text, type);
     if (type->kind == TYPE_BYTES) return value_error("it is not a string");
     if (node->kind != JSON_NUMBER) return value_error("it is not a number");
-    return how.is_strict ? scalar_from_text(how, node->source, type)
+    return how.is_strict ? scalar_from_plain_text(how, node->source, type)
                          : scalar_from_number(how.arena, node->source, type);
 }
 

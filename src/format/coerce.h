@@ -4,10 +4,12 @@
 
 #include "base/json.h"
 #include "data/value.h"
+#include "format/file_dialect.h"
 
 typedef struct coercion {
     arena *arena;
-    bool is_line; /* As in payload_shape. */
+    bool is_line;      /* As in payload_shape. */
+    decimal_mark mark; /* Of that line's file. */
     /* Refuses what those rules would bend: a code such as 007 as a number, a number that its type
      * would cut, wrap or round, a number as a date, and any text but true and false as BOOLEAN. */
     bool is_strict;

@@ -34,12 +34,15 @@ static const char *take_quoted(csv_cursor *c, slice *text) {
 }
 
 const char *csv_take_field(csv_cursor *c, csv_field *out) {
+    bool is_padded = c->is_padded && c->delimiter != ' ';
+    while (is_padded && slice_starts_with(c->rest, " ")) c->rest = slice_skip(c->rest, 1);
     out->is_quoted = slice_starts_with(c->rest, "\"");
     if (out->is_quoted) {
         const char *problem = take_quoted(c, &out->text);
         if (problem) return problem;
     } else {
         out->text = take_unquoted(c);
+        while (is_padded && slice_ends_with(out->text, " ")) out->text.size--;
     }
     c->has_ended = c->rest.size == 0 || c->rest.data[0] != c->delimiter;
     if (!c->has_ended) c->rest = slice_skip(c->rest, 1);

@@ -9,6 +9,7 @@
 typedef struct csv_cursor {
     slice rest; /* Once the record has ended: its line break and whatever follows. */
     char delimiter;
+    bool is_padded; /* Spaces around a field are no part of it. */
     bool has_ended;
     arena *arena; /* For fields that hold doubled quotes. */
 } csv_cursor;

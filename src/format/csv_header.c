@@ -1,143 +1,173 @@
-/* csv_header.c - Tells a CSV header from a first record, and matches its names to columns.
+/* csv_header.c - Tells a CSV header from a record, and matches its names to columns.
  *
  * A mistake either way is costly: a header read as data becomes a row, and data read as a header
  * scrambles the file. So unless the line is plainly a header, the evidence is weighed. */
+#include "format/csv_header.h"
+
 #include "base/number.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "format/coerce.h"
-#include "format/csv_fields.h"
-#include "format/line_layout.h"
 
-typedef struct header {
-    slice *cells;
-    size_t cell_count;
-    field *fields; /* For each cell, with `indexes`, as in a line_layout. */
-    size_t *indexes;
-    size_t named_count;      /* Of cells that name a field. */
-    const char *named_twice; /* A field that two cells name equally well. */
-} header;
-
-/* Leaves no cells if the line is not CSV. */
-static oriel_status split_cells(header *h, slice line, char delimiter, arena *a, oriel_error *err) {
-    csv_cursor c = {.rest = line, .delimiter = delimiter, .arena = a};
-    while (!c.has_ended) {
-        csv_field f;
-        if (csv_take_field(&c, &f)) {
-            h->cell_count = 0;
-            break;
-        }
-        TRY(APPEND(a, h->cells, h->cell_count, f.text, err));
-    }
-    return ORIEL_OK;
+oriel_status csv_columns_init(csv_columns *columns, const record_format *format, arena *a,
+                              oriel_error *err) {
+    *columns = (csv_columns){.named.format = format, .unnamed.format = format};
+    TRY(line_layout_choose_fields(&columns->named, FIELDS_ALL, a, err));
+    return line_layout_choose_fields(&columns->unnamed, FIELDS_KEY_AND_VALUE, a, err);
 }
 
-/* Gives a field the first free cell that spells its name, exactly or in any case. */
-static bool claim_cell(header *h, field f, size_t index, bool exactly) {
+/* How a cell may spell a name, from the best way to the worst. */
+typedef enum likeness { EXACTLY, IN_ANY_CASE, IN_ANY_WORDS, LIKENESS_COUNT } likeness;
+
+/* In IN_ANY_WORDS, "Order ID", "order-id" and "orderId" are all ORDER_ID. NULL if out of memory. */
+static const char *reduce(slice name, likeness how, arena *a) {
+    buffer kept = buffer_in(a);
+    for (; name.size > 0; name = slice_skip(name, 1)) {
+        bool is_hard_space = how == IN_ANY_WORDS && slice_starts_with(name, "\u00A0");
+        if (is_hard_space)
+            name = slice_skip(name, 1);
+        else if (how != IN_ANY_WORDS || !strchr(" _-.\r\n", name.data[0]))
+            buffer_append_char(&kept, name.data[0]);
+    }
+    return how == EXACTLY ? buffer_text(&kept) : coerce_fold(a, buffer_text(&kept));
+}
+
+/* Gives a field the first free cell that spells its name. */
+static bool claim_cell(row_verdict *v, const char *const *cells, size_t cell_count,
+                       const char *name, field f, size_t index) {
     bool is_claimed = false;
-    for (size_t i = 0; i < h->cell_count; i++) {
-        slice cell = text_trim(h->cells[i]);
-        bool spells_it = exactly ? slice_equal(cell, slice_of(f.name)) : text_is(cell, f.name);
-        if (!spells_it || h->indexes[i] != NO_COLUMN) continue;
+    for (size_t i = 0; i < cell_count && name[0]; i++) {
+        if (v->indexes[i] != NO_COLUMN || strcmp(cells[i], name) != 0) continue;
         if (is_claimed) {
-            h->named_twice = f.name;
+            v->named_twice = f.name;
             break;
         }
-        h->fields[i] = f;
-        h->indexes[i] = index;
-        h->named_count++;
+        v->fields[i] = f;
+        v->indexes[i] = index;
+        v->named_count++;
         is_claimed = true;
     }
     return is_claimed;
 }
 
-static oriel_status match_cells(header *h, const line_layout *named, arena *a, oriel_error *err) {
-    const payload_shape *shape = &named->shape;
-    bool *is_claimed;
-    TRY(ALLOCATE(a, is_claimed, shape->field_count, err));
-    TRY(ALLOCATE(a, h->fields, h->cell_count, err));
-    TRY(ALLOCATE(a, h->indexes, h->cell_count, err));
-    for (size_t i = 0; i < h->cell_count; i++) {
-        h->fields[i] = (field){"", type_of(TYPE_NULL)};
-        h->indexes[i] = NO_COLUMN;
+static oriel_status claim_cells(row_verdict *v, const line_layout *named, const csv_row *row,
+                                likeness how, bool *is_claimed, arena *a, oriel_error *err) {
+    const char **cells;
+    TRY(ALLOCATE(a, cells, row->count, err));
+    for (size_t i = 0; i < row->count; i++) {
+        slice cell = text_trim(row->cells[i].text);
+        cells[i] = utf8_is_valid(cell) ? reduce(cell, how, a) : "";
     }
-    for (size_t i = 0; i < shape->field_count; i++)
-        is_claimed[i] = claim_cell(h, shape->fields[i], named->indexes[i], true);
-    for (size_t i = 0; i < shape->field_count; i++)
-        if (!is_claimed[i]) claim_cell(h, shape->fields[i], named->indexes[i], false);
+    for (size_t i = 0; i < named->shape.field_count; i++) {
+        field f = named->shape.fields[i];
+        /* A column called "deleted" is no mark of a deleted row. */
+        bool is_mark = named->indexes[i] == deleted_mark_index(&named->format->schema);
+        if (is_claimed[i] || (is_mark && how == IN_ANY_WORDS)) continue;
+        const char *name = reduce(slice_of(f.name), how, a);
+        TRY(arena_check(a, err));
+        is_claimed[i] = claim_cell(v, cells, row->count, name, f, named->indexes[i]);
+    }
     return ORIEL_OK;
 }
 
-static bool reads_as_record(const header *h, const payload_shape *shape, arena *a) {
-    if (h->cell_count != shape->field_count) return false;
-    for (size_t i = 0; i < h->cell_count; i++) {
+static oriel_status match_cells(row_verdict *v, const line_layout *named, const csv_row *row,
+                                arena *a, oriel_error *err) {
+    bool *is_claimed;
+    TRY(ALLOCATE(a, is_claimed, named->shape.field_count, err));
+    TRY(ALLOCATE(a, v->fields, row->count, err));
+    TRY(ALLOCATE(a, v->indexes, row->count, err));
+    for (size_t i = 0; i < row->count; i++) {
+        v->fields[i] = (field){"", type_of(TYPE_NULL)};
+        v->indexes[i] = NO_COLUMN;
+    }
+    for (likeness how = EXACTLY; how < LIKENESS_COUNT; how++)
+        TRY(claim_cells(v, named, row, how, is_claimed, a, err));
+    return ORIEL_OK;
+}
+
+static bool reads_as(slice cell, const sql_type *type, decimal_mark mark, arena *a) {
+    return !value_is_error(
+        coerce_text((coercion){.arena = a, .is_line = true, .mark = mark}, cell, type));
+}
+
+bool csv_row_is_record(const csv_columns *columns, const csv_row *row, arena *a) {
+    const line_layout *unnamed = &columns->unnamed;
+    const payload_shape *shape = &unnamed->shape;
+    const char *null_text = unnamed->format->file.null_text;
+    if (row->count < shape->field_count || row->used_count > shape->field_count) return false;
+    for (size_t i = 0; i < shape->field_count; i++) {
         const sql_type *type = shape->fields[i].type;
-        slice cell = h->cells[i];
-        if (cell.size == 0) continue;
-        /* Any text reads as false, but a record would spell it. */
-        if (type->kind == TYPE_BOOLEAN && text_is(cell, shape->fields[i].name)) return false;
-        if (value_is_error(coerce_text((coercion){.arena = a, .is_line = true}, cell, type)))
+        slice cell = row->cells[i].text;
+        if (cell.size == 0 || (null_text && slice_equal(cell, slice_of(null_text)))) continue;
+        if (!reads_as(cell, type, MARK_POINT, a) && !reads_as(cell, type, MARK_COMMA, a))
             return false;
     }
     return true;
 }
 
-static bool has_number(const header *h) {
+static bool has_number(const csv_row *row, const row_verdict *v) {
     double number;
-    for (size_t i = 0; i < h->cell_count; i++)
-        if (h->indexes[i] == NO_COLUMN && parse_double(h->cells[i], &number)) return true;
+    for (size_t i = 0; i < row->count; i++)
+        if (v->indexes[i] == NO_COLUMN && parse_double(row->cells[i].text, &number)) return true;
+    return false;
+}
+
+static bool names_column(const csv_row *row, const row_verdict *v, size_t index) {
+    for (size_t i = 0; i < row->count; i++)
+        if (v->indexes[i] == index) return true;
     return false;
 }
 
 /* Each column named is a point for a header, as is failing to be a record. A number is one point
  * against. So one name in a line that is otherwise data is not enough. */
-static bool is_header(const header *h, const payload_shape *unnamed, bool names_all, arena *a) {
-    if (h->named_count == 0) return false;
-    if (names_all || h->named_count == h->cell_count) return true;
-    return h->named_count + !reads_as_record(h, unnamed, a) - has_number(h) >= 2;
+static bool is_header(const csv_row *row, const row_verdict *v) {
+    if (v->named_count == 0) return false;
+    if (v->names_all || v->named_count == row->count) return true;
+    return v->named_count + !v->is_record - has_number(row, v) >= 2;
 }
 
-/* Lists the key and value columns that `headed` lacks. */
-static size_t list_missing(const line_layout *headed, const line_layout *unnamed, buffer *names) {
-    size_t count = 0;
+oriel_status csv_judge_row(const csv_columns *columns, const csv_row *row, arena *a,
+                           row_verdict *out, oriel_error *err) {
+    const line_layout *unnamed = &columns->unnamed;
+    *out = (row_verdict){.is_record = csv_row_is_record(columns, row, a), .names_all = true};
+    TRY(match_cells(out, &columns->named, row, a, err));
     for (size_t i = 0; i < unnamed->shape.field_count; i++)
-        if (!line_layout_fills(headed, unnamed->indexes[i]))
-            buffer_printf(names, "%s%s", count++ ? ", " : "", unnamed->shape.fields[i].name);
-    return count;
+        out->names_all &= names_column(row, out, unnamed->indexes[i]);
+    out->is_header = is_header(row, out);
+    return arena_check(a, err);
 }
 
-/* A file with such line ends is one long line, and would pass for a header with no records. */
-static bool has_bare_return(slice line) {
-    bool is_quoted = false;
-    for (size_t i = 0; i < line.size; i++) {
-        if (line.data[i] == '"') is_quoted = !is_quoted;
-        if (line.data[i] == '\r' && !is_quoted) return true;
+static oriel_status warn_of_missing(line_layout *layout, const line_layout *unnamed,
+                                    const csv_row *header, const row_verdict *v, arena *a,
+                                    oriel_error *err) {
+    missing_columns m = {0};
+    for (size_t i = 0; i < unnamed->shape.field_count; i++) {
+        missing_column c = {.index = unnamed->indexes[i], .name = unnamed->shape.fields[i].name};
+        if (!names_column(header, v, c.index)) TRY(APPEND(a, m.columns, m.count, c, err));
     }
-    return false;
+    for (size_t i = 0; i < header->count; i++)
+        if (v->indexes[i] == NO_COLUMN)
+            TRY(missing_columns_offer(&m, text_trim(header->cells[i].text), a, err));
+    buffer list = buffer_in(a);
+    missing_columns_append(&list, &m, NULL);
+    return line_layout_warn(layout, arena_printf(a, "the header lacks %s", buffer_text(&list)), a,
+                            err);
 }
 
-oriel_status csv_header_apply(const line_layout *named, slice line, arena *a, line_layout *layout,
-                              oriel_error *err) {
-    if (has_bare_return(text_trim(line)))
-        return fail(err, ORIEL_BAD_DATA,
-                    "its lines end in a carriage return alone; convert it with tr '\\r' '\\n'");
-    header h = {0};
-    TRY(split_cells(&h, line, layout->shape.delimiter, a, err));
-    TRY(match_cells(&h, named, a, err));
-    line_layout headed = *layout;
-    headed.shape.fields = h.fields;
-    headed.shape.field_count = h.cell_count;
-    headed.shape.has_header = true;
-    headed.indexes = h.indexes;
-
-    buffer missing = buffer_in(a);
-    size_t missing_count = list_missing(&headed, layout, &missing);
-    if (!is_header(&h, &layout->shape, missing_count == 0, a)) return ORIEL_OK;
-    if (h.named_twice)
-        return fail(err, ORIEL_BAD_DATA, "the header names the column %s twice", h.named_twice);
-    if (missing_count > 0)
-        headed.warning =
-            arena_printf(a, "the header lacks %s, so %s NULL in every row", buffer_text(&missing),
-                         missing_count == 1 ? "it is" : "they are");
-    *layout = headed;
-    return ORIEL_OK;
+oriel_status csv_choose_fields(line_layout *layout, slice first, arena *a, oriel_error *err) {
+    file_dialect dialect = layout->shape.dialect;
+    if (!dialect.has_header) return line_layout_choose_fields(layout, FIELDS_KEY_AND_VALUE, a, err);
+    csv_columns columns;
+    csv_row header;
+    row_verdict v;
+    dialect.is_padded = true;
+    TRY(csv_columns_init(&columns, layout->format, a, err));
+    TRY(csv_row_split(first, &dialect, a, &header, err));
+    TRY(csv_judge_row(&columns, &header, a, &v, err));
+    if (v.named_twice)
+        return fail(err, ORIEL_BAD_DATA, "the header names the column %s twice", v.named_twice);
+    layout->shape.fields = v.fields;
+    layout->shape.field_count = dialect.field_count;
+    layout->indexes = v.indexes;
+    return v.names_all ? ORIEL_OK : warn_of_missing(layout, &columns.unnamed, &header, &v, a, err);
 }

@@ -17,6 +17,7 @@ oriel_status payload_decoder_init(payload_decoder *d, const format_class *format
     bool *wanted_fields;
     TRY(ALLOCATE(a, wanted_fields, d->field_count, err));
     TRY(ALLOCATE(a, d->columns, d->field_count, err));
+    TRY(ALLOCATE(a, d->is_met, d->field_count, err));
     for (size_t i = 0; i < d->field_count; i++)
         wanted_fields[i] = indexes[i] != NO_COLUMN && wanted[indexes[i]];
     if (d->counted_field != NO_FIELD) {
@@ -54,6 +55,8 @@ oriel_status payload_decode(payload_decoder *d, const slice *payloads, row_flag 
         .flags = out->rows.flags,
         .absent_flag = absent_flag,
         .problems = out->problems,
+        .doubts = out->doubts,
+        .is_met = d->is_met,
         .scratch = scratch,
         .err = err,
     };

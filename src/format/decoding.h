@@ -9,6 +9,7 @@ typedef struct payload_decoder {
     const size_t *indexes;
     size_t field_count;
     value **columns; /* For each field, in the batch at hand. */
+    bool *is_met;    /* As in a payload_batch, of all batches so far. */
     const payload_shape *shape;
     size_t counted_field; /* As in counted_time.h. */
 } payload_decoder;

@@ -4,6 +4,7 @@
 
 #include "base/cpu.h"
 #include "base/json.h"
+#include "format/coerce.h"
 #include "format/record.h"
 
 /* The columns of one payload, and how they are laid out. */
@@ -13,12 +14,13 @@ typedef struct payload_shape {
     size_t field_count;
     bool is_wrapped; /* As an object of columns, in a format that has the choice. */
     char delimiter;
-    /* The payload is a line of a file. A temporal may then be ISO 8601 text, and text that is not
-     * UTF-8 is refused instead of repaired. */
+    /* The payload is a record of a file. Scalars may then be written as field_text.h says, a
+     * temporal may be ISO 8601 text, and text that is not UTF-8 is refused instead of repaired. */
     bool is_line;
-    bool is_strict; /* A value is read only if its type holds it as it is: see coerce.h. */
-    /* A CSV header gave the fields. Those of TYPE_NULL are ignored, and "" is not NULL. */
-    bool has_header;
+    /* Of that file. Under a header, fields of TYPE_NULL are ignored, and "" is not NULL. */
+    file_dialect dialect;
+    const char *null_text; /* As in file_options. */
+    bool is_strict;        /* A value is read only if its type holds it as it is: see coerce.h. */
     /* The rest are the record_format's own. */
     const char *pattern;
     counted_column counted;
@@ -26,6 +28,10 @@ typedef struct payload_shape {
     topic_schema schema;
     schema_registry *registry;
 } payload_shape;
+
+static inline coercion coercion_for(const payload_shape *shape, arena *a) {
+    return (coercion){a, shape->is_line, shape->dialect.mark, shape->is_strict};
+}
 
 typedef struct payload_reader payload_reader;
 typedef struct payload_writer payload_writer;
@@ -40,6 +46,8 @@ typedef struct payload_batch {
     row_flag absent_flag; /* For a payload that stands for none, such as JSON's null. */
     const char **problems;
     bool has_problems;
+    doubt *doubts;  /* As in a decoded. */
+    bool *is_met;   /* For each field: whether some line of JSON has had a member for it. */
     arena *scratch; /* The caller checks whether it ran out. */
     /* For a failure that is no payload's fault, such as a registry that is down. */
     oriel_status status;

@@ -79,13 +79,14 @@ oriel_status json_members_new(const field *fields, size_t field_count, const boo
     return ORIEL_OK;
 }
 
-static void find_target(const json_members *m, known_member *member, slice name) {
+static void find_target(json_members *m, known_member *member, slice name) {
     for (size_t i = 0; i < m->field_count; i++) {
         bool is_exact = slice_equal(name, slice_of(m->fields[i].name));
         if (!is_exact && !coerce_may_spell(m->is_strict, name, m->fields[i].name)) continue;
         member->is_ambiguous = member->target != &json_undeclared;
         member->is_exact = is_exact;
         member->target = &m->targets[i];
+        m->targets[i].is_met = true;
     }
 }
 

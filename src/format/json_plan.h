@@ -18,6 +18,7 @@ typedef struct json_target {
     bool is_wanted;              /* If not, the value is only checked. */
     bool passes_anything;        /* It is not wanted, and any valid JSON will do. */
     bool passes_numbers;         /* It is not wanted, and any number will do. */
+    bool is_met;                 /* Some object has had a member for this field. */
     size_t index;                /* Of a field, among its object's. */
     value *column;               /* Of a wanted column, in the batch at hand. */
     struct json_target *item;    /* Of an ARRAY or a MAP. */

@@ -195,6 +195,7 @@ static void fill_from_tree(const json_reader *r, const json *root, payload_batch
         const json *node = root;
         if (r->shape->is_wrapped)
             node = coerce_find_field(r->how, root, r->shape->fields, r->shape->field_count, i);
+        r->columns->targets[i].is_met |= node != NULL;
         value v = coerce_json(r->how, node, f->type);
         if (value_is_error(v)) {
             payload_reject(b, row, coerce_blame_column(b->scratch, f->name, v));
@@ -261,6 +262,8 @@ static void read_payloads(payload_reader *base, payload_batch *b) {
         read_objects(r, b);
     else
         read_bare_values(r, b);
+    for (size_t i = 0; r->shape->is_line && i < r->shape->field_count; i++)
+        b->is_met[i] = r->columns->targets[i].is_met;
 }
 
 static void read_object_portable(json_reader *r, payload_batch *b, size_t row) {
@@ -292,7 +295,7 @@ oriel_status json_new_reader(const payload_shape *shape, const bool *wanted, cpu
     r->read_object = SCAN_KERNEL(cpu, read_object);
     r->read_container = SCAN_KERNEL(cpu, read_container);
     r->shape = shape;
-    r->how = (coercion){.is_line = shape->is_line, .is_strict = shape->is_strict};
+    r->how = coercion_for(shape, a);
     *out = &r->base;
     return json_members_new(shape->fields, shape->field_count, wanted, shape->is_strict, a,
                             &r->columns, err);

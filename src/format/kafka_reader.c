@@ -28,7 +28,7 @@ static value read_payload(coercion how, slice payload, const sql_type *type) {
 static void read_payloads(payload_reader *base, payload_batch *b) {
     const payload_shape *shape = CONTAINER_OF(base, kafka_reader, base)->shape;
     const field *only = &shape->fields[0];
-    coercion how = {b->scratch, shape->is_line, shape->is_strict};
+    coercion how = coercion_for(shape, b->scratch);
     FOR_EACH_ROW (b, row) {
         value v = read_payload(how, b->payloads[row], only->type);
         if (value_is_error(v))

@@ -56,6 +56,25 @@ static void select_lines(const slice *lines, batch *b) {
     b->row_count = (size_t)(next - b->rows);
 }
 
+static NEVER_INLINE bool holds_row(slice line, char delimiter, size_t row, doubt *empty) {
+    if (!line_is_empty_row(line, delimiter)) return true;
+    if (!empty->text && !line_is_blank(line))
+        *empty = (doubt){"rows such as this, whose fields are all empty, are skipped", row};
+    return false;
+}
+
+/* The same for the lines under a header, where an empty row is none either. */
+static void select_rows(const slice *lines, char delimiter, decoded *out) {
+    uint32_t *next = out->rows.rows;
+    for (size_t row = 0, count = out->rows.size; row < count; row++) {
+        char first = lines[row].data[0];
+        if (LIKELY(first > ' ' && first != delimiter) ||
+            holds_row(lines[row], delimiter, row, &out->doubts[DOUBT_EMPTY_ROW]))
+            *next++ = (uint32_t)row;
+    }
+    out->rows.row_count = (size_t)(next - out->rows.rows);
+}
+
 static oriel_status parse_record(const line_layout *layout, slice line, arena *a, record *out,
                                  slice *other_topic, oriel_error *err) {
     const json *object;
@@ -141,7 +160,11 @@ oriel_status line_decode(line_decoder *decoder, const slice *lines, size_t count
     TRY(decoded_init(out, s, decoder->wanted, mark + 1, count, scratch, err));
     b->column_count = schema_width(s);
     memset(b->flags, schema_is_keyed_by_window(s) ? 0 : ROW_NO_KEY, count);
-    select_lines(lines, b);
+    const file_dialect *dialect = &decoder->layout->shape.dialect;
+    if (dialect->has_header)
+        select_rows(lines, dialect->delimiter, out);
+    else
+        select_lines(lines, b);
     bool has_problems;
     TRY(payload_decode(&decoder->payload, lines, ROW_DELETED, scratch, out, &has_problems, err));
     if (has_problems) decoded_drop_problems(out);
@@ -153,4 +176,9 @@ oriel_status line_decode(line_decoder *decoder, const slice *lines, size_t count
         if (s->columns[i].role == COLUMN_HEADERS && b->columns[i]) finish_headers(b->columns[i], b);
     }
     return arena_check(scratch, err);
+}
+
+/* Where lines name their fields, those start with the columns, in order. */
+bool line_decoder_has_met(const line_decoder *decoder, size_t column) {
+    return decoder->payload.is_met[column];
 }

@@ -1,16 +1,11 @@
-/* line_layout.c - Works out how a file is laid out, from its name and its first line. */
+/* line_layout.c - Works out which column each field of a file goes to. */
 #include "format/line_layout.h"
 
 #include "base/text.h"
-#include "format/coerce.h"
+#include "format/csv_header.h"
+#include "format/record_list.h"
 
-#define AVRO_FILE_MAGIC "Obj\1"
-
-static bool has_extension(slice file_name, const char *extension) {
-    size_t size = strlen(extension);
-    return file_name.size >= size &&
-           text_is(slice_skip(file_name, file_name.size - size), extension);
-}
+enum { MOST_SAMPLED_RECORDS = 100 };
 
 static bool declares(const schema *s, const char *name) {
     for (size_t i = 0; i < s->column_count; i++)
@@ -36,19 +31,17 @@ slice stated_topic(const json *record_object) {
     return topic && topic->kind == JSON_STRING ? topic->text : (slice){0};
 }
 
-typedef enum field_choice {
-    FIELDS_VALUE,         /* A bare value. */
-    FIELDS_KEY_AND_VALUE, /* What stands in order, without names. */
-    FIELDS_ALL,           /* Everything that a line can name. */
-} field_choice;
+bool is_whole_record(const schema *s, const json *first) {
+    return first && looks_like_record(first) && !declares(s, "TOPIC");
+}
 
 static bool is_chosen(column_role role, field_choice choice) {
     if (role == COLUMN_VALUE) return true;
     return role == COLUMN_KEY ? choice != FIELDS_VALUE : choice == FIELDS_ALL;
 }
 
-static oriel_status choose_fields(line_layout *layout, field_choice choice, arena *a,
-                                  oriel_error *err) {
+oriel_status line_layout_choose_fields(line_layout *layout, field_choice choice, arena *a,
+                                       oriel_error *err) {
     const schema *s = &layout->format->schema;
     field *fields;
     size_t *indexes, count = 0;
@@ -78,21 +71,72 @@ static oriel_status choose_fields(line_layout *layout, field_choice choice, aren
     return ORIEL_OK;
 }
 
+oriel_status line_layout_warn(line_layout *layout, const char *warning, arena *a,
+                              oriel_error *err) {
+    return warning ? APPEND(a, layout->warnings, layout->warning_count, warning, err)
+                   : fail_nomem(err);
+}
+
+/* Leaves *out NULL if the record is not JSON. */
+static oriel_status parse_record(const record_format *format, slice source, arena *a,
+                                 const json **out, oriel_error *err) {
+    slice text;
+    *out = NULL;
+    TRY(record_copy(source, may_recode(format), a, &text, err));
+    return json_parse(a, text, out, err) == ORIEL_NOMEM ? ORIEL_NOMEM : ORIEL_OK;
+}
+
+static bool fills_any_field(const payload_shape *shape, slice name) {
+    for (const field *f = shape->fields; f < shape->fields + shape->field_count; f++)
+        if (slice_equal(name, slice_of(f->name)) ||
+            coerce_may_spell(shape->is_strict, name, f->name))
+            return true;
+    return false;
+}
+
+static oriel_status offer_spare_fields(line_layout *layout, const file_top *top, arena *scratch,
+                                       arena *a, oriel_error *err) {
+    slice rest = top->records, source;
+    for (size_t n = 0;
+         n < MOST_SAMPLED_RECORDS && record_take(&top->dialect, &rest, false, &source); n++) {
+        const json *object;
+        TRY(parse_record(layout->format, source, scratch, &object, err));
+        if (!object || object->kind != JSON_OBJECT) continue;
+        for (const json *member = object->first; member; member = member->next)
+            if (!fills_any_field(&layout->shape, member->name))
+                TRY(missing_columns_offer(&layout->unseen, member->name, a, err));
+    }
+    return ORIEL_OK;
+}
+
 /* A missing field is NULL, so the wrong file or the wrong names would otherwise pass unnoticed. */
-static void warn_if_no_field_matches(line_layout *layout, const json *first, arena *a) {
-    if (!first || first->kind != JSON_OBJECT || first->count == 0) return;
-    for (size_t i = 0; i < layout->shape.field_count; i++)
-        if (coerce_find_member(first, layout->shape.fields[i].name)) return;
-    layout->warning = arena_printf(
-        a, "the first line has no field named %s, nor any other column, so its row is all NULL",
-        layout->shape.fields[0].name);
+static oriel_status list_unseen(line_layout *layout, const file_top *top, const json *first,
+                                arena *a, oriel_error *err) {
+    const payload_shape *shape = &layout->shape;
+    const schema *s = &layout->format->schema;
+    missing_columns *unseen = &layout->unseen;
+    bool is_object = first && first->kind == JSON_OBJECT;
+    for (size_t i = 0; i < s->column_count; i++) {
+        if (!is_chosen(s->columns[i].role, FIELDS_KEY_AND_VALUE)) continue;
+        coercion how = coercion_for(shape, a);
+        if (is_object && coerce_find_field(how, first, shape->fields, shape->field_count, i))
+            continue;
+        missing_column c = {.index = i, .name = s->columns[i].name};
+        TRY(APPEND(a, unseen->columns, unseen->count, c, err));
+    }
+    if (unseen->count == 0) return ORIEL_OK;
+    arena scratch = {0};
+    oriel_status status = offer_spare_fields(layout, top, &scratch, a, err);
+    arena_release(&scratch);
+    return status;
 }
 
 /* WRAP_SINGLE_VALUE=false means bare values, but a row_writer writes objects even then. */
-static oriel_status plan_json(line_layout *layout, const json *first, arena *a, oriel_error *err) {
+static oriel_status plan_json(line_layout *layout, const file_top *top, const json *first, arena *a,
+                              oriel_error *err) {
     layout->line_format = &json_format;
     if (layout->format->value.format->can_wrap && layout->format->value.wrap == WRAP_NO) {
-        TRY(choose_fields(layout, FIELDS_VALUE, a, err));
+        TRY(line_layout_choose_fields(layout, FIELDS_VALUE, a, err));
         const field *only = &layout->shape.fields[0];
         if (!first || first->kind != JSON_OBJECT) return ORIEL_OK;
         type_kind kind = only->type->kind;
@@ -100,64 +144,49 @@ static oriel_status plan_json(line_layout *layout, const json *first, arena *a, 
         if (takes_objects && !coerce_find_member(first, only->name)) return ORIEL_OK;
     }
     layout->shape.is_wrapped = true;
-    TRY(choose_fields(layout, FIELDS_ALL, a, err));
-    warn_if_no_field_matches(layout, first, a);
-    return ORIEL_OK;
+    TRY(line_layout_choose_fields(layout, FIELDS_ALL, a, err));
+    return list_unseen(layout, top, first, a, err);
 }
 
-static bool holds(slice line, char c) {
-    return memchr(line.data, c, line.size) != NULL;
+static const char *delimiter_name(char delimiter) {
+    return delimiter == '\t' ? "TAB" : delimiter == ';' ? ";" : delimiter == '|' ? "|" : ",";
 }
 
-/* Spreadsheets also save ".csv" with tabs, or with semicolons where the comma is a decimal mark. */
-static char guess_delimiter(const schema *s, slice first_line) {
-    size_t field_count = schema_count_role(s, COLUMN_KEY) + schema_count_role(s, COLUMN_VALUE);
-    if (field_count < 2 || holds(first_line, ',')) return ',';
-    if (holds(first_line, '\t')) return '\t';
-    return holds(first_line, ';') ? ';' : ',';
-}
-
-static char choose_delimiter(const record_format *format, slice file_name, slice first_line) {
-    char declared = format->value.delimiter;
-    if (has_extension(file_name, ".tsv")) return '\t';
-    if (!has_extension(file_name, ".csv")) return (char)(declared ? declared : ',');
-    if (!declared) return guess_delimiter(&format->schema, first_line);
-    return (char)(!holds(first_line, declared) && holds(first_line, ',') ? ',' : declared);
-}
-
-static oriel_status plan_csv(line_layout *layout, slice file_name, slice first_line, arena *a,
-                             oriel_error *err) {
+static oriel_status plan_csv(line_layout *layout, const file_top *top, arena *a, oriel_error *err) {
     layout->line_format = &delimited_format;
-    layout->shape.delimiter = choose_delimiter(layout->format, file_name, first_line);
-    line_layout named = *layout;
-    TRY(choose_fields(&named, FIELDS_ALL, a, err));
-    TRY(choose_fields(layout, FIELDS_KEY_AND_VALUE, a, err));
-    return csv_header_apply(&named, first_line, a, layout, err);
+    layout->shape.delimiter = top->dialect.delimiter;
+    if (top->title_lines > 0) {
+        const char *warning = arena_printf(
+            a, "the header is on line %zu, and what is above it is skipped", top->title_lines + 1);
+        TRY(line_layout_warn(layout, warning, a, err));
+    }
+    if (top->rival_delimiter) {
+        const char *warning = arena_printf(
+            a, "fields are split at '%s', but '%s' fits too; VALUE_DELIMITER says which",
+            delimiter_name(top->dialect.delimiter), delimiter_name(top->rival_delimiter));
+        TRY(line_layout_warn(layout, warning, a, err));
+    }
+    slice first;
+    TRY(record_copy(top->first, may_recode(layout->format), a, &first, err));
+    return csv_choose_fields(layout, first, a, err);
 }
 
 /* In a file, a key comes from the line too, which the statement could not count on. */
 static oriel_status plan_log(line_layout *layout, arena *a, oriel_error *err) {
     layout->line_format = layout->shape.format = layout->format->value.format;
-    TRY(choose_fields(layout, FIELDS_KEY_AND_VALUE, a, err));
+    TRY(line_layout_choose_fields(layout, FIELDS_KEY_AND_VALUE, a, err));
     oriel_status status = layout->line_format->check(&layout->shape, err);
     return status == ORIEL_INVALID_SQL ? ORIEL_BAD_DATA : status;
 }
 
-static oriel_status plan_lines(line_layout *layout, slice file_name, slice first_line, arena *a,
+static oriel_status plan_lines(line_layout *layout, slice file_name, const file_top *top, arena *a,
                                oriel_error *err) {
-    const schema *s = &layout->format->schema;
-    if (slice_starts_with(first_line, AVRO_FILE_MAGIC))
-        return fail(err, ORIEL_BAD_DATA,
-                    "Avro container files are not supported; convert this one to JSON Lines");
-    if (layout->format->value.format->is_log && !has_extension(file_name, ".records"))
-        return plan_log(layout, a, err);
-    if (has_extension(file_name, ".csv") || has_extension(file_name, ".tsv"))
-        return plan_csv(layout, file_name, first_line, a, err);
+    if (is_log_file(layout->format, file_name)) return plan_log(layout, a, err);
+    if (top->dialect.framing == FRAME_CSV) return plan_csv(layout, top, a, err);
 
-    const json *first = NULL; /* Stays NULL if the line is not JSON. */
-    if (json_parse(a, first_line, &first, err) == ORIEL_NOMEM) return ORIEL_NOMEM;
-    if (has_extension(file_name, ".records") ||
-        (first && looks_like_record(first) && !declares(s, "TOPIC"))) {
+    const json *first;
+    TRY(parse_record(layout->format, top->first, a, &first, err));
+    if (has_extension(file_name, ".records") || is_whole_record(&layout->format->schema, first)) {
         slice topic = stated_topic(first);
         const char *copy = arena_text(a, topic);
         layout->first_topic = (slice){copy, topic.size};
@@ -165,20 +194,17 @@ static oriel_status plan_lines(line_layout *layout, slice file_name, slice first
     }
 
     const format_class *declared = layout->format->value.format;
-    bool is_named_json = has_extension(file_name, ".json") || has_extension(file_name, ".jsonl") ||
-                         has_extension(file_name, ".ndjson");
-    if (!is_named_json && declared == &delimited_format)
-        return plan_csv(layout, file_name, first_line, a, err);
-    if (!is_named_json && declared == &kafka_format) {
+    bool is_json = is_named_json(file_name) || framing_is_json(top->dialect.framing);
+    if (!is_json && declared == &kafka_format) {
         layout->line_format = &kafka_format;
-        return choose_fields(layout, FIELDS_VALUE, a, err);
+        return line_layout_choose_fields(layout, FIELDS_VALUE, a, err);
     }
-    if (!is_named_json && declared->to_json && !first)
+    if (!is_json && declared->to_json && !first)
         return fail(err, ORIEL_BAD_DATA,
                     "the first line is not JSON; a file holds rows as JSON Lines or CSV, even if "
                     "its topic's format is %s",
                     declared->name);
-    return plan_json(layout, first, a, err);
+    return plan_json(layout, top, first, a, err);
 }
 
 bool line_layout_fills(const line_layout *layout, size_t index) {
@@ -201,29 +227,31 @@ static oriel_status check_usable(const line_layout *layout, oriel_error *err) {
     return ORIEL_OK;
 }
 
-oriel_status line_layout_detect(const record_format *format, slice file_name, slice first_line,
-                                arena *a, const line_layout **out, oriel_error *err) {
+oriel_status line_layout_new(const record_format *format, slice file_name, const file_top *top,
+                             arena *a, const line_layout **out, oriel_error *err) {
     line_layout *layout;
     TRY(ALLOCATE(a, layout, 1, err));
     layout->format = format;
     layout->shape.is_line = true;
+    layout->shape.dialect = top->dialect;
+    layout->shape.null_text = format->file.null_text;
     layout->shape.pattern = format->value.pattern;
     layout->shape.counted = format->value.counted;
     layout->shape.is_strict = format->value.is_strict;
-    TRY(plan_lines(layout, file_name, first_line, a, err));
+    TRY(plan_lines(layout, file_name, top, a, err));
     if (layout->line_format) TRY(check_usable(layout, err));
     *out = layout;
     return arena_check(a, err);
-}
-
-bool line_layout_has_header(const line_layout *layout) {
-    return layout->shape.has_header;
 }
 
 bool line_layout_has_times(const line_layout *layout) {
     return !layout->line_format;
 }
 
-const char *line_layout_warning(const line_layout *layout) {
-    return layout->warning;
+const char *line_layout_warning(const line_layout *layout, size_t number) {
+    return number < layout->warning_count ? layout->warnings[number] : NULL;
+}
+
+const missing_columns *line_layout_unseen(const line_layout *layout) {
+    return &layout->unseen;
 }

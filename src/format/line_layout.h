@@ -15,7 +15,9 @@ struct line_layout {
     payload_shape shape;
     const size_t *indexes; /* Each field's column. */
     slice first_topic;     /* What the first line states, if the lines are records. */
-    const char *warning;
+    const char **warnings;
+    size_t warning_count;
+    missing_columns unseen;
 };
 
 static inline size_t deleted_mark_index(const schema *s) {
@@ -28,7 +30,18 @@ slice stated_topic(const json *record_object);
 /* Whether a line of that layout can fill the column. */
 bool line_layout_fills(const line_layout *layout, size_t index);
 
-/* Decides whether `line` is a CSV header. `named` is the layout of every field that one can name,
- * and `*layout` that of a file with none. If it is a header, `*layout` is changed to follow it. */
-oriel_status csv_header_apply(const line_layout *named, slice line, arena *a, line_layout *layout,
-                              oriel_error *err);
+/* Whether a file that starts with `first`, which may be NULL, holds records and not rows. */
+bool is_whole_record(const schema *s, const json *first);
+
+typedef enum field_choice {
+    FIELDS_VALUE,         /* A bare value. */
+    FIELDS_KEY_AND_VALUE, /* What stands in order, without names. */
+    FIELDS_ALL,           /* Everything that a line can name. */
+} field_choice;
+
+/* Gives a layout that has its format those fields. */
+oriel_status line_layout_choose_fields(line_layout *layout, field_choice choice, arena *a,
+                                       oriel_error *err);
+
+/* A NULL `warning` stands for a lack of memory. */
+oriel_status line_layout_warn(line_layout *layout, const char *warning, arena *a, oriel_error *err);

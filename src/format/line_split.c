@@ -66,8 +66,14 @@ oriel_status lines_split(slice text, cpu_features cpu, arena *a, slice **lines, 
     return ORIEL_OK;
 }
 
-bool line_is_blank(slice line) {
-    for (size_t i = 0; i < line.size; i++)
-        if (line.data[i] != ' ' && line.data[i] != '\t' && line.data[i] != '\r') return false;
+bool line_is_empty_row(slice line, char delimiter) {
+    for (size_t i = 0; i < line.size; i++) {
+        char c = line.data[i];
+        if (c != ' ' && c != '\t' && c != '\r' && c != delimiter) return false;
+    }
     return true;
+}
+
+bool line_is_blank(slice line) {
+    return line_is_empty_row(line, ' ');
 }

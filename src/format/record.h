@@ -4,6 +4,7 @@
 #include "base/time_unit.h"
 #include "data/batch.h"
 #include "data/schema.h"
+#include "format/file_dialect.h"
 #include "format/registry.h"
 
 /* Decoders read in whole words and vectors. So a payload given to one is followed by a newline,
@@ -74,23 +75,40 @@ typedef struct payload_format {
     topic_schema schema;
 } payload_format;
 
+/* What a statement says of the files that feed it. A topic's records take no notice of it. */
+typedef struct file_options {
+    const char *encoding;  /* NULL unless it is given, like the next. */
+    const char *null_text; /* Of a field of CSV. */
+    decimal_mark mark;     /* MARK_POINT or MARK_COMMA if it is given. */
+} file_options;
+
 /* Everything that fixes the bytes of a stream's or table's records. */
 typedef struct record_format {
     schema schema;
     payload_format key, value;
     schema_registry *registry; /* For the formats that need one. */
+    file_options file;
 } record_format;
 
 /* The payload_format for COLUMN_KEY or COLUMN_VALUE. */
 #define PAYLOAD_OF(format, role) ((role) == COLUMN_KEY ? &(format)->key : &(format)->value)
 
+typedef enum doubt_kind { DOUBT_NULL_MARK, DOUBT_EMPTY_ROW, DOUBT_COUNT } doubt_kind;
+
+/* Something in a file that was read in one way, and may have been meant in another. */
+typedef struct doubt {
+    const char *text; /* NULL if there is none. */
+    size_t place;
+} doubt;
+
 /* The result of decoding: place i of the batch belongs to input i. */
 typedef struct decoded {
-    batch rows;              /* Lacks the inputs that could not be read. */
-    const char **problems;   /* For each of those the cause; NULL for the others. */
-    slice other_topic;       /* One that a line states, if not that of its file's first line. */
-    const value *time_texts; /* If set, the time column as it was spelt, which is more exact. */
-    bool has_unusual_times;  /* Set with the times: some row's is before 1973 or after 2286. */
+    batch rows;                /* Lacks the inputs that could not be read. */
+    const char **problems;     /* For each of those the cause; NULL for the others. */
+    slice other_topic;         /* One that a line states, if not that of its file's first line. */
+    const value *time_texts;   /* If set, the time column as it was spelt, which is more exact. */
+    bool has_unusual_times;    /* Set with the times: some row's is before 1973 or after 2286. */
+    doubt doubts[DOUBT_COUNT]; /* The first of each kind. */
 } decoded;
 
 /* By its name in any case. An unknown one is ORIEL_INVALID_SQL. */

@@ -76,13 +76,12 @@ static oriel_status own_columns(const payload_shape *shape, arena *a, const fiel
 /* Gives an error or NULL. An empty group is NULL, unless its column holds text. */
 static value read_groups(const regex_reader *r, const regex_search *match, payload_batch *b,
                          size_t row) {
+    coercion how = {.arena = b->scratch, .is_line = true, .mark = r->shape->dialect.mark};
     for (size_t i = 0; i < r->shape->field_count; i++) {
         const field *f = &r->shape->fields[i];
         value v = regex_group(match, r->groups[i]);
         if (!value_is_null(v) && f->type->kind != TYPE_STRING)
-            v = v.size ? coerce_text((coercion){.arena = b->scratch, .is_line = true},
-                                     value_slice(v), f->type)
-                       : VALUE_NULL;
+            v = v.size ? coerce_text(how, value_slice(v), f->type) : VALUE_NULL;
         if (value_is_error(v)) return coerce_blame_column(b->scratch, f->name, v);
         if (b->columns[i]) b->columns[i][row] = v;
     }

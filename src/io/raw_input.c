@@ -64,7 +64,7 @@ static bool is_regular(const raw_input *file) {
 
 oriel_status raw_input_open(const char *path, bool follow, raw_input **out, oriel_error *err) {
     bool is_standard_input = strcmp(path, "-") == 0;
-    slice name = slice_of(is_standard_input ? "standard input" : path);
+    slice name = slice_of(input_name(path));
     raw_input *file = calloc(1, sizeof *file + name.size + 1);
     if (!file) return fail_nomem(err);
     memcpy(file->name, name.data, name.size);

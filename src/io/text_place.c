@@ -47,24 +47,34 @@ static oriel_status pass_line_break(input_text *text, buffer *bytes, place_match
     return ORIEL_OK;
 }
 
-static oriel_status find(const text_place *place, input_text *text, buffer *bytes,
-                         place_match *match, uint64_t *offset, oriel_error *err) {
+static oriel_status find(const text_place *place, bool is_between_lines, input_text *text,
+                         buffer *bytes, place_match *match, uint64_t *offset, oriel_error *err) {
     TRY(check_span(text, place->head, bytes, match, err));
     if (*match == PLACE_FOUND) TRY(check_span(text, place->tail, bytes, match, err));
-    if (*match != PLACE_FOUND || bytes->size == 0 || bytes->data[bytes->size - 1] == '\n')
-        return ORIEL_OK;
+    bool is_in_line = bytes->size > 0 && bytes->data[bytes->size - 1] != '\n';
+    if (*match != PLACE_FOUND || !is_between_lines || !is_in_line) return ORIEL_OK;
     return pass_line_break(text, bytes, match, offset, err);
 }
 
-oriel_status text_place_find(const text_place *place, input_text *text, place_match *match,
-                             uint64_t *offset, oriel_error *err) {
+oriel_status text_place_find(const text_place *place, bool is_between_lines, input_text *text,
+                             place_match *match, uint64_t *offset, oriel_error *err) {
     *match = PLACE_FOUND;
     *offset = text_place_offset(place);
     if (*offset == 0) return ORIEL_OK;
     buffer bytes = {0};
-    oriel_status status = find(place, text, &bytes, match, offset, err);
+    oriel_status status = find(place, is_between_lines, text, &bytes, match, offset, err);
     buffer_release(&bytes);
     return status;
+}
+
+oriel_status text_place_find_top(const text_place *place, input_text *text, place_match *match,
+                                 oriel_error *err) {
+    *match = PLACE_FOUND;
+    buffer bytes = {0};
+    oriel_status status = check_span(text, place->head, &bytes, match, err);
+    buffer_release(&bytes);
+    TRY(status);
+    return input_text_seek(text, place->head.offset, err);
 }
 
 static void put_span(buffer *out, text_span span) {

@@ -31,9 +31,14 @@ void text_place_pass(text_place *place, uint64_t offset, slice text);
 
 typedef struct input_text input_text;
 
-/* If the place is found, `text` is left at the start of the next line, which is at *offset. */
-oriel_status text_place_find(const text_place *place, input_text *text, place_match *match,
-                             uint64_t *offset, oriel_error *err);
+/* If the place is found, `text` is left at the start of the next record, which is at *offset.
+ * Records of JSON need not end `is_between_lines`. */
+oriel_status text_place_find(const text_place *place, bool is_between_lines, input_text *text,
+                             place_match *match, uint64_t *offset, oriel_error *err);
+
+/* Checks only how the text began, and leaves `text` there. */
+oriel_status text_place_find_top(const text_place *place, input_text *text, place_match *match,
+                                 oriel_error *err);
 
 void text_place_put(buffer *out, const text_place *place);
 text_place text_place_take(wire_reader *in);

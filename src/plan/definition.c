@@ -1,6 +1,7 @@
 /* definition.c - From a statement's columns and properties to a source_def. */
 #include "plan/definition.h"
 
+#include "base/encoding.h"
 #include "base/text.h"
 #include "plan/schema_binding.h"
 #include "plan/settings.h"
@@ -193,6 +194,21 @@ static oriel_status check_format(const record_format *format, sql_pos at, oriel_
     return error_locate(record_format_check(format, err), err, at);
 }
 
+static oriel_status read_file_options(definer *d, file_options *out) {
+    const property *encoding = &d->with[PROPERTY_FILE_ENCODING];
+    const property *mark = &d->with[PROPERTY_FILE_DECIMAL_MARK];
+    *out = (file_options){encoding->text, d->with[PROPERTY_FILE_NULL_TEXT].text, MARK_LIKELY_POINT};
+    if (encoding->text && !encoding_is_known(encoding->text))
+        return fail_sql(d->err, encoding->pos,
+                        "this system has no encoding '%s'; iconv -l lists those that it has",
+                        encoding->text);
+    if (!mark->text) return ORIEL_OK;
+    if (strcmp(mark->text, ".") != 0 && strcmp(mark->text, ",") != 0)
+        return fail_sql(d->err, mark->pos, "FILE_DECIMAL_MARK must be '.' or ','");
+    out->mark = mark->text[0] == '.' ? MARK_POINT : MARK_COMMA;
+    return ORIEL_OK;
+}
+
 static oriel_status read_formats(definer *d, const char *key_fallback, const char *value_fallback) {
     record_format *format = &d->source->format;
     TRY(read_payload_format(d, COLUMN_KEY, key_fallback, &format->key));
@@ -205,6 +221,7 @@ static oriel_status read_formats(definer *d, const char *key_fallback, const cha
         return fail_sql(d->err, strict->pos, "STRICT_TYPES is for formats of text, not for %s",
                         format_name(format->value.format));
     format->value.is_strict = strict->number;
+    TRY(read_file_options(d, &format->file));
     schema_binder binder = binder_of(d);
     return binding_read_options(&binder, d->parent);
 }

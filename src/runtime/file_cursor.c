@@ -4,66 +4,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/text.h"
 #include "exec/event_time.h"
-#include "runtime/unit_watch.h"
 
 enum { LONGEST_PLACE = 400 };
 
-/* Whether a window gets the times of a reader's records, through any number of queries. */
-static bool times_reach_window(const engine *e, const reader *r) {
-    if (r->source->time.index >= 0 || r->source->format.schema.is_table) return false;
-    for (size_t i = 0; i < e->schedule_count; i++) {
-        const query *q = e->schedule[i];
-        if (!query_reads(q, r->topic)) continue;
-        if (query_has_windows(q)) return true;
-        if (!q->info.sink || q->info.sink->time.index >= 0) continue;
-        const topic *written = q->outputs[OUTPUT_RESULT].reader->topic;
-        for (size_t n = 0; n < written->reader_count; n++)
-            if (times_reach_window(e, written->readers[n])) return true;
-    }
-    return false;
-}
-
-static void warn_of_missing_time(file_cursor *cursor, const source_def *def) {
-    const schema *s = &def->format.schema;
-    const char *example = "column";
-    for (size_t i = s->column_count; i-- > 0;)
-        if (s->columns[i].type->kind == TYPE_TIMESTAMP) example = s->columns[i].name;
-    const input_file *file = cursor->chunk->file;
-    engine_notify(
-        cursor->engine, NOTICE_WARNING, NO_POS,
-        "%s has no TIMESTAMP column, so windows see every record of %s at the time %s. To use "
-        "event time, add timestamp='%s' to its WITH clause",
-        def->name, file->path, file->is_live ? "it is read" : "the file was last changed", example);
-}
-
-static void warn_of_mixed_topics(file_cursor *cursor) {
-    slice other = cursor->chunk->results->other_topic;
-    if (other.size == 0 || cursor->has_warned_of_topics) return;
-    cursor->has_warned_of_topics = true;
-    engine_notify(cursor->engine, NOTICE_WARNING, NO_POS,
-                  "%s holds records of several topics, such as %.*s, and all of them go to %s. "
-                  "Give each topic a file of its own",
-                  cursor->chunk->file->path, SLICE_ARGS(text_excerpt(other)),
-                  cursor->source->readers[0]->source->name);
-}
-
 static void begin_file(file_cursor *cursor) {
-    cursor->has_warned_of_topics = false;
     const input_file *file = cursor->chunk->file;
-    cursor->place->first_line = file->first_line;
-    for (size_t i = 0; i < cursor->source->reader_count; i++) {
-        const reader *r = cursor->source->readers[i];
-        const char *warning = line_layout_warning(file->layouts[i]);
-        if (warning)
-            engine_notify(cursor->engine, NOTICE_WARNING, NO_POS, "%s: %s", file->path, warning);
-        if (line_layout_has_times(file->layouts[i]) || cursor->has_warned_of_time ||
-            !times_reach_window(cursor->engine, r))
-            continue;
-        warn_of_missing_time(cursor, r->source);
-        cursor->has_warned_of_time = true;
-    }
+    warn_of_layouts(&cursor->warnings, file);
     const source_def *first = cursor->source->readers[0]->source;
     cursor->is_timeless_table = first->format.schema.is_table && first->time.index < 0 &&
                                 !line_layout_has_times(file->layouts[0]);
@@ -89,6 +36,7 @@ static oriel_status end_file(file_cursor *cursor, oriel_error *err) {
         engine_notify(cursor->engine, NOTICE_WARNING, NO_POS,
                       "the last line of %s has no newline yet, so it is left for a later run",
                       cursor->file->path);
+    TRY(warn_of_columns(&cursor->warnings, cursor->file, err));
     uint64_t unreadable = cursor->place->unreadable_count;
     if (unreadable == 0 || cursor->place->readable_count > 0) return ORIEL_OK;
     return fail(err, ORIEL_BAD_DATA,
@@ -96,15 +44,17 @@ static oriel_status end_file(file_cursor *cursor, oriel_error *err) {
                 cursor->chunk->file->path, cursor->source->readers[0]->source->name, unreadable);
 }
 
-static uint64_t first_line_of_chunk(const file_cursor *cursor) {
-    return cursor->place->line_count + cursor->chunk->skipped_lines + 1;
+static round_origin origin_of_chunk(const file_cursor *cursor) {
+    const chunk *c = cursor->chunk;
+    return (round_origin){c->file->path, cursor->place->line_count + c->skipped_lines + 1,
+                          c->records.lines_before};
 }
 
 static oriel_status skip_line(file_cursor *cursor, size_t line, const char *problem,
                               oriel_error *err) {
     char where[LONGEST_PLACE];
-    snprintf(where, sizeof where, "%s:%" PRIu64, cursor->chunk->file->path,
-             first_line_of_chunk(cursor) + line);
+    round_origin origin = origin_of_chunk(cursor);
+    snprintf(where, sizeof where, "%s:%" PRIu64, origin.path, origin_number(&origin, line));
     if (!is_ahead_problem(problem)) cursor->place->unreadable_count++;
     return engine_skip_record(cursor->engine, where, problem, err);
 }
@@ -120,16 +70,16 @@ static size_t next_problem(const file_cursor *cursor, size_t from) {
     const chunk *c = cursor->chunk;
     bool is_clean = true;
     for (size_t i = 0; i < cursor->source->reader_count; i++)
-        is_clean &= c->results[i].rows.row_count == c->line_count;
-    while (!is_clean && from < c->line_count && !problem_at(cursor, from)) from++;
-    return is_clean ? c->line_count : from;
+        is_clean &= c->results[i].rows.row_count == c->records.count;
+    while (!is_clean && from < c->records.count && !problem_at(cursor, from)) from++;
+    return is_clean ? c->records.count : from;
 }
 
 /* A line with no row is in nobody's way: its time is the earliest. */
 static void clear_times_of_gaps(chunk *c) {
     batch *rows = &c->results->rows;
     size_t at = 0;
-    for (size_t line = 0; rows->row_count < c->line_count && line < c->line_count; line++) {
+    for (size_t line = 0; rows->row_count < c->records.count && line < c->records.count; line++) {
         if (at < rows->row_count && rows->rows[at] == line)
             at++;
         else
@@ -157,12 +107,10 @@ static oriel_status begin_chunk(file_cursor *cursor, oriel_error *err) {
         TRY(skip_line(cursor, 0, "the line is over the limit of 64 MiB", err));
     }
     if (c->is_first) begin_file(cursor);
-    if (c->line_count == 0) return ORIEL_OK;
+    if (c->records.count == 0) return ORIEL_OK;
     TRY(topic_check_open(cursor->engine, cursor->source->topic, c->file->path, err));
-    warn_of_mixed_topics(cursor);
-    for (size_t i = 0; i < cursor->source->reader_count; i++)
-        TRY(unit_watch_rows(cursor->engine, cursor->source->readers[i], &c->results[i],
-                            c->file->path, first_line_of_chunk(cursor), err));
+    round_origin origin = origin_of_chunk(cursor);
+    TRY(warn_of_records(&cursor->warnings, c, &origin, err));
     clear_times_of_gaps(c);
     memset(cursor->rows_before, 0, cursor->source->reader_count * sizeof *cursor->rows_before);
     cursor->stop = next_problem(cursor, cursor->place->is_next_skipped ? 1 : 0);
@@ -177,20 +125,21 @@ static void pass_lines(file_place *place, const chunk *c, size_t count) {
     }
     if (c->kind != CHUNK_LINES) return;
     slice passed = {c->block.data, c->block_end - c->block_start};
-    if (count < c->line_count) passed = slice_between(passed.data, c->lines[count].data);
+    if (count < c->records.count)
+        passed = slice_between(passed.data, c->records.sources[count].data);
     if (passed.size) text_place_pass(&place->text, c->block_start, passed);
-    place->line_count += c->skipped_lines + count;
+    place->line_count += c->skipped_lines + record_list_lines_before(&c->records, count);
     place->is_next_skipped = false;
 }
 
 static void leave_chunk(file_cursor *cursor) {
-    pass_lines(cursor->place, cursor->chunk, cursor->chunk->line_count);
+    pass_lines(cursor->place, cursor->chunk, cursor->chunk->records.count);
     read_ahead_pop(cursor->ahead, cursor->number);
     cursor->chunk_count++;
 }
 
 oriel_status file_cursor_fill(file_cursor *cursor, oriel_error *err) {
-    while (!cursor->chunk || cursor->next == cursor->chunk->line_count) {
+    while (!cursor->chunk || cursor->next == cursor->chunk->records.count) {
         if (cursor->chunk) leave_chunk(cursor);
         cursor->chunk = cursor->has_ended ? NULL : read_ahead_peek(cursor->ahead, cursor->number);
         cursor->is_live |= !cursor->chunk && !cursor->has_ended;
@@ -223,7 +172,7 @@ oriel_status file_cursor_publish(file_cursor *cursor, oriel_error *err) {
         cursor->place->readable_count += source->readers[i]->rows.row_count;
     }
     cursor->engine->counts.records_read += source->readers[0]->rows.row_count;
-    source->topic->origin = (round_origin){cursor->chunk->file->path, first_line_of_chunk(cursor)};
+    source->topic->origin = origin_of_chunk(cursor);
     size_t first = cursor->first;
     cursor->first = cursor->next;
     return topic_publish(source->topic, first, cursor->next, err);

@@ -1,7 +1,9 @@
 /* file_cursor.h - How far the engine has got in one topic's files: it counts lines and records,
- * reports the unreadable ones in order, and hands runs of lines to the topic. */
+ * reports the unreadable ones in order, and hands runs of lines to the topic. A "line" here is
+ * one of a chunk's records, which in some dialects may be more or less than a line of text. */
 #pragma once
 
+#include "runtime/file_warnings.h"
 #include "runtime/read_ahead.h"
 
 typedef struct file_cursor {
@@ -9,6 +11,7 @@ typedef struct file_cursor {
     file_source *source;
     read_ahead *ahead;
     size_t number; /* Of the source, in `ahead`. */
+    file_warnings warnings;
 
     chunk *chunk; /* Has lines left; NULL while there is none. */
     size_t first; /* The lines from here to `next` are taken, but not yet published. */
@@ -16,8 +19,6 @@ typedef struct file_cursor {
     size_t stop;         /* The next line that has a problem to report, or the chunk's end. */
     size_t *rows_before; /* For each reader, how many of its rows are published. */
     bool is_timeless_table;
-    bool has_warned_of_time;
-    bool has_warned_of_topics; /* For this file. */
     bool has_ended;
     bool is_live;
     int64_t starved_since_ms; /* 0 while it has lines. */

@@ -42,9 +42,12 @@ static oriel_status add_source(file_feed *f, topic *t, const char *first_path, o
     for (size_t i = 0; i < t->reader_count; i++)
         if (reader_is_used(t->readers[i]))
             TRY(APPEND(&f->arena, source.readers, source.reader_count, t->readers[i], err));
-    for (size_t i = 0; i < options->input_count; i++)
-        if (strcmp(options->inputs[i].topic, t->name) == 0)
-            TRY(APPEND(&f->arena, source.paths, source.path_count, options->inputs[i].path, err));
+    TRY(ALLOCATE(&f->arena, source.opened, options->input_count, err));
+    for (size_t i = 0; i < options->input_count; i++) {
+        if (strcmp(options->inputs[i].topic, t->name) != 0) continue;
+        source.opened[source.path_count] = options->inputs[i].opened;
+        TRY(APPEND(&f->arena, source.paths, source.path_count, options->inputs[i].path, err));
+    }
     if (source.reader_count > 0) return APPEND(&f->arena, f->sources, f->count, source, err);
     engine_notify(f->engine, NOTICE_WARNING, NO_POS, "no query reads topic %s, so %s is not read",
                   t->name, first_path);
@@ -96,6 +99,7 @@ static oriel_status open_cursors(file_feed *f, oriel_error *err) {
             *cursor = (file_cursor){
                 .engine = f->engine, .source = source, .ahead = f->ahead, .number = i};
             TRY(ALLOCATE(&f->arena, cursor->rows_before, source->reader_count, err));
+            TRY(file_warnings_init(&cursor->warnings, f->engine, source, &f->arena, err));
             cursor++;
         }
     }

@@ -9,6 +9,8 @@
 typedef struct file_input {
     const char *topic;
     const char *path; /* "-" is standard input. */
+    /* A reader of that path that has only been peeked at, or NULL. It stays the caller's. */
+    struct line_reader *opened;
 } file_input;
 
 typedef struct feed_progress {

@@ -4,7 +4,7 @@
 void file_place_put(buffer *out, const file_place *place) {
     wire_put_bytes(out, slice_of(place->path));
     text_place_put(out, &place->text);
-    wire_put_bytes(out, place->first_line);
+    wire_put_bytes(out, slice_of("")); /* Version 1 has this field, and nothing reads it. */
     wire_put_unsigned(out, place->line_count);
     wire_put_unsigned(out, place->readable_count);
     wire_put_unsigned(out, place->unreadable_count);
@@ -17,8 +17,7 @@ file_place file_place_take(wire_reader *in, arena *a) {
     file_place place;
     place.path = arena_text(a, wire_take_bytes(in));
     place.text = text_place_take(in);
-    place.first_line = wire_take_bytes(in);
-    place.first_line.data = arena_text(a, place.first_line);
+    wire_take_bytes(in);
     place.line_count = wire_take_unsigned(in);
     place.readable_count = wire_take_unsigned(in);
     place.unreadable_count = wire_take_unsigned(in);

@@ -6,7 +6,6 @@
 typedef struct file_place {
     const char *path;
     text_place text;
-    slice first_line; /* That is not blank. It decides the layout. Empty until there is one. */
     uint64_t line_count, readable_count, unreadable_count;
     bool is_next_skipped; /* The next line has been reported and counted as unreadable. */
     uint64_t size_bytes;  /* Of the file when it was opened, and with it the time that it gave. */
@@ -14,5 +13,5 @@ typedef struct file_place {
 } file_place;
 
 void file_place_put(buffer *out, const file_place *place);
-/* Its texts are copied to `a`. */
+/* Its path is copied to `a`. */
 file_place file_place_take(wire_reader *in, arena *a);

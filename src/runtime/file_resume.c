@@ -22,15 +22,32 @@ static size_t count_left_out(const file_source *source, const file_place *places
     return 0;
 }
 
+/* The top of the file is read again, for its layouts. */
+static oriel_status go_to_place(file_source *source, const text_place *place, place_match *match,
+                                oriel_error *err) {
+    uint64_t passed_bytes = text_place_offset(place) - place->head.offset;
+    if (passed_bytes > 0) {
+        TRY(line_reader_go_to_top(source->lines, place, match, err));
+        if (*match != PLACE_FOUND) return ORIEL_OK;
+        TRY(file_source_find_layouts(source, NULL, err));
+        source->top_bytes -= MIN(source->top_bytes, passed_bytes);
+    }
+    return line_reader_resume(source->lines, place, match, err);
+}
+
 /* Leaves the file open if the place is found. `rotated_path` is as for file_source_open. */
 static oriel_status try_file(file_source *source, const char *rotated_path, const file_place *place,
                              place_match *match, oriel_error *err) {
     oriel_status status = file_source_open(source, rotated_path, err);
-    if (status == ORIEL_OK) status = line_reader_resume(source->lines, &place->text, match, err);
-    if (status == ORIEL_OK && *match == PLACE_FOUND) return file_source_adopt(source, place, err);
-    line_reader_close(source->lines);
-    source->lines = NULL;
-    return status;
+    if (status == ORIEL_OK) status = go_to_place(source, &place->text, match, err);
+    if (status != ORIEL_OK || *match != PLACE_FOUND) {
+        file_source_drop(source);
+        return status;
+    }
+    source->file->is_resumed = true;
+    /* A file that has been touched but has not grown keeps its time. */
+    if (source->file->size_bytes == place->size_bytes) source->file->time_ms = place->time_ms;
+    return ORIEL_OK;
 }
 
 /* The rest of the file that holds the place is read first, then any that were rotated after it. */
@@ -79,11 +96,12 @@ static oriel_status pass_finished_file(file_source *source, const file_place *ne
         return fail(err, ORIEL_MISUSE,
                     "an earlier run went on from %s to %s, so that must be an input too", path,
                     next->path);
-    buffer block = buffer_in(&source->arena);
-    read_outcome result;
-    TRY(line_reader_next(source->lines, 1, &block, &result, err));
+    slice rest;
+    peek_outcome seen;
+    TRY(line_reader_peek(source->lines, 1, &rest, &seen, err));
+    TRY(line_reader_check(source->lines, err));
     file_source_close(source);
-    if (result == READ_END) return ORIEL_OK;
+    if (rest.size == 0) return ORIEL_OK;
     return fail(err, ORIEL_BAD_DATA,
                 "%s has grown since an earlier run went on to %s; move its new lines to a file of "
                 "their own, and name that last",

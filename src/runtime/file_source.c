@@ -1,8 +1,9 @@
-/* file_source.c - Goes through a topic's files, finds each one's layout, and decodes its lines. */
+/* file_source.c - Goes through a topic's files, and decodes their records. */
 #include "runtime/file_source.h"
 
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "exec/event_time.h"
 #include "io/clock.h"
 
@@ -10,20 +11,31 @@ static oriel_status begin_file(file_source *source, const char *rotated_path, or
     const char *path = rotated_path ? rotated_path : source->paths[source->path_index];
     line_reader_info info = line_reader_describe(source->lines);
     TRY(ALLOCATE(&source->arena, source->file, 1, err));
-    *source->file = (input_file){.path = strcmp(path, "-") == 0 ? "standard input" : path,
+    *source->file = (input_file){.path = input_name(path),
                                  .index = source->path_index,
                                  .is_live = info.is_live,
                                  .is_rotated = rotated_path != NULL,
                                  .size_bytes = info.size_bytes,
                                  .time_ms = MAX(info.modified_ms, 0)};
     source->has_given_lines = false;
+    source->top_bytes = 0;
     return ORIEL_OK;
+}
+
+static const char *stated_encoding(const file_source *source) {
+    for (size_t i = 0; i < source->reader_count; i++) {
+        const char *encoding = source->readers[i]->source->format.file.encoding;
+        if (encoding) return encoding;
+    }
+    return NULL;
 }
 
 oriel_status file_source_open(file_source *source, const char *rotated_path, oriel_error *err) {
     const char *path = rotated_path ? rotated_path : source->paths[source->path_index];
     bool is_last = !rotated_path && source->path_index + 1 == source->path_count;
-    TRY(line_reader_open(path, is_last && source->follow, &source->lines, err));
+    source->lines = source->opened[source->path_index];
+    if (!source->lines) TRY(line_reader_open(path, is_last && source->follow, &source->lines, err));
+    line_reader_set_encoding(source->lines, stated_encoding(source));
     if (is_last && source->leaves_last_line) line_reader_leave_last_line(source->lines);
     return begin_file(source, rotated_path, err);
 }
@@ -34,74 +46,30 @@ static oriel_status open_next(file_source *source, oriel_error *err) {
     return file_source_open(source, *source->rotated_paths++, err);
 }
 
+void file_source_drop(file_source *source) {
+    if (source->lines && source->lines != source->opened[source->path_index])
+        line_reader_close(source->lines);
+    source->lines = NULL;
+}
+
 void file_source_close(file_source *source) {
     source->finished_bytes += line_reader_describe(source->lines).read_bytes;
-    line_reader_close(source->lines);
-    source->lines = NULL;
+    file_source_drop(source);
     source->path_index += !source->file->is_rotated;
 }
 
-/* A layout may read on past the line, as a decoder does. */
-static oriel_status keep_first_line(file_source *source, slice line, oriel_error *err) {
-    char *copy;
-    TRY(ALLOCATE(&source->arena, copy, line.size + 1 + PAYLOAD_PADDING, err));
-    memcpy(copy, line.data, line.size);
-    copy[line.size] = '\n';
-    source->file->first_line = (slice){copy, line.size};
-    return ORIEL_OK;
-}
-
-static oriel_status detect_layouts(file_source *source, slice line, oriel_error *err) {
-    input_file *file = source->file;
-    slice name = path_without_compression(source->paths[file->index]);
-    const line_layout **layouts;
-    TRY(keep_first_line(source, line, err));
-    TRY(ALLOCATE(&source->arena, layouts, source->reader_count, err));
-    for (size_t i = 0; i < source->reader_count; i++) {
-        oriel_status status =
-            line_layout_detect(&source->readers[i]->source->format, name, file->first_line,
-                               &source->arena, &layouts[i], err);
-        if (status == ORIEL_BAD_DATA) error_prefix(err, "%s", file->path);
-        TRY(status);
+/* A block that comes before there are layouts is blank. */
+static void take_lines(file_source *source, chunk *c) {
+    slice top = buffer_slice(&c->block);
+    if (source->file->layouts) {
+        top.size = MIN(top.size, source->top_bytes);
+        source->top_bytes -= top.size;
     }
-    file->layouts = layouts;
-    return ORIEL_OK;
-}
-
-/* A file that has been touched but has not grown keeps its time. */
-oriel_status file_source_adopt(file_source *source, const file_place *place, oriel_error *err) {
-    source->file->is_resumed = true;
-    if (source->file->size_bytes == place->size_bytes) source->file->time_ms = place->time_ms;
-    return place->first_line.size ? detect_layouts(source, place->first_line, err) : ORIEL_OK;
-}
-
-static slice first_line(slice text) {
-    return slice_between(text.data, memchr(text.data, '\n', text.size));
-}
-
-static void skip_line(chunk *c) {
-    c->text = slice_skip(c->text, first_line(c->text).size + 1);
-    c->skipped_lines++;
-}
-
-static oriel_status pass_top_of_file(file_source *source, chunk *c, oriel_error *err) {
-    while (c->text.size > 0 && line_is_blank(first_line(c->text))) skip_line(c);
-    if (c->text.size == 0) return ORIEL_OK;
-    TRY(detect_layouts(source, first_line(c->text), err));
-    bool has_header = false;
-    for (size_t i = 0; i < source->reader_count; i++)
-        has_header |= line_layout_has_header(source->file->layouts[i]);
-    if (has_header) skip_line(c);
-    return ORIEL_OK;
-}
-
-static oriel_status take_lines(file_source *source, chunk *c, oriel_error *err) {
     c->kind = CHUNK_LINES;
-    c->text = buffer_slice(&c->block);
-    if (!source->file->layouts) TRY(pass_top_of_file(source, c, err));
+    c->text = slice_skip(buffer_slice(&c->block), top.size);
+    c->skipped_lines = text_count(top, '\n');
     c->is_first = source->file->layouts && !source->has_given_lines;
     source->has_given_lines |= c->is_first;
-    return ORIEL_OK;
 }
 
 static void describe_chunk(const file_source *source, chunk *c) {
@@ -120,8 +88,11 @@ static oriel_status read_chunk(file_source *source, chunk *c, oriel_error *err) 
         return ORIEL_OK;
     }
     if (!source->lines) TRY(open_next(source, err));
-    read_outcome result;
-    TRY(line_reader_next(source->lines, source->block_bytes, &c->block, &result, err));
+    bool must_wait = false;
+    if (!source->file->layouts) TRY(file_source_find_layouts(source, &must_wait, err));
+    read_outcome result = READ_NOT_YET;
+    if (!must_wait)
+        TRY(line_reader_next(source->lines, source->block_bytes, &c->block, &result, err));
     describe_chunk(source, c);
     switch (result) {
     case READ_NOT_YET: c->kind = CHUNK_NOT_YET; return ORIEL_OK;
@@ -131,13 +102,14 @@ static oriel_status read_chunk(file_source *source, chunk *c, oriel_error *err) 
         c->kind = source->file->is_rotated ? CHUNK_ROTATED : CHUNK_FILE_END;
         file_source_close(source);
         return ORIEL_OK;
-    default: return take_lines(source, c, err);
+    default: take_lines(source, c); return ORIEL_OK;
     }
 }
 
 void file_source_read(file_source *source, chunk *c) {
     c->is_first = false;
-    c->skipped_lines = c->line_count = 0;
+    c->skipped_lines = 0;
+    c->records = (record_list){0};
     c->status = read_chunk(source, c, &c->error);
     if (c->status != ORIEL_OK) c->kind = CHUNK_FAILED;
 }
@@ -165,17 +137,38 @@ static void assign_times(const source_def *def, const line_layout *layout, chunk
                          decoded *result) {
     int64_t fallback_ms = def->time.index < 0 ? c->time_ms : 0;
     if (!line_layout_has_times(layout))
-        for (size_t i = 0; i < c->line_count; i++) result->rows.times_ms[i] = fallback_ms;
+        for (size_t i = 0; i < c->records.count; i++) result->rows.times_ms[i] = fallback_ms;
     event_time_assign(def, wall_clock_ms(), result, &c->scratch);
+}
+
+static oriel_status decode_records(const file_source *source, chunk *c, oriel_error *err) {
+    for (size_t i = 0; i < source->reader_count; i++)
+        TRY(line_decode(c->decoders[i], c->records.payloads, c->records.count, &c->scratch,
+                        &c->results[i], err));
+    return ORIEL_OK;
+}
+
+static oriel_status mend_records(const file_source *source, chunk *c, bool *is_changed,
+                                 oriel_error *err) {
+    *is_changed = false;
+    for (size_t i = 0; i < source->reader_count && !*is_changed; i++)
+        if (c->results[i].rows.row_count < c->records.count)
+            TRY(record_list_mend(&c->records, &c->file->dialect, c->text, c->results[i].problems,
+                                 !stated_encoding(source), &c->scratch, is_changed, err));
+    return ORIEL_OK;
 }
 
 static oriel_status decode_chunk(const file_source *source, chunk *c, oriel_error *err) {
     if (c->decoders_file != c->file) TRY(make_decoders(source, c, err));
     arena_reset(&c->scratch);
-    TRY(lines_split(c->text, source->cpu, &c->scratch, &c->lines, &c->line_count, err));
+    TRY(record_list_make(&c->file->dialect, c->text, source->cpu, &c->scratch, &c->records, err));
     TRY(ALLOCATE(&c->scratch, c->results, source->reader_count, err));
+    if (c->records.count == 0) return ORIEL_OK;
+    for (bool is_changed = true; is_changed;) {
+        TRY(decode_records(source, c, err));
+        TRY(mend_records(source, c, &is_changed, err));
+    }
     for (size_t i = 0; i < source->reader_count; i++) {
-        TRY(line_decode(c->decoders[i], c->lines, c->line_count, &c->scratch, &c->results[i], err));
         assign_times(source->readers[i]->source, c->file->layouts[i], c, &c->results[i]);
         c->results[i].rows.causes = c->results[0].rows.causes;
     }
@@ -195,6 +188,6 @@ void chunk_release(const file_source *source, chunk *c) {
 }
 
 void file_source_release(file_source *source) {
-    line_reader_close(source->lines);
+    file_source_drop(source);
     arena_release(&source->arena);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "format/line_decoder.h"
+#include "format/record_list.h"
 #include "io/line_reader.h"
 #include "runtime/file_place.h"
 #include "runtime/topology.h"
@@ -16,8 +17,8 @@ typedef struct input_file {
     bool is_resumed; /* Its first chunk follows the source's place of that index. */
     uint64_t size_bytes;
     int64_t time_ms;             /* For lines that have no time of their own, unless it is live. */
-    slice first_line;            /* Set with the layouts. */
-    const line_layout **layouts; /* For each reader. NULL until a line that is not blank is seen. */
+    file_dialect dialect;        /* Set with the layouts. */
+    const line_layout **layouts; /* For each reader. NULL until the top of the file is known. */
 } input_file;
 
 typedef enum chunk_kind {
@@ -36,7 +37,7 @@ typedef struct chunk {
     oriel_error error;
     const input_file *file;
     bool is_first;        /* Of its file's chunks of lines. */
-    size_t skipped_lines; /* Blank ones and a header, just before `text`. */
+    size_t skipped_lines; /* Of the top of the file, just before `text`. */
     int64_t time_ms;      /* For lines that have no time of their own. */
     uint64_t read_bytes;  /* Of all the topic's files, up to here. */
     buffer block;
@@ -44,8 +45,7 @@ typedef struct chunk {
     bool has_left_line;
     slice text;
 
-    slice *lines;
-    size_t line_count;
+    record_list records;
     decoded *results; /* For each reader. */
     arena scratch;
     line_decoder **decoders; /* Kept from use to use, for as long as they fit the file. */
@@ -57,6 +57,7 @@ typedef struct file_source {
     reader **readers; /* Those that are used. */
     size_t reader_count;
     const char **paths;
+    line_reader **opened; /* For each path, as in file_input. */
     size_t path_count;
     size_t block_bytes;
     cpu_features cpu;
@@ -69,6 +70,7 @@ typedef struct file_source {
     const char **rotated_paths; /* Earlier lives of that file, which are to be read before it. */
     size_t rotated_count;
     bool has_given_lines; /* Of this file. */
+    size_t top_bytes;     /* That are yet to be passed before its first record. */
     line_reader *lines;
     input_file *file;
     uint64_t finished_bytes;
@@ -79,11 +81,16 @@ typedef struct file_source {
  * the files are not those that were read before. */
 oriel_status file_source_resume(file_source *source, oriel_error *err);
 
-/* These three are for file_source_resume. Opens the current path, or else an earlier life of it: */
+/* Opens the current path, or else an earlier life of it. */
 oriel_status file_source_open(file_source *source, const char *rotated_path, oriel_error *err);
-/* Takes over the layout and the time of the open file from a place in it. */
-oriel_status file_source_adopt(file_source *source, const file_place *place, oriel_error *err);
+/* Closes the file that is open, if any, and stays at its path. */
+void file_source_drop(file_source *source);
+/* Closes it, and goes on to the next. */
 void file_source_close(file_source *source);
+
+/* Gives the open file its layouts, if what comes next in it is enough to tell. If it is not,
+ * *must_wait says whether more may come; with a NULL `must_wait`, what is there has to do. */
+oriel_status file_source_find_layouts(file_source *source, bool *must_wait, oriel_error *err);
 
 void file_source_read(file_source *source, chunk *c);
 void file_source_decode(const file_source *source, chunk *c);

@@ -118,7 +118,7 @@ static oriel_status decode_for(engine *e, reader *r, const record *records, size
 }
 
 static void append_place(buffer *out, const topic *t, size_t place) {
-    uint64_t number = t->origin.first + place;
+    uint64_t number = origin_number(&t->origin, place);
     if (t->origin.path)
         buffer_printf(out, "%s:%" PRIu64, t->origin.path, number);
     else if (t->is_on_broker)

@@ -56,9 +56,15 @@ typedef struct record_queue {
 
 /* Where the records that a topic has published in this round came from. */
 typedef struct round_origin {
-    const char *path; /* NULL if they are no lines of a file. */
-    uint64_t first;   /* The line or the offset of place 0. */
+    const char *path;      /* NULL if they are no lines of a file. */
+    uint64_t first;        /* The line or the offset of place 0. */
+    const uint32_t *steps; /* From that to the line of each place; NULL if each is one more. */
 } round_origin;
+
+/* The line or the offset of a place. */
+static inline uint64_t origin_number(const round_origin *origin, size_t place) {
+    return origin->first + (origin->steps ? origin->steps[place] : place);
+}
 
 struct topic {
     const char *name;

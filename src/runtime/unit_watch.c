@@ -40,14 +40,14 @@ static bool has_unstated_unit(const source_def *source) {
     return time->index >= 0 && time->unit == TIME_UNIT_NONE && time->type->kind != TYPE_STRING;
 }
 
-oriel_status unit_watch_rows(engine *e, reader *r, const decoded *in, const char *path,
-                             uint64_t first_line, oriel_error *err) {
+oriel_status unit_watch_rows(engine *e, reader *r, const decoded *in, const round_origin *origin,
+                             oriel_error *err) {
     if (!in->has_unusual_times || r->unit_warning || !has_unstated_unit(r->source)) return ORIEL_OK;
     FOR_EACH_ROW (&in->rows, row) {
         time_unit unit = likelier_unit(r, in->rows.times_ms[row]);
         if (unit == TIME_UNIT_NONE) continue;
         buffer text = buffer_in(&e->arena);
-        buffer_printf(&text, "%s:%" PRIu64 ": ", path, first_line + row);
+        buffer_printf(&text, "%s:%" PRIu64 ": ", origin->path, origin_number(origin, row));
         append_warning(&text, r->source, in->rows.times_ms[row], unit);
         r->unit_warning = buffer_text(&text);
         engine_notify(e, NOTICE_WARNING, NO_POS, "%s", r->unit_warning);

@@ -5,7 +5,7 @@
 
 #include "runtime/topology.h"
 
-/* Looks at the rows that a reader has decoded from `path`, whose place 0 is the line `first_line`.
- * It warns once for each reader, and keeps the warning for engine_unit_warning. */
-oriel_status unit_watch_rows(engine *e, reader *r, const decoded *in, const char *path,
-                             uint64_t first_line, oriel_error *err);
+/* Looks at the rows that a reader has decoded from a file. It warns once for each reader, and
+ * keeps the warning for engine_unit_warning. */
+oriel_status unit_watch_rows(engine *e, reader *r, const decoded *in, const round_origin *origin,
+                             oriel_error *err);

@@ -193,13 +193,8 @@ def test_records_of_several_topics_get_a_warning(oriel, topics, warnings):
 
 def test_json_with_none_of_the_columns_gets_a_warning(oriel):
     sql = FARES.replace(", timestamp='ts'", "")
-    assert "no field named GATE" in oriel("run", "-e", sql, "-i", "-", input='{"a":1}').stderr
-    assert "warning" not in oriel("run", "-e", sql, "-i", "-", input='{"fare":1}').stderr
-
-
-def test_csv_with_carriage_returns_for_line_ends_is_refused(oriel):
-    write("old.csv", "gate,fare,ts\rnorth,1,0\r")
-    assert "carriage return" in oriel("run", "-e", FARES, "-i", "old.csv", code=3).stderr
+    assert "no record so far has GATE" in oriel("run", "-e", sql, "-i", "-", input="{}").stderr
+    assert "warning" not in oriel("run", "-e", sql, "-i", "-", input=tap(1)).stderr
 
 
 def test_words_of_other_statements_are_names(oriel):

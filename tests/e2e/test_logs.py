@@ -23,7 +23,7 @@ def read_access_log(oriel, *lines):
 
 
 def test_groups_fill_keys_and_values_and_other_lines_are_explained(oriel):
-    Path("app.log").write_bytes(b"INFO 12\r\n\r\n  at Main.java\r\nWARN x\r\n\xff 1\r\nWARN 7")
+    Path("app.log").write_bytes(b"INFO 12\r\n\r\n  at Main.java\r\nWARN x\r\n\x81 1\r\nWARN 7")
     sql = regex_stream("level STRING KEY, ms INT", r"^(?<level>\S+) (?<ms>\w+)$")
     result = oriel("run", "-e", sql, "-i", "app.log")
     assert rows(result.stdout) == [{"LEVEL": "INFO", "MS": 12}, {"LEVEL": "WARN", "MS": 7}]

@@ -166,7 +166,7 @@ static bool script_is_invariant(uint64_t seed, const void *script) {
     sample_file a, b;
     sample_file_create(&a, SAMPLE_JSON, &records, &seed);
     sample_file_create(&b, SAMPLE_CSV, &records, &seed);
-    const file_input inputs[] = {{"a", a.path}, {"b", b.path}};
+    const file_input inputs[] = {{"a", .path = a.path}, {"b", .path = b.path}};
     setup reference = {
         .plan = {.script = script, .batch_rows = 1, .feed = feed_files, .finishes = true},
         .feed = {.inputs = inputs, .input_count = LENGTH(inputs), .thread_count = 1},

@@ -1,24 +1,27 @@
 /* line_decoder_test.c - How files are laid out, and how their lines become rows. */
+#include "format/record_list.h"
 #include "reading.h"
 
 /* Appends any warning and then what each line gave, with "; " between them. */
 static oriel_status show_file(buffer *shown, const record_format *format, const char *name,
                               const char *text, cpu_features cpu, oriel_error *err) {
     arena *a = shown->arena;
-    slice *lines;
-    size_t count;
+    file_start start = {slice_of(name), padded(a, text), true};
+    file_top top;
     const line_layout *layout;
-    TRY(lines_split(padded(a, text), cpu, a, &lines, &count, err));
-    TRY(line_layout_detect(format, slice_of(name), lines[0], a, &layout, err));
-    if (line_layout_warning(layout)) buffer_printf(shown, "%s; ", line_layout_warning(layout));
-    size_t skipped = line_layout_has_header(layout);
+    TRY(file_top_find(format, &start, a, &top, err));
+    TRY(line_layout_new(format, start.name, &top, a, &layout, err));
+    for (size_t i = 0; line_layout_warning(layout, i); i++)
+        buffer_printf(shown, "%s; ", line_layout_warning(layout, i));
+    record_list list;
+    TRY(record_list_make(&top.dialect, slice_skip(start.text, top.size), cpu, a, &list, err));
 
     line_decoder *decoder;
     decoded result;
     TRY(line_decoder_new(layout, NULL, cpu, &decoder, err));
-    oriel_status status = line_decode(decoder, lines + skipped, count - skipped, a, &result, err);
+    oriel_status status = line_decode(decoder, list.payloads, list.count, a, &result, err);
     line_decoder_free(decoder);
-    for (size_t i = 0; status == ORIEL_OK && i < count - skipped; i++) {
+    for (size_t i = 0; status == ORIEL_OK && i < list.count; i++) {
         if (i > 0) buffer_append_text(shown, "; ");
         show_place(shown, &format->schema, &result, i);
         if (line_layout_has_times(layout) && has_row(&result.rows, i))
@@ -90,8 +93,6 @@ static void blank_lines_and_crlf_are_passed_over(UNUSED void **state) {
     check_file(&f, "-", "{\"id\":1}\r\n\r\n \n {\"id\":2}\r\n", "null|1; blank; blank; null|2");
     check_file(&f, "a.csv", "id,name\r\n1,a\r\n\n2,\"b\"\r\n3,\r\n", "a|1; blank; b|2; null|3");
     check_file(&f, "a.csv", "c,3\na,1\rb,2\n", "c|3; field 2: a carriage return must be in quotes");
-    check_file(&f, "a.csv", "a,1\rb,2\n",
-               "its lines end in a carriage return alone; convert it with tr '\\r' '\\n'");
     check_file(&f, "-", "{\"id\":\n1}\n",
                "invalid JSON: expected a value but found the end at column 7; "
                "invalid JSON: expected the end but found '}' at column 2");
@@ -122,8 +123,9 @@ static void a_header_matches_columns_by_name(UNUSED void **state) {
     check_file(&f, "-", ",Id,2031,\" name \"\n0,1,\xFF,Rex\n", "Rex|1");
     check_file(&f, "-", "name,NAME,id\na,b,1\n", "b|1");
     check_file(&f, "-", "name,id\n\"\",1\n,2\na\n", "|1; null|2; expected 2 fields but found 1");
-    check_file(&f, "-", "name,age\nRex,3\n",
-               "the header lacks ID, so it is NULL in every row; Rex|null keyless");
+    check_file(
+        &f, "-", "name,age\nRex,3\n",
+        "the header lacks ID, so it is NULL in every row. No column takes age; Rex|null keyless");
     check_file(&f, "-", "id,name,id\n", "the header names the column ID twice");
 }
 
@@ -136,14 +138,14 @@ static void data_is_not_taken_for_a_header(UNUSED void **state) {
     check_file(&words, "-", "x,a,y\n", "x|a|y");
     check_file(&words, "-", "c,b,a\n1,2,3\n", "3|2|1");
     check_file(&words, "-", "b,x,a\n1,2,3\n",
-               "the header lacks C, so it is NULL in every row; 3|1|null");
+               "the header lacks C, so it is NULL in every row. No column takes x; 3|1|null");
 }
 
 static void a_delimiter_is_guessed_only_where_commas_cannot_be_right(UNUSED void **state) {
     record_format pets = PETS("DELIMITED");
     check_file(&pets, "a.csv", "Rex;1\n", "Rex|1");
     check_file(&pets, "a.csv", "Rex;II,1\n", "Rex;II|1");
-    check_file(&pets, "-", "Rex;1\n", "expected 2 fields but found 1");
+    check_file(&pets, "-", "Rex;1\n", "Rex|1");
     record_format words = SOURCE("NONE", "DELIMITED", COLUMN("A", TYPE(STRING)));
     check_file(&words, "a.csv", "x;y\n", "x;y");
 }

@@ -1,0 +1,255 @@
+/* csv_top.c - Finds a CSV file's delimiter, its header and its decimal mark.
+ *
+ * The first rows are read with each delimiter that the file may have, and the reading that best
+ * suits the declared columns wins. If none are declared, the most regular one does. */
+#include "format/csv_top.h"
+
+#include "base/text.h"
+#include "format/csv_header.h"
+#include "format/field_text.h"
+
+enum {
+    TOP_ROWS = 40,         /* A header is among these. */
+    MOST_LIKE_RECORDS = 2, /* Of the rows of a title. */
+    VOTING_ROWS = 1000,
+    CLEAR_LEAD = 10, /* Of votes, which ends the count. */
+    SURE_SCORE = 4 * TOP_ROWS,
+};
+
+typedef struct search {
+    const record_format *format; /* NULL if no columns are declared. */
+    csv_columns columns;
+    csv_rows rows; /* At the first, and with no delimiter. */
+    oriel_error *err;
+} search;
+
+/* The top of the file as one delimiter has it. */
+typedef struct reading {
+    char delimiter;
+    csv_row rows[TOP_ROWS];
+    size_t row_count;
+    bool has_header;
+    size_t header;       /* Its place among the rows, or 0. */
+    row_verdict verdict; /* On the header. */
+    size_t score;        /* 0 if nothing speaks for it. */
+} reading;
+
+/* Excel takes a first line of "sep=;" to name the delimiter. Returns that, or 0. */
+static char take_sep_line(slice *text) {
+    const char *newline = memchr(text->data, '\n', text->size);
+    if (!newline) return 0;
+    slice line = slice_between(text->data, newline);
+    if (slice_starts_with(line, "\"")) line = slice_skip(line, 1);
+    size_t size = strlen("sep=");
+    if (line.size <= size || !text_is((slice){line.data, size}, "sep=")) return 0;
+    char delimiter = line.data[size];
+    if (delimiter == '"' || delimiter == '\r' || (unsigned char)delimiter >= 0x80) return 0;
+    for (size_t i = size; i < line.size; i++)
+        if (line.data[i] != delimiter && !strchr("\"\r", line.data[i])) return 0;
+    *text = slice_skip(*text, (size_t)(newline + 1 - text->data));
+    return delimiter;
+}
+
+typedef struct delimiters {
+    char list[sizeof ",\t;|"]; /* The likeliest comes first. */
+} delimiters;
+
+/* VALUE_DELIMITER is the topic's, and a file named .csv may have commas none the less. */
+static delimiters delimiters_of(const record_format *format, slice name) {
+    char declared = (char)(format ? format->value.delimiter : 0);
+    if (has_extension(name, ".tsv")) return (delimiters){"\t,;|"};
+    if (!declared) return (delimiters){",\t;|"};
+    return (delimiters){{declared, declared != ',' && has_extension(name, ".csv") ? ',' : '\0'}};
+}
+
+static csv_rows rows_from(const search *s, const char *start, char delimiter) {
+    csv_rows rows = s->rows;
+    rows.rest = slice_between(start, rows.rest.data + rows.rest.size);
+    rows.dialect = (file_dialect){.framing = FRAME_CSV, .delimiter = delimiter, .is_padded = true};
+    return rows;
+}
+
+static bool is_sure(const row_verdict *v) {
+    return v->is_header && (v->names_all || v->named_count >= 2);
+}
+
+/* Only a plain header makes a title of the rows above it, and the plainer if they are like data. */
+static bool takes_over(const reading *r, const row_verdict *v, size_t record_count) {
+    if (r->row_count == 0) return v->is_header;
+    if (!is_sure(v) || v->named_count <= r->verdict.named_count) return false;
+    return record_count == 0 || (v->names_all && r->rows[r->row_count].count > 1);
+}
+
+static oriel_status read_by_columns(const search *s, reading *r) {
+    csv_rows rows = rows_from(s, s->rows.rest.data, r->delimiter);
+    size_t record_count = 0, full_count = 0;
+    for (; r->row_count < TOP_ROWS && !(r->has_header && r->verdict.names_all); r->row_count++) {
+        csv_row *row = &r->rows[r->row_count];
+        TRY(csv_rows_take(&rows, row, s->err));
+        if (!row->source.data) break;
+        row_verdict v = {0};
+        if (full_count <= MOST_LIKE_RECORDS)
+            TRY(csv_judge_row(&s->columns, row, rows.arena, &v, s->err));
+        else
+            v.is_record = csv_row_is_record(&s->columns, row, rows.arena);
+        if (takes_over(r, &v, full_count)) {
+            r->has_header = true;
+            r->header = r->row_count;
+            r->verdict = v;
+        }
+        record_count += v.is_record;
+        full_count += v.is_record && 2 * row->filled_count > s->columns.unnamed.shape.field_count;
+    }
+    r->score = is_sure(&r->verdict) ? SURE_SCORE + r->verdict.named_count
+                                    : 2 * record_count + r->has_header;
+    return ORIEL_OK;
+}
+
+static size_t count_rows_of(const reading *r, size_t cell_count) {
+    size_t count = 0;
+    for (size_t i = 0; i < r->row_count; i++) count += r->rows[i].count == cell_count;
+    return count;
+}
+
+static bool has_number(const csv_row *row, arena *a) {
+    buffer unused = buffer_in(a);
+    for (size_t i = 0; i < row->count; i++)
+        if (field_respell_number(row->cells[i].text, MARK_UNKNOWN, false, &unused) !=
+            NUMBER_MALFORMED)
+            return true;
+    return false;
+}
+
+/* The header is the first row that is as wide as the usual one, unless it holds a number. */
+static oriel_status read_by_shape(const search *s, reading *r) {
+    csv_rows rows = rows_from(s, s->rows.rest.data, r->delimiter);
+    for (; r->row_count < TOP_ROWS; r->row_count++) {
+        TRY(csv_rows_take(&rows, &r->rows[r->row_count], s->err));
+        if (!r->rows[r->row_count].source.data) break;
+    }
+    size_t usual = 0, width = 0;
+    for (const csv_row *row = r->rows; row < r->rows + r->row_count; row++)
+        if (count_rows_of(r, row->count) >= count_rows_of(r, usual)) usual = row->count;
+    for (const csv_row *row = r->rows; row < r->rows + r->row_count; row++)
+        if (row->count == usual) width = MAX(width, row->used_count);
+    if (usual == 0) return ORIEL_OK;
+    const csv_row *wide = r->rows, *last = &r->rows[r->row_count - 1];
+    while (wide < last && (wide->used_count < width || 2 * wide->filled_count < width)) wide++;
+    r->has_header = wide->count > 0 && !has_number(wide, rows.arena);
+    r->header = r->has_header ? (size_t)(wide - r->rows) : 0;
+    r->score = usual > 1 ? 2 * count_rows_of(r, usual) + r->has_header : 1;
+    return ORIEL_OK;
+}
+
+/* With one column and no header, any delimiter gives records. */
+static bool is_evidence(const search *s, const reading *r) {
+    return r->has_header || !s->format || s->columns.unnamed.shape.field_count > 1;
+}
+
+static oriel_status choose_reading(const search *s, const char *list, reading *best, char *rival) {
+    for (const char *delimiter = list; *delimiter; delimiter++) {
+        if (delimiter > list && !memchr(s->rows.rest.data, *delimiter, s->rows.rest.size)) continue;
+        reading r = {.delimiter = *delimiter};
+        TRY(s->format ? read_by_columns(s, &r) : read_by_shape(s, &r));
+        if (delimiter == list || (r.score > best->score && is_evidence(s, &r))) {
+            *best = r;
+            *rival = 0;
+        } else if (r.score == best->score && r.score > 1 && !r.has_header && is_evidence(s, &r)) {
+            *rival = r.delimiter;
+        }
+        if (best->has_header && best->verdict.names_all) break;
+    }
+    return ORIEL_OK;
+}
+
+/* A column of integers shows the mark too: it is not the one that is in 1,234. */
+static decimal_mark mark_shown(slice cell, const sql_type *type, decimal_mark prior, arena *a) {
+    if (type && !kind_is_number(type->kind)) return MARK_UNKNOWN;
+    decimal_mark shown = field_shown_mark(cell);
+    if (shown != MARK_UNKNOWN || !type || !kind_is_integer(type->kind)) return shown;
+    buffer unused = buffer_in(a);
+    if (field_respell_number(cell, MARK_UNKNOWN, true, &unused) != NUMBER_READ) return MARK_UNKNOWN;
+    if (text_count(cell, ',') > 0) return MARK_POINT;
+    return prior == MARK_UNKNOWN && text_count(cell, '.') > 0 ? MARK_COMMA : MARK_UNKNOWN;
+}
+
+/* Numbers vote, so that one stray value cannot change what the others mean. */
+static oriel_status find_mark(const search *s, const field *fields, csv_rows rows,
+                              file_dialect *d) {
+    d->mark = d->delimiter == ';' ? MARK_UNKNOWN : MARK_LIKELY_POINT;
+    /* Then no number holds a comma, and the mark decides nothing. */
+    if (d->delimiter == ',' && !memchr(rows.rest.data, '"', rows.rest.size)) return ORIEL_OK;
+    int lead = 0; /* Of the comma. */
+    for (size_t n = 0; n < VOTING_ROWS && lead < CLEAR_LEAD && lead > -CLEAR_LEAD; n++) {
+        csv_row row;
+        TRY(csv_rows_take(&rows, &row, s->err));
+        if (!row.source.data) break;
+        if (row.count < d->field_count || row.used_count > d->field_count) continue;
+        for (size_t i = 0; i < d->field_count; i++) {
+            const sql_type *type = fields ? fields[i].type : NULL;
+            decimal_mark shown = mark_shown(row.cells[i].text, type, d->mark, rows.arena);
+            lead += (shown == MARK_COMMA) - (shown == MARK_POINT);
+        }
+    }
+    if (lead != 0) d->mark = lead > 0 ? MARK_COMMA : MARK_POINT;
+    return ORIEL_OK;
+}
+
+/* Empty fields may trail a record only as far as they do the header or the first one. Any more are
+ * the sign of a delimiter that should have been in quotes. */
+static void count_fields(const search *s, const csv_row *header, const csv_row *first,
+                         file_dialect *d) {
+    size_t widest = 0;
+    if (header) {
+        d->field_count = MAX(header->used_count, MIN(header->count, first->count));
+        widest = header->count;
+    } else {
+        d->field_count = s->format ? s->columns.unnamed.shape.field_count : first->count;
+    }
+    if (first->used_count <= d->field_count) widest = MAX(widest, first->count);
+    d->spare_count = MAX(widest, d->field_count) - d->field_count;
+}
+
+static oriel_status describe(const search *s, const reading *r, const file_start *start,
+                             file_top *out) {
+    const csv_row *header = r->has_header ? &r->rows[r->header] : NULL;
+    const char *body = header ? header->source.data + header->source.size + 1 : s->rows.rest.data;
+    csv_rows rows = rows_from(s, body, r->delimiter), after_first = rows;
+    csv_row first;
+    TRY(csv_rows_take(&after_first, &first, s->err));
+    out->is_found = first.source.data || start->is_whole;
+    out->first = r->rows[r->header].source;
+    out->records = rows.rest;
+    out->size = (size_t)(body - start->text.data);
+    if (r->header > 0)
+        out->title_lines = text_count(slice_between(start->text.data, out->first.data), '\n');
+
+    file_dialect *d = &out->dialect;
+    d->framing = FRAME_CSV;
+    d->delimiter = r->delimiter;
+    d->has_header = header != NULL;
+    d->is_padded = header && header->is_padded;
+    count_fields(s, header, &first, d);
+    if (d->mark == MARK_POINT || d->mark == MARK_COMMA) return ORIEL_OK;
+    return find_mark(s, header ? r->verdict.fields : s->columns.unnamed.shape.fields, rows, d);
+}
+
+oriel_status csv_top_find(const record_format *format, const file_start *start, arena *scratch,
+                          file_top *out, oriel_error *err) {
+    search s = {.format = format,
+                .rows = {.rest = start->text,
+                         .is_whole = start->is_whole,
+                         .may_recode = may_recode(format),
+                         .arena = scratch},
+                .err = err};
+    if (format) TRY(csv_columns_init(&s.columns, format, scratch, err));
+    char stated = take_sep_line(&s.rows.rest);
+    delimiters possible = stated ? (delimiters){{stated}} : delimiters_of(format, start->name);
+    reading best = {0};
+    TRY(choose_reading(&s, possible.list, &best, &out->rival_delimiter));
+    out->is_found = false;
+    bool may_be_title = best.score == 0 && best.row_count < TOP_ROWS;
+    if (may_be_title && !start->is_whole) return ORIEL_OK;
+    if (best.row_count == 0) best.rows[0].source = slice_of("");
+    return describe(&s, &best, start, out);
+}

@@ -1,0 +1,312 @@
+"""Files as they are saved: each form gives the rows of the clean file, or a message that names the
+cause and the setting that resolves it."""
+
+import codecs
+import csv
+import gzip
+import io
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from harness import Running, column, rows, write
+
+NAMES = ("city", "unit_price", "qty", "note")
+SALES = [
+    ("Zürich", 1234.5, 2000, 'a, "b"; c|d'),
+    ("São Paulo", 0.25, None, "€5 [x] {y}"),
+    ("Oslo", None, -7, None),
+]
+
+
+def expected_rows(sales):
+    return [dict(zip(map(str.upper, NAMES), sale, strict=True)) for sale in sales]
+
+
+def script(value_format="JSON", properties="", columns=None):
+    columns = columns or "city STRING, unit_price DOUBLE, qty INT, note STRING"
+    return (
+        f"CREATE STREAM sales ({columns}) WITH (kafka_topic='sales', "
+        f"value_format='{value_format}'{properties and ', '}{properties});"
+    )
+
+
+def as_csv(sales, header=NAMES, **dialect):
+    out = io.StringIO()
+    writer = csv.writer(out, **({"lineterminator": "\n"} | dialect))
+    writer.writerows([header, *sales] if header else sales)
+    return out.getvalue()
+
+
+def as_objects(sales):
+    return [dict(zip(NAMES, sale, strict=True)) for sale in sales]
+
+
+def as_json(sales, end="\n", **layout):
+    return "".join(json.dumps(o, ensure_ascii=False, **layout) + end for o in as_objects(sales))
+
+
+def respelt(sales, spell, null=None):
+    """With each number as `spell` writes it, and `null` for each that is missing."""
+    return [
+        (city, *(null if n is None else spell(n) for n in (price, qty)), note)
+        for city, price, qty, note in sales
+    ]
+
+
+def grouped(separator, mark):
+    return lambda number: f"{number:,}".translate({ord(","): separator, ord("."): mark})
+
+
+@dataclass
+class Form:
+    extension: str
+    text: object  # From the sales to the file's text.
+    encoding: str = "utf-8"
+    mark: bytes = b""
+    properties: str = ""
+    warning: str = ""
+
+    def bytes(self, sales):
+        return self.mark + self.text(sales).encode(self.encoding)
+
+    def script(self):
+        return script("DELIMITED" if self.extension == "csv" else "JSON", self.properties)
+
+
+def forms_of_text(extension, clean):
+    """What can happen to any file."""
+    forms = {
+        "clean": Form(extension, clean),
+        "UTF-8 with a mark": Form(extension, clean, mark=codecs.BOM_UTF8),
+        "UTF-16LE": Form(extension, clean, "utf-16-le", codecs.BOM_UTF16_LE),
+        "UTF-16BE": Form(extension, clean, "utf-16-be", codecs.BOM_UTF16_BE),
+        "UTF-16 with no mark": Form(extension, clean, "utf-16-le"),
+        "UTF-32": Form(extension, clean, "utf-32-le", codecs.BOM_UTF32_LE),
+        "Windows-1252": Form(extension, clean, "cp1252", warning="is read as Windows-1252"),
+        "a stated encoding": Form(extension, clean, "gb18030", b"", "file_encoding='GB18030'"),
+        "CRLF": Form(extension, lambda s: clean(s).replace("\n", "\r\n")),
+        "CR": Form(extension, lambda s: clean(s).replace("\n", "\r")),
+        "no final newline": Form(extension, lambda s: clean(s).rstrip("\n")),
+        "blank lines": Form(extension, lambda s: "\n \n" + clean(s).replace("\n", "\n\r\n\n")),
+    }
+    return {f"{extension}, {name}": form for name, form in forms.items()}
+
+
+TITLE = "Sales by city\nExported on 14 March, 2025\n\n"
+FORMS = {
+    **forms_of_text("csv", as_csv),
+    **forms_of_text("jsonl", as_json),
+    "semicolons": Form("csv", lambda s: as_csv(s, delimiter=";")),
+    "tabs": Form("csv", lambda s: as_csv(s, delimiter="\t")),
+    "pipes": Form("csv", lambda s: as_csv(s, delimiter="|")),
+    "no header": Form("csv", lambda s: as_csv(s, None)),
+    "semicolons and no header": Form("csv", lambda s: as_csv(s, None, delimiter=";")),
+    "a sep= line": Form("csv", lambda s: "sep=:\n" + as_csv(s, delimiter=":")),
+    "a title": Form("csv", lambda s: TITLE + as_csv(s), warning="the header is on line 4"),
+    "a title in cells": Form(
+        "csv", lambda s: "Sales,,,\n,,,\n" + as_csv(s), warning="the header is on line 3"
+    ),
+    "names in other words": Form(
+        "csv", lambda s: as_csv(s, ("City", "Unit Price", " QTY ", "nOte"))
+    ),
+    "names in another order": Form("csv", lambda s: as_csv([r[::-1] for r in s], NAMES[::-1])),
+    "another column": Form("csv", lambda s: as_csv([(1, *r) for r in s], ("", *NAMES))),
+    "empty columns": Form("csv", lambda s: as_csv(s, lineterminator=",,\n")),
+    "empty rows": Form("csv", lambda s: as_csv(s) + ",,,\n", warning="all empty, are skipped"),
+    "decimal commas": Form("csv", lambda s: as_csv(respelt(s, grouped("", ",")), delimiter=";")),
+    "1,234.5": Form("csv", lambda s: as_csv(respelt(s, grouped(",", ".")))),
+    "1.234,5": Form("csv", lambda s: as_csv(respelt(s, grouped(".", ",")), delimiter=";")),
+    "1 234,5": Form("csv", lambda s: as_csv(respelt(s, grouped("\u202f", ",")), delimiter="\t")),
+    "1'234.5": Form("csv", lambda s: as_csv(respelt(s, grouped("'", ".")), delimiter=";")),
+    **{
+        f"{null} for a number": Form("csv", lambda s, null=null: as_csv(respelt(s, str, null)))
+        for null in ("NA", "NULL", "n/a", "\\N")
+    },
+    "a stated NULL": Form(
+        "csv",
+        lambda s: as_csv([["-" if v is None else v for v in sale] for sale in s]),
+        properties="file_null_text='-'",
+    ),
+    "an array on one line": Form("json", lambda s: json.dumps(as_objects(s))),
+    "an array on many": Form("json", lambda s: json.dumps(as_objects(s), indent=2), "utf-16"),
+    "pretty objects": Form("json", lambda s: as_json(s, indent="\t")),
+    "objects on one line": Form("json", lambda s: as_json(s, end="")),
+    "objects and commas": Form("json", lambda s: as_json(s, end=",\n")),
+    "numbers as strings": Form("jsonl", lambda s: as_json(respelt(s, str, ""))),
+}
+LONG_FORMS = (
+    "csv, UTF-16LE",
+    "csv, Windows-1252",
+    "csv, CR",
+    "a title",
+    "1.234,5",
+    "an array on one line",
+    "an array on many",
+    "pretty objects",
+)
+
+
+def warnings_of(result):
+    return [line for line in result.stderr.splitlines() if "warning:" in line]
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_a_form_gives_the_clean_rows_from_a_file_and_from_a_compressed_pipe(oriel, name):
+    form = FORMS[name]
+    path = Path(f"ventes d'été.{form.extension}")
+    path.write_bytes(form.bytes(SALES))
+    packed = gzip.compress(form.bytes(SALES)).decode(errors="surrogateescape")
+    for result in (
+        oriel("run", "-e", form.script(), "-i", path, "--strict"),
+        oriel("run", "-e", form.script(), "-i", "-", input=packed, errors="surrogateescape"),
+    ):
+        assert rows(result.stdout) == expected_rows(SALES)
+        assert [form.warning in line for line in warnings_of(result)] == [True] * bool(form.warning)
+
+
+def many_sales(count):
+    """Enough for several chunks, and with line breaks in some notes."""
+    return [
+        (f"Zürich {n}", n + 0.5, n, 'one,\n\n"two"\n}{' if n % 50 == 9 else "x" * (n % 70 + 1))
+        for n in range(count)
+    ]
+
+
+@pytest.mark.parametrize("name", LONG_FORMS)
+def test_a_long_file_on_two_threads(oriel, name):
+    form, sales = FORMS[name], many_sales(6000)
+    path = Path(f"sales.{form.extension}")
+    path.write_bytes(form.bytes(sales))
+    result = oriel("run", "-e", form.script(), "-i", path, "--strict", "--threads", 2)
+    assert rows(result.stdout) == expected_rows(sales)
+
+
+@pytest.mark.parametrize("name", LONG_FORMS)
+def test_a_run_goes_on_in_a_file_that_was_cut_anywhere(oriel, name):
+    form, sales = FORMS[name], many_sales(20)
+    path, whole = Path(f"sales.{form.extension}"), form.bytes(sales)
+    command = ("run", "-e", form.script() + "SELECT * FROM sales;", "-i", path, "-o", "out.jsonl")
+    in_a_note = whole.index(b"}") // 4 * 4
+    for size in sorted((in_a_note, len(whole) * 3 // 4 // 4 * 4)):
+        path.write_bytes(whole[:size])
+        oriel(*command, "--data-dir", "data", "--strict", "--keep-open")
+    path.write_bytes(whole)
+    oriel(*command, "--data-dir", "data", "--strict")
+    assert rows(Path("out.jsonl").read_text(encoding="utf-8")) == expected_rows(sales)
+
+
+@pytest.mark.parametrize(
+    ("value_format", "pieces"),
+    [
+        ("JSON", ('[{"note": "a"},{"no', 'te": "b\\nc"}', "]")),
+        ("JSON", ('{\n"note": "a"\n}\n{\n', '"note": "b\\nc"\n}\n', "")),
+        ("DELIMITED", ('qty;note\n1;a\n2;"b\n', 'c"\n', "")),
+    ],
+)
+def test_a_pipe_gives_each_record_once_it_is_whole(program, value_format, pieces):
+    with Running([program, "run", "-e", script(value_format), "-i", "-"]) as running:
+        for piece, note in zip(pieces, ("a", "b\nc"), strict=False):
+            running.send(piece)
+            assert running.out.row()["NOTE"] == note
+        running.send(pieces[-1])
+        running.end_input()
+        assert (running.out.rest(), running.wait()) == ("", 0)
+
+
+def convert(oriel, name, text, properties="", columns=None, code=0):
+    Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return oriel("run", "-e", script("JSON", properties, columns), "-i", name, code=code)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("a.csv", 'Title\n\nqty,note\n1,"a\n\nb"\nx,c\n2,d\n', 7),
+        ("a.csv", 'qty,note\n1,a\n3,"never closed\n2,"d"\n', 3),
+        ("a.json", '[\n {\n  "qty": 1\n },\n {\n  "qty": "x"\n },\n {"qty": 2}\n]', 5),
+        ("a.json", '{\n  "qty": 1\n}\n{\n  "qty": 3,\n{\n  "qty": 2\n}\n', 4),
+    ],
+)
+def test_a_bad_record_costs_only_itself_and_is_placed_by_its_line(oriel, name, text, line):
+    result = convert(oriel, name, text, columns="qty INT, note STRING")
+    assert column(result.stdout, "QTY") == [1, 2]
+    assert f"{name}:{line}: " in result.stderr
+    assert "1 unreadable" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "with_point", "with_comma"),
+    [("1,234", 1234, 1.234), ("1.234", 1.234, 1234)],
+)
+def test_a_number_that_reads_two_ways_is_not_guessed(oriel, text, with_point, with_comma):
+    text, columns = f"a;b\n{text};x\n5;y\n", "a DOUBLE, b STRING"
+    result = convert(oriel, "a.csv", text, columns=columns)
+    assert column(result.stdout, "A") == [5]
+    assert "add FILE_DECIMAL_MARK='.' or ','" in result.stderr
+    for mark, number in ((".", with_point), (",", with_comma)):
+        result = convert(oriel, "a.csv", text, f"file_decimal_mark='{mark}'", columns)
+        assert column(result.stdout, "A") == [number, 5]
+
+
+def test_na_in_a_column_of_text_stays_text_until_the_statement_says(oriel):
+    text, columns = 'id,country\n1,NA\n2,"NA"\n', "id INT, country STRING"
+    result = convert(oriel, "a.csv", text, columns=columns)
+    assert column(result.stdout, "COUNTRY") == ["NA", "NA"]
+    assert "a.csv:2: 'NA' in column COUNTRY is read as text" in result.stderr
+    for null_text, first in (("NA", None), ("", "NA")):
+        result = convert(oriel, "a.csv", text, f"file_null_text='{null_text}'", columns)
+        assert (column(result.stdout, "COUNTRY"), warnings_of(result)) == ([first, "NA"], [])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "warning"),
+    [
+        ("a.csv", "city,quantity,notes\nOslo,1,a\n", "the header lacks NOTE (did you mean notes?)"),
+        ("a.jsonl", '{"city":"Oslo"}\n{"notes":"a"}\n', "no record has NOTE (did you mean notes?)"),
+        ("a.json", '[{"city":"Oslo","remark":1}]', "NULL in every row. No column takes remark"),
+    ],
+)
+def test_a_column_that_no_record_has_is_named_with_the_nearest_field(oriel, name, text, warning):
+    (found,) = warnings_of(convert(oriel, name, text, columns="city STRING, note STRING"))
+    assert warning in found
+
+
+def test_a_column_that_only_a_late_record_has_gets_no_warning(oriel):
+    text = '{"city":"Oslo"}\n' * 30_000 + '{"note":null}\n'
+    assert warnings_of(convert(oriel, "a.jsonl", text, columns="city STRING, note STRING")) == []
+
+
+@pytest.mark.parametrize(
+    ("data", "properties", "cause"),
+    [
+        (b"PK\3\4\x14\0\n", "", "save the sheet as CSV"),
+        (b"PAR1\x15\4\n", "", "Parquet files are not supported"),
+        ("city\nOslo\n".encode("utf-16") + b"\0\xdc\n\0", "", "line 3 is not valid UTF-16LE"),
+        (b"city\nZ\xfcrich\n", "file_encoding='UTF-8'", "it is not UTF-8"),
+    ],
+)
+def test_what_cannot_be_read_is_named(oriel, data, properties, cause):
+    assert cause in convert(oriel, "a.csv", data, properties, "city STRING", code=3).stderr
+
+
+@pytest.mark.parametrize(
+    ("properties", "cause"),
+    [
+        ("file_encoding='KLINGON'", "no encoding 'KLINGON'"),
+        ("file_encoding='ASCII//IGNORE'", "no encoding"),
+        ("file_decimal_mark=';'", "must be '.' or ','"),
+    ],
+)
+def test_a_wrong_setting_is_refused(oriel, properties, cause):
+    assert cause in convert(oriel, "a.csv", "", properties, code=2).stderr
+
+
+def test_the_records_of_a_topic_keep_ksqldbs_rules(oriel):
+    values = ("1234", "NA", '"1,234"')
+    lines = (json.dumps({"topic": "sales", "value": v, "timestamp": 0}) + "\n" for v in values)
+    write("a.records", "".join(lines))
+    result = oriel("run", "-e", script("DELIMITED", columns="qty INT"), "-i", "a.records")
+    assert column(result.stdout, "QTY") == [1234]
+    assert "2 unreadable" in result.stderr
