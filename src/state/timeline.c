@@ -54,33 +54,64 @@ static void free_entries(const timeline_block *block) {
 }
 
 static void free_block_list(timeline *t) {
-    if (t->has_many) held_free(t->many.blocks - t->many.emptied_count);
+    if (t->has_many) held_free(t->many.blocks - t->many.room_before);
 }
 
-static bool make_room_for_block(timeline *t) {
-    if (t->has_many ? t->many.emptied_count + t->block_count < t->many.capacity
-                    : t->block_count == 0)
-        return true;
-    uint32_t capacity = MAX(t->block_count * 2, (uint32_t)FEWEST_BLOCKS);
+/* A block comes or goes by moving those on one side of it: the side that has fewer. */
+static bool is_near_front(const timeline *t, uint32_t index) {
+    return index < t->block_count / 2;
+}
+
+static bool has_room_for_block(const timeline *t, uint32_t index) {
+    if (!t->has_many) return t->block_count == 0;
+    if (is_near_front(t, index)) return t->many.room_before > 0;
+    return t->many.room_before + t->block_count < t->many.capacity;
+}
+
+static bool make_room_for_block(timeline *t, uint32_t index) {
+    if (has_room_for_block(t, index)) return true;
+    uint32_t room_before = t->block_count / 2;
+    uint32_t capacity = MAX(room_before + t->block_count * 2, (uint32_t)FEWEST_BLOCKS);
     timeline_block *blocks = held_alloc(capacity * sizeof *blocks);
     if (!blocks) return false;
-    memcpy(blocks, timeline_blocks(t), t->block_count * sizeof *blocks);
+    memcpy(blocks + room_before, timeline_blocks(t), t->block_count * sizeof *blocks);
     free_block_list(t);
     t->has_many = true;
-    t->many.blocks = blocks;
-    t->many.emptied_count = 0;
+    t->many.blocks = blocks + room_before;
+    t->many.room_before = room_before;
     t->many.capacity = capacity;
     return true;
 }
 
 /* Adds an empty block, which the caller must fill. */
 static bool add_block(timeline *t, uint32_t index, uint16_t capacity) {
-    char *entries = make_room_for_block(t) ? held_alloc((size_t)capacity * t->entry_size) : NULL;
+    if (!make_room_for_block(t, index)) return false;
+    char *entries = held_alloc((size_t)capacity * t->entry_size);
     if (!entries) return false;
     timeline_block *blocks = timeline_blocks(t);
-    for (uint32_t i = t->block_count++; i > index; i--) blocks[i] = blocks[i - 1];
+    if (is_near_front(t, index)) {
+        memmove(blocks - 1, blocks, index * sizeof *blocks);
+        blocks = --t->many.blocks;
+        t->many.room_before--;
+    } else if (index < t->block_count) {
+        memmove(&blocks[index + 1], &blocks[index], (t->block_count - index) * sizeof *blocks);
+    }
     blocks[index] = (timeline_block){.entries = entries, .capacity = capacity};
+    t->block_count++;
     return true;
+}
+
+static void remove_block(timeline *t, uint32_t index) {
+    timeline_block *blocks = timeline_blocks(t);
+    free_entries(&blocks[index]);
+    if (is_near_front(t, index)) {
+        memmove(blocks + 1, blocks, index * sizeof *blocks);
+        t->many.blocks++;
+        t->many.room_before++;
+    } else if (index + 1 < t->block_count) {
+        memmove(&blocks[index], &blocks[index + 1], (t->block_count - index - 1) * sizeof *blocks);
+    }
+    t->block_count--;
 }
 
 static void move_to_front(const timeline *t, timeline_block *block) {
@@ -101,12 +132,14 @@ static bool enlarge(const timeline *t, timeline_block *block) {
     return true;
 }
 
-/* Starts a new block after a full one: empty if `at` is its end, else with its later half. */
+/* Starts a new block after a full one: empty if `at` is the timeline's end, else with its later
+ * half. Falling times would otherwise get a block each. */
 static bool split(timeline *t, timeline_cursor *at) {
     if (!add_block(t, at->block + 1, BLOCK_ENTRIES)) return false;
     timeline_block *full = &timeline_blocks(t)[at->block], *later = full + 1;
     uint32_t count = (uint32_t)(full->end - full->head);
-    uint32_t kept = at->index == count ? count : count / 2;
+    bool is_at_end = at->index == count && at->block + 2 == t->block_count;
+    uint32_t kept = is_at_end ? count : count / 2;
     later->end = (uint16_t)(count - kept);
     full->end = (uint16_t)(full->head + kept);
     memcpy(later->entries, timeline_entry(t, full, full->end), (size_t)later->end * t->entry_size);
@@ -141,18 +174,12 @@ void *timeline_insert(timeline *t, timeline_cursor at, int64_t time, size_t entr
 }
 
 void timeline_remove(timeline *t, timeline_cursor at) {
-    timeline_block *blocks = timeline_blocks(t), *block = &blocks[at.block];
+    timeline_block *block = &timeline_blocks(t)[at.block];
     if (at.index > 0) {
         char *first = timeline_entry(t, block, block->head);
         memmove(first + t->entry_size, first, (size_t)at.index * t->entry_size);
     }
-    if (++block->head < block->end) return;
-    free_entries(block);
-    t->block_count--;
-    if (!t->has_many) return;
-    for (uint32_t i = at.block; i > 0; i--) blocks[i] = blocks[i - 1];
-    t->many.blocks++;
-    t->many.emptied_count++;
+    if (++block->head == block->end) remove_block(t, at.block);
 }
 
 void timeline_release(timeline *t) {

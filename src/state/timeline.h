@@ -4,7 +4,8 @@
  *                   ^head         ^end
  *
  * Adding at the end and removing at the front, which is nearly all that streams do, take constant
- * time. Anywhere else it takes two binary searches and a move within one block. Entries move, so a
+ * time. Anywhere else it takes two binary searches and a move within one block; a block that splits
+ * or empties also moves the list of blocks, from there to its nearer end. Entries move, so a
  * pointer or cursor holds only until the next change. A zeroed timeline is empty. */
 #pragma once
 
@@ -24,8 +25,8 @@ typedef struct timeline {
     union {
         timeline_block only; /* Until `has_many`. Most keys never need more. */
         struct {
-            timeline_block *blocks; /* The first in use: those before it have been emptied. */
-            uint32_t emptied_count, capacity;
+            timeline_block *blocks; /* The first in use, which has `room_before` it. */
+            uint32_t room_before, capacity;
         } many;
     };
     uint32_t block_count;
