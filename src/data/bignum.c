@@ -80,6 +80,16 @@ void bignum_multiply_power(bignum *n, unsigned base, int exponent) {
     }
 }
 
+int bignum_strip_zeros(bignum *n, int most) {
+    if (n->size == 0) return most;
+    int count = 0;
+    for (; count < most && mpn_mod_1(n->limbs, n->size, 10) == 0; count++) {
+        mpn_divrem_1(n->limbs, 0, n->limbs, n->size, 10);
+        trim(n);
+    }
+    return count;
+}
+
 void bignum_increment(bignum *n) {
     add_limb(n, 1);
 }

@@ -30,6 +30,8 @@ value bignum_to_decimal(arena *a, const bignum *n, int scale);
 void bignum_push_digits(bignum *n, slice digits);
 void bignum_multiply_power(bignum *n, unsigned base, int exponent);
 void bignum_increment(bignum *n);
+/* Takes up to `most` zeros off the end of the digits, and returns how many. */
+int bignum_strip_zeros(bignum *n, int most);
 
 void bignum_add(bignum *n, const bignum *addend);
 /* The results must be other objects than the operands. Division truncates. */

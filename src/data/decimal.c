@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "base/number.h"
 #include "data/bignum.h"
 
@@ -197,6 +198,14 @@ int decimal_compare(value left, value right) {
     if (!are_small(left, right)) return compare_big(left, right, scale);
     int128 l = small_at_scale(left, scale), r = small_at_scale(right, scale);
     return COMPARE(l, r);
+}
+
+uint64_t decimal_hash(value d, uint64_t seed) {
+    bignum n;
+    bignum_from_decimal(&n, d);
+    int scale = d.scale - bignum_strip_zeros(&n, d.scale);
+    slice digits = {(const char *)n.limbs, (size_t)n.size * sizeof *n.limbs};
+    return hash_bytes(digits, seed + (uint64_t)scale) + n.is_negative;
 }
 
 static NEVER_INLINE value negate_big(arena *a, value d) {

@@ -45,6 +45,8 @@ value decimal_round(arena *a, value d, int places, rounding mode);
 
 /* By value: the scales may differ. */
 int decimal_compare(value left, value right);
+/* Of all the digits, and alike for decimals that compare equal. */
+uint64_t decimal_hash(value d, uint64_t seed);
 value decimal_negate(arena *a, value d);
 
 /* Each gives the exact result as `type`, or an error if it does not fit without rounding. */

@@ -90,6 +90,13 @@ static uint64_t hash_word(uint64_t word, uint64_t seed) {
     return hash_bytes((slice){(const char *)&word, sizeof word}, seed);
 }
 
+/* Whoever knew the seed could send values that all collide. The system loads a program at a random
+ * address, which gives one with nothing to set up or to pass down. */
+static uint64_t process_seed(void) {
+    static const char landmark;
+    return (uintptr_t)&landmark;
+}
+
 static uint64_t hash_items(value v) {
     uint64_t hash = v.size;
     for (size_t i = 0; i < v.size; i++) {
@@ -103,13 +110,14 @@ static uint64_t hash_items(value v) {
 
 uint64_t value_hash(value v) {
     if (kind_is_nested(v.kind)) return hash_items(v);
+    uint64_t seed = process_seed();
     switch (v.kind) {
     case TYPE_NULL: return 0;
-    case TYPE_DECIMAL: return hash_word(double_to_bits(decimal_to_double(v)), 0);
-    case TYPE_DOUBLE: return hash_word(double_to_bits(isnan(v.real) ? NAN : v.real), 0);
+    case TYPE_DECIMAL: return decimal_hash(v, seed);
+    case TYPE_DOUBLE: return hash_word(double_to_bits(isnan(v.real) ? NAN : v.real), seed);
     case TYPE_STRING:
-    case TYPE_BYTES: return hash_bytes(value_slice(v), 0);
-    default: return hash_word((uint64_t)v.integer, 0);
+    case TYPE_BYTES: return hash_bytes(value_slice(v), seed);
+    default: return hash_word((uint64_t)v.integer, seed);
     }
 }
 

@@ -247,6 +247,15 @@ static void arithmetic_agrees_with_fractions(UNUSED void **state) {
     mpq_clears(l, r, exact, NULL);
 }
 
+static void a_hash_follows_every_digit_and_no_trailing_zero(UNUSED void **state) {
+    const char *equal[][2] = {{"0", "0.000"}, {"-2.5", "-2.5000000000000000000000000000000"}};
+    for (size_t i = 0; i < sizeof equal / sizeof *equal; i++)
+        assert_int_equal(value_hash(parse(equal[i][0])), value_hash(parse(equal[i][1])));
+    /* As doubles, these are one number. */
+    assert_int_not_equal(value_hash(parse("1000000000000000000000000000001")),
+                         value_hash(parse("1000000000000000000000000000002")));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_keeps_its_scale),
@@ -255,6 +264,7 @@ int main(void) {
         cmocka_unit_test(the_longest_numbers_work),
         cmocka_unit_test(a_double_is_rounded_to_the_precision_first),
         cmocka_unit_test(low_bits_are_those_of_the_whole_part),
+        cmocka_unit_test(a_hash_follows_every_digit_and_no_trailing_zero),
         cmocka_unit_test(rounding_agrees_with_fractions),
         cmocka_unit_test(arithmetic_agrees_with_fractions),
     };
