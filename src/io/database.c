@@ -36,12 +36,18 @@ static oriel_status start(database *db, const char *path, directory_kind kind, o
     return status;
 }
 
-static oriel_status open_kind(const char *path, directory_kind kind, size_t memory_limit,
+typedef struct database_tuning {
+    size_t memory_limit;
+    bool is_in_server;
+} database_tuning;
+
+static oriel_status open_kind(const char *path, directory_kind kind, database_tuning tuning,
                               database **out, oriel_error *err) {
     *out = NULL;
     database *db = calloc(1, sizeof *db);
     if (!db) return fail_nomem(err);
-    db->memory_limit = memory_limit;
+    db->memory_limit = tuning.memory_limit;
+    db->is_in_server = tuning.is_in_server;
     pthread_mutex_init(&db->lock, NULL);
     db->reading = rocksdb_readoptions_create();
     for (size_t i = 0; i < WRITE_SAFETIES; i++) db->writing[i] = rocksdb_writeoptions_create();
@@ -57,11 +63,16 @@ static oriel_status open_kind(const char *path, directory_kind kind, size_t memo
 
 oriel_status database_open(const char *path, size_t memory_limit, database **out,
                            oriel_error *err) {
-    return open_kind(path, DIRECTORY_OF_STATE, memory_limit, out, err);
+    return open_kind(path, DIRECTORY_OF_STATE, (database_tuning){.memory_limit = memory_limit}, out,
+                     err);
+}
+
+oriel_status database_open_for_server(const char *path, database **out, oriel_error *err) {
+    return open_kind(path, DIRECTORY_OF_STATE, (database_tuning){.is_in_server = true}, out, err);
 }
 
 oriel_status database_open_for_log(const char *path, database **out, oriel_error *err) {
-    return open_kind(path, DIRECTORY_OF_LOG, 0, out, err);
+    return open_kind(path, DIRECTORY_OF_LOG, (database_tuning){.is_in_server = true}, out, err);
 }
 
 void database_close(database *db) {

@@ -17,7 +17,10 @@ typedef struct session session;
  * a session over there, erase it. `memory_limit` is for the whole program, in bytes, or 0 for none.
  */
 oriel_status database_open(const char *path, size_t memory_limit, database **out, oriel_error *err);
-/* The same for the directory of a server's embedded log. Neither opens the other's. */
+/* The same for a server on a broker. Its memtables are small, as a log's are: large ones would make
+ * its memory creep up for hours. */
+oriel_status database_open_for_server(const char *path, database **out, oriel_error *err);
+/* For the directory of a server's embedded log, which the other two refuse as it does theirs. */
 oriel_status database_open_for_log(const char *path, database **out, oriel_error *err);
 void database_close(database *db); /* Accepts NULL. Its sessions must be closed. */
 

@@ -22,6 +22,7 @@ typedef enum write_safety {
 struct database {
     data_directory directory;
     size_t memory_limit;
+    bool is_in_server;
     rocksdb_t *rocks;
     rocksdb_readoptions_t *reading;
     rocksdb_writeoptions_t *writing[WRITE_SAFETIES];

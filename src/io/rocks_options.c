@@ -14,7 +14,7 @@ enum {
     MAX_MEMTABLE_BYTES = 64 * MEGABYTE,
     MIN_CACHE_BYTES = 4 * MEGABYTE,
     UNLIMITED_CACHE_BYTES = 8 * MEGABYTE, /* With no limit, state is read once, at the start. */
-    LOG_MEMTABLE_BYTES = 8 * MEGABYTE,
+    SERVER_MEMTABLE_BYTES = 8 * MEGABYTE,
     REMOVAL_WINDOW_KEYS = 16384,
     MIN_BATCH_BYTES = 64 << 10,
     MAX_BATCH_BYTES = 2 * MEGABYTE,
@@ -72,8 +72,8 @@ oriel_status rocks_options_new(const database *db, rocksdb_options_t **out, orie
     size_t memory_limit = db->memory_limit;
     size_t memtable_bytes = MAX_MEMTABLE_BYTES, cache_bytes = UNLIMITED_CACHE_BYTES;
     bool holds_log = db->directory.kind == DIRECTORY_OF_LOG;
-    if (holds_log) {
-        memtable_bytes = LOG_MEMTABLE_BYTES;
+    if (db->is_in_server) {
+        memtable_bytes = SERVER_MEMTABLE_BYTES;
         cache_bytes = MIN_CACHE_BYTES;
     } else if (memory_limit) {
         memtable_bytes = clamp(memory_limit / 16, MIN_MEMTABLE_BYTES, MAX_MEMTABLE_BYTES);

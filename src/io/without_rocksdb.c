@@ -15,6 +15,10 @@ oriel_status database_open(UNUSED const char *path, UNUSED size_t memory_limit, 
     return refuse(err);
 }
 
+oriel_status database_open_for_server(const char *path, database **out, oriel_error *err) {
+    return database_open(path, 0, out, err);
+}
+
 oriel_status database_open_for_log(const char *path, database **out, oriel_error *err) {
     return database_open(path, 0, out, err);
 }

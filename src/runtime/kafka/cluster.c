@@ -33,9 +33,8 @@ static oriel_status recall_instance(home *h, session *s, buffer *bytes, oriel_er
     return wire_check_end(&in, err);
 }
 
-oriel_status home_open(home *h, const char *data_dir, size_t memory_limit, oriel_error *err) {
+oriel_status home_identify(home *h, oriel_error *err) {
     session *s;
-    TRY(database_open(data_dir, memory_limit, &h->database, err));
     TRY(session_open(h->database, INSTANCE_SESSION, &s, err));
     buffer bytes = {0};
     oriel_status status = recall_instance(h, s, &bytes, err);

@@ -55,8 +55,8 @@ typedef struct cluster {
 } cluster;
 
 /* cluster.c */
-/* Close its database whatever the status. */
-oriel_status home_open(home *h, const char *data_dir, size_t memory_limit, oriel_error *err);
+/* Reads its instance from its database, which is open; or makes one up, and stores it there. */
+oriel_status home_identify(home *h, oriel_error *err);
 void cluster_init(cluster *c, engine *e, const kafka_run_options *options);
 void cluster_release(cluster *c);
 

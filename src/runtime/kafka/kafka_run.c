@@ -111,7 +111,8 @@ static oriel_status prepare(kafka_run *r, oriel_error *err) {
     cluster *c = &r->cluster;
     kafka_options options = cluster_client_options(c, &c->engine->catalog.settings);
     TRY(admin_open(&options, &c->admin, err));
-    TRY(home_open(&c->home, c->options->data_dir, c->options->memory_limit, err));
+    TRY(database_open(c->options->data_dir, c->options->memory_limit, &c->home.database, err));
+    TRY(home_identify(&c->home, err));
     TRY(topics_prepare(c, err));
     TRY(reset_queries(c, err));
     TRY(make_jobs(r, err));

@@ -247,7 +247,8 @@ static const platform_class kafka_class = {
 };
 
 static oriel_status open_parts(kafka_platform *k, oriel_error *err) {
-    TRY(home_open(&k->home, k->base.options.data_dir, 0, err));
+    TRY(database_open_for_server(k->base.options.data_dir, &k->home.database, err));
+    TRY(home_identify(&k->home, err));
     k->eraser.database = k->home.database;
     TRY(link_open(&k->link, err));
     TRY(admin_cluster_id(k->link.admin, &k->arena, &k->base.cluster_id, err));
