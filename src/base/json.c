@@ -150,6 +150,11 @@ const json *json_member(const json *object, slice name) {
     return found;
 }
 
+const json *json_given(const json *object, const char *name) {
+    const json *member = json_member(object, slice_of(name));
+    return member && member->kind != JSON_NULL ? member : NULL;
+}
+
 void json_append_with(buffer *out, const json *node, json_number_writer *append_number) {
     if (node->kind == JSON_STRING) {
         json_append_string(out, node->text);

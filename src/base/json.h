@@ -34,6 +34,8 @@ oriel_status json_parse_first(arena *a, slice text, const json **out, oriel_erro
 
 /* The last member of that exact name, or NULL; also NULL if `object` is NULL or no object. */
 const json *json_member(const json *object, slice name);
+/* The same, but NULL too for a member that is null. */
+const json *json_given(const json *object, const char *name);
 
 /* Appends a value with no white space. */
 void json_append(buffer *out, const json *node);

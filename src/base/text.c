@@ -11,6 +11,12 @@ bool text_is(slice text, const char *word) {
     return word[text.size] == '\0';
 }
 
+bool text_abbreviates(slice text, const char *word) {
+    for (size_t i = 0; i < text.size; i++)
+        if (!word[i] || to_upper(text.data[i]) != to_upper(word[i])) return false;
+    return text.size > 0;
+}
+
 slice text_trim(slice text) {
     while (text.size && (unsigned char)text.data[0] <= ' ') text = slice_skip(text, 1);
     while (text.size && (unsigned char)text.data[text.size - 1] <= ' ') text.size--;

@@ -28,6 +28,8 @@ static inline int hex_digit_value(char c) {
 
 /* Whether `text` is `word` in any letter case. */
 bool text_is(slice text, const char *word);
+/* Whether `text` is a start of `word` in any letter case, and not empty. */
+bool text_abbreviates(slice text, const char *word);
 
 /* Strips bytes up to and including the space from both ends, as Java's trim does. */
 slice text_trim(slice text);

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "cli/cli.h"
+#include "format/file_top.h"
 #include "io/line_reader.h"
 
 static const struct {
@@ -18,11 +19,6 @@ static const struct {
     {".csv", OUTPUT_CSV, 0},         {".tsv", OUTPUT_CSV, '\t'}, {".txt", OUTPUT_TABLE, 0},
     {".records", OUTPUT_RECORDS, 0},
 };
-
-static bool has_extension(slice name, const char *extension) {
-    size_t size = strlen(extension);
-    return name.size >= size && text_is(slice_skip(name, name.size - size), extension);
-}
 
 static bool is_terminal(const char *path) {
     return is_standard_stream(path) && isatty(STDOUT_FILENO);

@@ -19,11 +19,6 @@ struct listed_topic {
     bool is_registered[LENGTH(parts)];
 };
 
-static const json *member(const json *object, const char *name) {
-    const json *found = json_member(object, slice_of(name));
-    return found && found->kind != JSON_NULL ? found : NULL;
-}
-
 /* Such as "keySchema". */
 static const json *member_of_part(const listed_topic *topic, size_t part, const char *suffix) {
     for (const json *m = topic->entry->first; m; m = m->next)
@@ -83,13 +78,14 @@ static oriel_status add_references(const test_topics *t, const json *list, schem
     TRY(ALLOCATE(t->arena, references, list->count, err));
     to->references = references;
     for (const json *item = list->first; item; item = item->next) {
-        const json *name = member(item, "name");
+        const json *name = json_given(item, "name");
         if (!name) return fail(err, ORIEL_BAD_DATA, "a reference needs a \"name\"");
         const char *subject = arena_text(t->arena, name->text);
         if (!subject) return fail_nomem(err);
         schema_text text;
         bool unused;
-        TRY(read_schema(t, member(item, "format"), member(item, "schema"), &text, &unused, err));
+        TRY(read_schema(t, json_given(item, "format"), json_given(item, "schema"), &text, &unused,
+                        err));
         text.id = FIRST_REFERENCE_ID;
         TRY(import_from_id(engine_catalog(t->engine)->registry, subject, &text, err));
         references[to->reference_count++] =
@@ -131,7 +127,7 @@ static oriel_status blame_topic(const test_topics *t, const listed_topic *topic,
 
 static oriel_status declare(const test_topics *t, listed_topic *topic, oriel_error *err) {
     int32_t partitions = TEST_PARTITIONS;
-    TRY(read_count(member(topic->entry, "partitions"), &partitions, err));
+    TRY(read_count(json_given(topic->entry, "partitions"), &partitions, err));
     TRY(engine_declare_topic(t->engine, topic->name, partitions, err));
     for (size_t part = 0; part < LENGTH(parts); part++)
         if (member_of_part(topic, part, "SchemaId")) TRY(register_part(t, topic, part, err));
@@ -142,7 +138,7 @@ oriel_status test_topics_declare(test_topics *t, const json *list, oriel_error *
     if (!list) return ORIEL_OK;
     TRY(ALLOCATE(t->arena, t->items, list->count, err));
     for (const json *entry = list->first; entry; entry = entry->next) {
-        const json *name = member(entry, "name");
+        const json *name = json_given(entry, "name");
         if (!name || name->kind != JSON_STRING)
             return fail(err, ORIEL_BAD_DATA, "%s: each of \"topics\" needs a \"name\"", t->path);
         listed_topic *topic = &t->items[t->count++];

@@ -135,13 +135,6 @@ static value to_string(arena *a, value v, const sql_type *from) {
     return value_from_buffer(TYPE_STRING, &text);
 }
 
-/* Whether `text` is a start of `word`, in any letter case, and not empty. */
-static bool abbreviates(slice text, const char *word) {
-    for (size_t i = 0; i < text.size; i++)
-        if (!word[i] || to_lower(text.data[i]) != word[i]) return false;
-    return text.size > 0;
-}
-
 /* For the kinds that are held in `integer`, but not BOOLEAN. */
 static bool parse_integral(slice text, type_kind kind, int64_t *out) {
     switch (kind) {
@@ -168,7 +161,8 @@ static value from_string(arena *a, slice text, const sql_type *to) {
     buffer bytes = buffer_in(a);
     value v = {.kind = (uint8_t)to->kind};
     switch (to->kind) {
-    case TYPE_BOOLEAN: return value_boolean(abbreviates(text, "true") || abbreviates(text, "yes"));
+    case TYPE_BOOLEAN:
+        return value_boolean(text_abbreviates(text, "true") || text_abbreviates(text, "yes"));
     case TYPE_DECIMAL:
         v = decimal_parse(a, text);
         return value_is_error(v) ? v : decimal_fit(a, v, to, ROUND_HALF_AWAY_FROM_ZERO);

@@ -67,16 +67,10 @@ static oriel_status read_as_number(binder *b, expr *item, const sql_type *common
     return bind_set_type(b, &item->type, decimal_literal_type(b->arena, number));
 }
 
-static bool begins_word(slice text, const char *word) {
-    for (size_t i = 0; i < text.size; i++)
-        if (!word[i] || to_lower(text.data[i]) != word[i]) return false;
-    return text.size > 0;
-}
-
 static oriel_status read_as_boolean(binder *b, expr *item, const sql_type *common) {
     slice text = text_trim(value_slice(item->literal));
-    bool truth = begins_word(text, "true") || begins_word(text, "yes");
-    if (!truth && !begins_word(text, "false") && !begins_word(text, "no"))
+    bool truth = text_abbreviates(text, "true") || text_abbreviates(text, "yes");
+    if (!truth && !text_abbreviates(text, "false") && !text_abbreviates(text, "no"))
         return fail_mismatch(b, common, item);
     item->literal = value_boolean(truth);
     return bind_set_type(b, &item->type, common);

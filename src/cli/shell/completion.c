@@ -144,7 +144,7 @@ static const json *ask(search *s, const char *sql, const char *member) {
     const json *entity = NULL;
     if (sql && !signal_watch_asks_to_stop(&s->shell->signals))
         (void)shell_send(s->shell, slice_of(sql), s->arena, &entity, &(oriel_error){0});
-    return reply_member(entity, member);
+    return json_given(entity, member);
 }
 
 static const json *first_of(const json *array) {
@@ -166,7 +166,7 @@ static bool offer_named_columns(search *s) {
             continue;
         const char *sql = arena_printf(s->arena, "DESCRIBE %.*s;", SLICE_ARGS(t.text));
         const json *source = ask(s, sql, "sourceDescription");
-        offer_names(s, reply_member(source, "fields"), "name", false);
+        offer_names(s, json_given(source, "fields"), "name", false);
         has_source |= source != NULL;
     }
     return has_source;
@@ -178,7 +178,7 @@ static void offer_columns(search *s) {
     for (size_t i = 0; i < LENGTH(questions); i++)
         for (const json *source = first_of(ask(s, questions[i], "sourceDescriptions")); source;
              source = source->next)
-            offer_names(s, reply_member(source, "fields"), "name", false);
+            offer_names(s, json_given(source, "fields"), "name", false);
 }
 
 static void offer_in_context(search *s, const struct context *c) {

@@ -43,7 +43,7 @@ static void append_fact(page p, const char *label, slice text) {
 
 static void append_member_fact(page p, const char *label, const json *subject, const char *name) {
     buffer text = scratch(p);
-    append_member(&text, reply_member(subject, name));
+    append_member(&text, json_given(subject, name));
     append_fact(p, label, buffer_slice(&text));
 }
 
@@ -90,7 +90,7 @@ static void append_errors_of(page p, slice id) {
     const json *entity;
     if (sql && !memchr(id.data, '`', id.size) &&
         shell_send(t->shell, slice_of(sql), t->arena, &entity, &(oriel_error){0}) == ORIEL_OK)
-        append_errors(p, reply_member(entity, "queryDescription"), 2 * (size_t)INDENT);
+        append_errors(p, json_given(entity, "queryDescription"), 2 * (size_t)INDENT);
 }
 
 static void append_queries(page p, const char *title, const json *first) {
@@ -226,13 +226,13 @@ oriel_status describe_connector(const turn *t, const json *subject, buffer *out,
                                    {"STATE", "state", TYPE_STRING, NULL},
                                    {"WORKER", "worker_id", TYPE_STRING, NULL}}};
     page p = {t, out};
-    const json *status = reply_member(subject, "status");
+    const json *status = json_given(subject, "status");
     append_heading(p, slice_of("CONNECTOR"), reply_text(status, "name"));
     append_member_fact(p, "Class:", subject, "connectorClass");
-    append_member_fact(p, "State:", reply_member(status, "connector"), "state");
+    append_member_fact(p, "State:", json_given(status, "connector"), "state");
     append_member_fact(p, "Topics:", subject, "topics");
     TRY(append_listing(t, &tasks, reply_items(status, "tasks"), OUTPUT_TABLE, out, err));
-    append_section(p, "Error", reply_text(reply_member(status, "connector"), "trace"));
+    append_section(p, "Error", reply_text(json_given(status, "connector"), "trace"));
     for (const json *task = reply_items(status, "tasks"); task; task = task->next)
         append_section(p, "Error", reply_text(task, "trace"));
     return ORIEL_OK;

@@ -111,7 +111,7 @@ static oriel_status append_list(const turn *t, const struct list_kind *kind, con
 
 static oriel_status append_descriptions(const turn *t, const struct description_kind *kind,
                                         const json *entity, buffer *out, oriel_error *err) {
-    const json *subject = kind->member ? reply_member(entity, kind->member) : entity;
+    const json *subject = kind->member ? json_given(entity, kind->member) : entity;
     if (!kind->if_empty) return kind->describe(t, subject, out, err);
     if (!subject || !subject->first) {
         buffer_printf(out, "%s\n", kind->if_empty);
@@ -140,7 +140,7 @@ static oriel_status word_confirmation(const json *entity, slice type, buffer *li
                                       oriel_error *err) {
     const char *existence = reply_is_true(entity, "exists") ? "exists" : "does not exist";
     if (text_is(type, "currentStatus"))
-        return word_command_status(reply_member(entity, "commandStatus"), line, err);
+        return word_command_status(json_given(entity, "commandStatus"), line, err);
     if (text_is(type, "terminate_query"))
         buffer_printf(line, "Query %.*s %s", SLICE_ARGS(reply_text(entity, "queryId")),
                       reply_is_true(entity, "wasTerminated") ? "terminated" : "was not running");
@@ -151,7 +151,7 @@ static oriel_status word_confirmation(const json *entity, slice type, buffer *li
         buffer_printf(line, "The schema %s", existence);
     else if (text_is(type, "connector_info"))
         buffer_printf(line, "Connector %.*s created",
-                      SLICE_ARGS(reply_text(reply_member(entity, "info"), "name")));
+                      SLICE_ARGS(reply_text(json_given(entity, "info"), "name")));
     else if (text_is(type, "drop_connector"))
         buffer_printf(line, "Connector %.*s dropped",
                       SLICE_ARGS(reply_text(entity, "connectorName")));

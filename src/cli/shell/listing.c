@@ -19,8 +19,8 @@ void append_member(buffer *out, const json *member) {
 
 void append_schema(buffer *out, const json *type) {
     slice kind = reply_text(type, "type");
-    const json *parameters = reply_member(type, "parameters");
-    const json *item = reply_member(type, "memberSchema");
+    const json *parameters = json_given(type, "parameters");
+    const json *item = json_given(type, "memberSchema");
     buffer_append(out, kind);
     if (text_is(kind, "DECIMAL") && parameters)
         buffer_printf(out, "(%.*s, %.*s)", SLICE_ARGS(reply_text(parameters, "precision")),
@@ -31,7 +31,7 @@ void append_schema(buffer *out, const json *type) {
     if (item) append_schema(out, item);
     for (const json *member = reply_items(type, "fields"); member; member = member->next) {
         buffer_printf(out, "%.*s ", SLICE_ARGS(reply_text(member, "name")));
-        append_schema(out, reply_member(member, "schema"));
+        append_schema(out, json_given(member, "schema"));
         if (member->next) buffer_append_text(out, ", ");
     }
     buffer_append_char(out, '>');
@@ -51,7 +51,7 @@ void append_query_state(buffer *out, const json *query) {
 static value cell_of(const listing_column *column, const json *item, output_format format,
                      arena *a) {
     buffer text = buffer_in(a);
-    const json *member = column->member ? reply_member(item, column->member) : item;
+    const json *member = column->member ? json_given(item, column->member) : item;
     (column->append ? column->append : append_member)(&text, member);
     if (text.size == 0) return format == OUTPUT_TABLE ? value_string(slice_of("")) : VALUE_NULL;
     value cell = coerce_text((coercion){.arena = a}, buffer_slice(&text), type_of(column->kind));

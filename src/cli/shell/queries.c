@@ -104,7 +104,7 @@ static oriel_status take_header(query_reply *r, const json *header, oriel_error 
 }
 
 static oriel_status take_row(query_reply *r, const json *row, oriel_error *err) {
-    const json *cells = reply_member(row, "columns");
+    const json *cells = json_given(row, "columns");
     if (!r->shape.columns || !cells || cells->count != r->shape.column_count)
         return fail(err, ORIEL_BAD_DATA, "the server sent a row that does not fit its header");
     bool is_deleted = reply_is_true(row, "tombstone");
@@ -125,10 +125,10 @@ static oriel_status take_line(query_reply *r, slice line, oriel_error *err) {
         error_prefix(err, "cannot read the server's reply");
         return error_place(status, err, NO_POS);
     }
-    const json *header = reply_member(element, "header"), *row = reply_member(element, "row");
+    const json *header = json_given(element, "header"), *row = json_given(element, "row");
     if (header && !r->shape.columns) return take_header(r, header, err);
     if (row) return take_row(r, row, err);
-    const json *error = reply_member(element, "errorMessage");
+    const json *error = json_given(element, "errorMessage");
     if (!error) return ORIEL_OK;
     reply_take_error(error, err);
     return ORIEL_FAILED;

@@ -5,23 +5,18 @@
 #include "base/text.h"
 #include "sql/parser.h"
 
-const json *reply_member(const json *object, const char *name) {
-    const json *member = json_member(object, slice_of(name));
-    return member && member->kind != JSON_NULL ? member : NULL;
-}
-
 slice reply_text(const json *object, const char *name) {
-    const json *member = reply_member(object, name);
+    const json *member = json_given(object, name);
     return member && member->text.data ? member->text : slice_of("");
 }
 
 bool reply_is_true(const json *object, const char *name) {
-    const json *member = reply_member(object, name);
+    const json *member = json_given(object, name);
     return member && member->kind == JSON_TRUE;
 }
 
 const json *reply_items(const json *object, const char *name) {
-    const json *member = reply_member(object, name);
+    const json *member = json_given(object, name);
     return member ? member->first : NULL;
 }
 

@@ -3,9 +3,7 @@
 
 #include "base/json.h"
 
-/* The member of that name, unless it is missing or null. `object` may be NULL. */
-const json *reply_member(const json *object, const char *name);
-/* Its text; empty if there is none. */
+/* The text of the member of that name; empty if there is none. `object` may be NULL. */
 slice reply_text(const json *object, const char *name);
 bool reply_is_true(const json *object, const char *name);
 /* Its first item, or NULL. */

@@ -197,7 +197,7 @@ static oriel_status fail_as_replied(rest_client *c, long http_status, oriel_erro
     const json *error;
     oriel_status status = http_status == HTTP_BAD_REQUEST ? ORIEL_INVALID_SQL : ORIEL_FAILED;
     if (json_parse(&a, buffer_slice(&c->received), &error, err) == ORIEL_OK &&
-        reply_member(error, "message"))
+        json_given(error, "message"))
         reply_take_error(error, err);
     else
         status =

@@ -112,7 +112,7 @@ static oriel_status connect_to_server(shell *sh, const run_options *given, oriel
     TRY(rest_client_new(target, &sh->signals, &sh->client, err));
     const json *info;
     TRY(rest_fetch(sh->client, "/info", NULL, &sh->arena, &info, err));
-    if (!reply_member(info, "KsqlServerInfo"))
+    if (!json_given(info, "KsqlServerInfo"))
         return fail(err, ORIEL_FAILED, "%s does not answer as ksqlDB would", target->url);
     if (!sh->is_interactive) return ORIEL_OK;
 

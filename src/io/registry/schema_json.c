@@ -21,13 +21,8 @@ void put_schema_members(buffer *out, const schema_text *text) {
     close_array(out);
 }
 
-static const json *given_member(const json *object, const char *name) {
-    const json *member = json_member(object, slice_of(name));
-    return member && member->kind != JSON_NULL ? member : NULL;
-}
-
 bool json_member_int32(const json *object, const char *name, int32_t *out) {
-    const json *member = given_member(object, name);
+    const json *member = json_given(object, name);
     int64_t number;
     if (!member || member->kind != JSON_NUMBER || !parse_int64(member->text, &number)) return false;
     *out = (int32_t)number;
@@ -36,7 +31,7 @@ bool json_member_int32(const json *object, const char *name, int32_t *out) {
 
 static oriel_status read_name(const json *reference, const char *name, arena *a, const char **out,
                               oriel_error *err) {
-    const json *member = given_member(reference, name);
+    const json *member = json_given(reference, name);
     if (!member || member->kind != JSON_STRING || memchr(member->text.data, 0, member->text.size))
         return fail(err, ORIEL_BAD_DATA, "a reference must have a \"%s\"", name);
     return (*out = arena_text(a, member->text)) ? ORIEL_OK : fail_nomem(err);
@@ -59,8 +54,8 @@ static oriel_status read_references(const json *list, arena *a, schema_text *out
 }
 
 oriel_status schema_json_read(const json *object, arena *a, schema_text *out, oriel_error *err) {
-    const json *text = given_member(object, "schema"), *kind = given_member(object, "schemaType");
-    const json *references = given_member(object, "references");
+    const json *text = json_given(object, "schema"), *kind = json_given(object, "schemaType");
+    const json *references = json_given(object, "references");
     if (!text || text->kind != JSON_STRING)
         return fail(err, ORIEL_BAD_DATA, "\"schema\" must be the schema's text, as a string");
     *out = (schema_text){.kind = SCHEMA_AVRO, .text = text->text};
