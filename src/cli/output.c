@@ -60,7 +60,7 @@ oriel_status output_init(output *out, const char *path, const record_format *for
 }
 
 static oriel_status open_once(output *out, oriel_error *err) {
-    return out->file ? ORIEL_OK : output_file_reopen(out->path, out->start, &out->file, err);
+    return out->file ? ORIEL_OK : output_file_open(out->path, out->start, &out->file, err);
 }
 
 static oriel_status send(output *out, bool at_once, oriel_error *err) {

@@ -7,7 +7,6 @@
 
 #include "base/bytes.h"
 #include "base/hash.h"
-#include "base/held.h"
 #include "base/utf8.h"
 #include "data/decimal.h"
 
@@ -158,22 +157,4 @@ value value_copy(arena *a, value v) {
     if (value_is_plain(v)) return v;
     char *space = arena_alloc(a, value_extent(v));
     return space ? value_copy_to(v, &space) : VALUE_NO_MEMORY;
-}
-
-oriel_status value_own(value v, value *owned, oriel_error *err) {
-    if (pointed_bytes(v) == 0) {
-        *owned = without_pointer(v);
-        return ORIEL_OK;
-    }
-    char *block = held_alloc(value_extent(v));
-    if (!block) return fail_nomem(err);
-    char *space = block;
-    *owned = value_copy_to(v, &space);
-    owned->bytes = block; /* It already points there; this shows who frees the block. */
-    return ORIEL_OK;
-}
-
-void value_release(value *owned) {
-    if (pointed_bytes(*owned)) held_free((void *)owned->bytes);
-    *owned = VALUE_NULL;
 }

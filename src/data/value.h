@@ -140,7 +140,3 @@ size_t value_extent(value v);
 value value_copy_to(value v, char **space);
 /* A deep copy in `a`, or VALUE_NO_MEMORY. */
 value value_copy(arena *a, value v);
-
-/* A deep copy in one block from base/held.h, which value_release frees. */
-oriel_status value_own(value v, value *owned, oriel_error *err);
-void value_release(value *owned);

@@ -64,12 +64,8 @@ static oriel_status start(output_file *file, bool is_standard_output, output_ext
     return status;
 }
 
-oriel_status output_file_open(const char *path, output_file **out, oriel_error *err) {
-    return output_file_reopen(path, (output_extent){0}, out, err);
-}
-
-oriel_status output_file_reopen(const char *path, output_extent extent, output_file **out,
-                                oriel_error *err) {
+oriel_status output_file_open(const char *path, output_extent extent, output_file **out,
+                              oriel_error *err) {
     *out = NULL;
     bool is_standard_output = strcmp(path, "-") == 0;
     slice name = slice_of(is_standard_output ? "standard output" : path);

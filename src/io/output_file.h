@@ -6,9 +6,6 @@
 
 typedef struct output_file output_file;
 
-/* Creates or empties the file. "-" is standard output. */
-oriel_status output_file_open(const char *path, output_file **out, oriel_error *err);
-
 /* What a file consists of so far: bytes that will stay as they are, and then text that is yet to be
  * compressed. */
 typedef struct output_extent {
@@ -16,9 +13,11 @@ typedef struct output_extent {
     slice unpacked;
 } output_extent;
 
-/* Cuts a regular file back to an extent that it had, and goes on exactly as it would have then. */
-oriel_status output_file_reopen(const char *path, output_extent extent, output_file **out,
-                                oriel_error *err);
+/* With an extent of zero, creates or empties the file; "-" is standard output. With another, cuts a
+ * regular file back to that extent, which it once had, and goes on exactly as it would have then.
+ */
+oriel_status output_file_open(const char *path, output_extent extent, output_file **out,
+                              oriel_error *err);
 /* Writes all that can be written without changing the file's final bytes. *out lasts until more is
  * appended. */
 oriel_status output_file_settle(output_file *file, output_extent *out, oriel_error *err);

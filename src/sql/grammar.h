@@ -44,8 +44,6 @@ oriel_status parse_atom(parser *p, ast_expr **out);
 oriel_status node_new(parser *p, ast_kind kind, sql_pos pos, ast_expr **out);
 /* Fails if that makes the tree too deep. */
 oriel_status node_add(parser *p, ast_expr *node, ast_expr *operand);
-/* Replaces *operand with a new node that has it as its first operand. */
-oriel_status node_wrap(parser *p, ast_kind kind, sql_pos pos, ast_expr **operand);
 
 typedef oriel_status expr_rule(parser *p, ast_expr **out);
 

@@ -24,7 +24,8 @@ oriel_status node_add(parser *p, ast_expr *node, ast_expr *operand) {
     return APPEND(p->arena, node->operands, node->operand_count, operand, p->err);
 }
 
-oriel_status node_wrap(parser *p, ast_kind kind, sql_pos pos, ast_expr **operand) {
+/* Replaces *operand with a new node that has it as its first operand. */
+static oriel_status node_wrap(parser *p, ast_kind kind, sql_pos pos, ast_expr **operand) {
     ast_expr *inner = *operand;
     TRY(node_new(p, kind, pos, operand));
     return node_add(p, *operand, inner);

@@ -46,7 +46,7 @@ static void append_to(const char *path, const char *text) {
 static void store(const char *path, slice text) {
     oriel_error err;
     output_file *file;
-    assert_ok(output_file_open(path, &file, &err));
+    assert_ok(output_file_open(path, (output_extent){0}, &file, &err));
     for (size_t size; text.size; text = slice_skip(text, size)) {
         size = MIN(text.size, 50000);
         buffer_append(output_file_buffer(file), (slice){text.data, size});
@@ -218,7 +218,7 @@ static void a_flush_shows_through_compression(UNUSED void **state) {
     for (size_t i = 0; i < LENGTH(names); i++) {
         oriel_error err;
         output_file *file;
-        assert_ok(output_file_open(names[i], &file, &err));
+        assert_ok(output_file_open(names[i], (output_extent){0}, &file, &err));
         line_reader *reader = open_reader(names[i], true);
         for (int round = 0; round < 3; round++) {
             buffer_append_text(output_file_buffer(file), "tick\n");
@@ -269,7 +269,7 @@ static void failures_name_the_file_and_the_cause(UNUSED void **state) {
     assert_string_equal(err.message, "cannot read .: Is a directory");
 
     output_file *file;
-    assert_ok(output_file_open("/dev/full", &file, &err));
+    assert_ok(output_file_open("/dev/full", (output_extent){0}, &file, &err));
     buffer_append_text(output_file_buffer(file), "row\n");
     assert_int_equal(output_file_close(file, &err), ORIEL_IO);
     assert_string_equal(err.message, "cannot write /dev/full: No space left on device");
