@@ -5,7 +5,7 @@
 
 #include "base/calendar.h"
 #include "base/date_pattern.h"
-#include "base/text.h"
+#include "base/take.h"
 
 enum { LONGEST_TIME_BYTES = 64 };
 
@@ -80,17 +80,26 @@ static bool all_fit(const char *text, const slice *samples, size_t count, arena 
     return true;
 }
 
-/* The first character that is neither a letter nor a digit, or NUL. */
-static char first_mark(slice text) {
-    for (size_t i = 0; i < text.size; i++)
-        if (!is_letter(text.data[i]) && !is_digit(text.data[i])) return text.data[i];
-    return '\0';
+/* Takes what a run of one letter of a pattern could stand for. */
+static bool take_field(slice *rest, char letter, size_t width) {
+    int64_t number;
+    if (letter == 'y') return take_digits(rest, width, width, &number);
+    if (width <= 2) return take_digits(rest, width, 2, &number);
+    size_t size = 0;
+    while (size < rest->size && is_letter(rest->data[size])) size++;
+    *rest = slice_skip(*rest, size);
+    return size > 0;
 }
 
 /* Spares most compilations, since this runs for every record of a file that is misdeclared. */
 static bool may_start_with(slice sample, const char *date) {
-    char mark = first_mark(slice_of(date));
-    return mark ? mark == first_mark(sample) : sample.size > 0 && is_digit(sample.data[0]);
+    bool is_compact = strstr(date, "MMdd") != NULL;
+    for (size_t width; *date; date += width) {
+        width = strspn(date, (char[]){*date, '\0'});
+        if (!(is_letter(*date) ? take_field(&sample, *date, width) : take_char(&sample, *date)))
+            return false;
+    }
+    return is_compact || count_leading_digits(sample, 1) == 0;
 }
 
 static void try_date(time_guess *guess, const char *date, const slice *samples, size_t count,
