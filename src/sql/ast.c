@@ -7,26 +7,7 @@
 #include "data/decimal.h"
 #include "sql/keywords.h"
 #include "sql/operators.h"
-
-static void append_quoted(buffer *out, slice text, char quote) {
-    buffer_append_char(out, quote);
-    for (size_t i = 0; i < text.size; i++)
-        buffer_repeat(out, text.data[i], text.data[i] == quote ? 2 : 1);
-    buffer_append_char(out, quote);
-}
-
-static bool needs_quotes(const char *name) {
-    for (const char *c = name; *c; c++)
-        if (!(*c >= 'A' && *c <= 'Z') && *c != '_' && !(c > name && is_digit(*c))) return true;
-    return is_reserved_word(slice_of(name));
-}
-
-static void append_name(buffer *out, const char *name) {
-    if (needs_quotes(name))
-        append_quoted(out, slice_of(name), '`');
-    else
-        buffer_append_text(out, name);
-}
+#include "sql/quoting.h"
 
 static void append_double_literal(buffer *out, double real) {
     char digits[NUMBER_TEXT_BYTES];
@@ -39,7 +20,7 @@ static void append_literal(buffer *out, value literal) {
     switch (literal.kind) {
     case TYPE_NULL: buffer_append_text(out, "NULL"); break;
     case TYPE_BOOLEAN: buffer_append_text(out, literal.integer ? "TRUE" : "FALSE"); break;
-    case TYPE_STRING: append_quoted(out, value_slice(literal), '\''); break;
+    case TYPE_STRING: sql_append_quoted(out, value_slice(literal), '\''); break;
     case TYPE_DOUBLE: append_double_literal(out, literal.real); break;
     case TYPE_DECIMAL:
         decimal_append(out, literal);
@@ -102,7 +83,7 @@ static void append_list(buffer *out, const char *opener, const ast_expr *expr, s
     for (size_t i = first; i < expr->operand_count; i++) {
         if (i > first) buffer_append_text(out, expr->kind == AST_MAP && i % 2 ? " := " : ", ");
         if (expr->kind == AST_STRUCT) {
-            append_name(out, expr->names[i]);
+            sql_append_name(out, expr->names[i]);
             buffer_append_text(out, " := ");
         }
         ast_append(out, expr->operands[i]);
@@ -146,17 +127,17 @@ static void append_case(buffer *out, const ast_expr *expr) {
 static void append_lambda(buffer *out, const ast_expr *expr) {
     for (size_t i = 0; i < expr->name_count; i++) {
         buffer_append_text(out, i ? ", " : "(");
-        append_name(out, expr->names[i]);
+        sql_append_name(out, expr->names[i]);
     }
     append_list(out, ") => ", expr, 0, "");
 }
 
 static void append_column(buffer *out, const ast_expr *expr) {
     if (expr->qualifier) {
-        append_name(out, expr->qualifier);
+        sql_append_name(out, expr->qualifier);
         buffer_append_char(out, '.');
     }
-    append_name(out, expr->name);
+    sql_append_name(out, expr->name);
 }
 
 void ast_append(buffer *out, const ast_expr *expr) {
@@ -183,13 +164,13 @@ void ast_append(buffer *out, const ast_expr *expr) {
     case AST_FIELD:
         append_operand(out, "", expr->operands[0], PRECEDENCE_SIGN);
         buffer_append_text(out, "->");
-        append_name(out, expr->name);
+        sql_append_name(out, expr->name);
         break;
     case AST_ARRAY: append_list(out, "ARRAY[", expr, 0, "]"); break;
     case AST_MAP: append_list(out, "MAP(", expr, 0, ")"); break;
     case AST_STRUCT: append_list(out, "STRUCT(", expr, 0, ")"); break;
     case AST_CALL:
-        append_name(out, expr->name);
+        sql_append_name(out, expr->name);
         append_list(out, expr->is_distinct ? "(DISTINCT " : "(", expr, 0,
                     counts_rows(expr) ? "*)" : ")");
         break;
