@@ -35,7 +35,7 @@ include(GNUInstallDirs)
 include(cmake/sources.cmake)
 include(cmake/libraries.cmake)
 
-file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c src/cli/inspect/*.c)
+file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c src/cli/infer/*.c src/cli/inspect/*.c)
 add_executable(oriel ${program_sources})
 target_link_libraries(oriel PRIVATE oriel_core)
 if(ORIEL_WITH_SERVER)

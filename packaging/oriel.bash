@@ -5,16 +5,19 @@ _oriel() {
     local current=$2 previous=$3 command='' words=''
     ((COMP_CWORD == 1)) || command=${COMP_WORDS[1]}
     case $command:$previous:$current in
-    :*) words="run trace lateness server shell password test --help --version" ;;
+    :*) words="run trace lateness infer server shell password test --help --version" ;;
     run:-e:* | run:--execute:*) ;;
     run:--format:*) words="table json csv records" ;;
     run:--threads:*) ;;
     run:-X:* | run:--property:*) ;;
+    run:--time:*) ;;
+    run:--time-format:*) ;;
+    run:--sample:*) ;;
     run:--memory-limit:*) ;;
     run:--reset:*) ;;
     run:--broker:*) ;;
     run:--start:*) ;;
-    run:*:-*) words="-e --execute -i --input -o --output --format --exact-csv --follow --keep-open --strict --summary --threads --config -X --property -h --help --data-dir --memory-limit --reset --new-input --broker --start --until-end" ;;
+    run:*:-*) words="-e --execute -i --input -o --output --format --exact-csv --follow --keep-open --strict --summary --threads --config -X --property -h --help --time --time-format --sample --data-dir --memory-limit --reset --new-input --broker --start --until-end" ;;
     trace:--key:*) ;;
     trace:--from:*) ;;
     trace:--to:*) ;;
@@ -23,14 +26,24 @@ _oriel() {
     trace:-e:* | trace:--execute:*) ;;
     trace:--threads:*) ;;
     trace:-X:* | trace:--property:*) ;;
-    trace:*:-*) words="--key --from --to --limit --query --svg -e --execute -i --input --strict --threads --config -X --property -h --help" ;;
+    trace:--time:*) ;;
+    trace:--time-format:*) ;;
+    trace:--sample:*) ;;
+    trace:*:-*) words="--key --from --to --limit --query --svg -e --execute -i --input --strict --threads --config -X --property --time --time-format --sample -h --help" ;;
     lateness:--grace:*) ;;
     lateness:--query:*) ;;
     lateness:--format:*) words="table json" ;;
     lateness:-e:* | lateness:--execute:*) ;;
     lateness:--threads:*) ;;
     lateness:-X:* | lateness:--property:*) ;;
-    lateness:*:-*) words="--grace --query --format -e --execute -i --input --strict --threads --config -X --property -h --help" ;;
+    lateness:--time:*) ;;
+    lateness:--time-format:*) ;;
+    lateness:--sample:*) ;;
+    lateness:*:-*) words="--grace --query --format -e --execute -i --input --strict --threads --config -X --property --time --time-format --sample -h --help" ;;
+    infer:--time:*) ;;
+    infer:--time-format:*) ;;
+    infer:--sample:*) ;;
+    infer:*:-*) words="--time --time-format --sample -h --help" ;;
     server:--listen:*) ;;
     server:--broker:*) ;;
     server:--reset:*) ;;

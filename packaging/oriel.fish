@@ -1,6 +1,6 @@
 # Written by scripts/write_help_files.py from the program's --help. Do not edit.
 
-complete -c oriel -n __fish_use_subcommand -f -a 'run trace lateness server shell password test'
+complete -c oriel -n __fish_use_subcommand -f -a 'run trace lateness infer server shell password test'
 complete -c oriel -n __fish_use_subcommand -l help -l version
 
 complete -c oriel -n '__fish_seen_subcommand_from run' -s e -l execute -x -d 'Statements to run in place of a script'
@@ -16,6 +16,9 @@ complete -c oriel -n '__fish_seen_subcommand_from run' -l threads -x -d 'The def
 complete -c oriel -n '__fish_seen_subcommand_from run' -l config -r -d 'Read settings from a ksqlDB properties file'
 complete -c oriel -n '__fish_seen_subcommand_from run' -s X -l property -x -d 'Give a setting or a Kafka client property'
 complete -c oriel -n '__fish_seen_subcommand_from run' -s h -l help -d 'Show this'
+complete -c oriel -n '__fish_seen_subcommand_from run' -l time -x -d 'The field with each record'\''s time, such as ts or meta.sent'
+complete -c oriel -n '__fish_seen_subcommand_from run' -l time-format -x -d 'Its pattern, such as d/M/yyyy, if the sample leaves that open'
+complete -c oriel -n '__fish_seen_subcommand_from run' -l sample -x -d 'How many MiB of text to infer from'
 complete -c oriel -n '__fish_seen_subcommand_from run' -l data-dir -r -d 'Commit state and positions there, and resume from them'
 complete -c oriel -n '__fish_seen_subcommand_from run' -l memory-limit -x -d 'Such as 256M or 2G'
 complete -c oriel -n '__fish_seen_subcommand_from run' -l reset -x -d 'Start that query afresh, without its state'
@@ -36,6 +39,9 @@ complete -c oriel -n '__fish_seen_subcommand_from trace' -l strict -d 'Stop at t
 complete -c oriel -n '__fish_seen_subcommand_from trace' -l threads -x -d 'The default is the number of cores, at most 4'
 complete -c oriel -n '__fish_seen_subcommand_from trace' -l config -r -d 'Read settings from a ksqlDB properties file'
 complete -c oriel -n '__fish_seen_subcommand_from trace' -s X -l property -x -d 'Give a setting'
+complete -c oriel -n '__fish_seen_subcommand_from trace' -l time -x -d 'The field with each record'\''s time, such as ts or meta.sent'
+complete -c oriel -n '__fish_seen_subcommand_from trace' -l time-format -x -d 'Its pattern, such as d/M/yyyy, if the sample leaves that open'
+complete -c oriel -n '__fish_seen_subcommand_from trace' -l sample -x -d 'How many MiB of text to infer from'
 complete -c oriel -n '__fish_seen_subcommand_from trace' -s h -l help -d 'Show this'
 
 complete -c oriel -n '__fish_seen_subcommand_from lateness' -l grace -x -d 'Add a grace period to the table, such as 500ms, 90s, 20min, 2h or 3d'
@@ -47,7 +53,15 @@ complete -c oriel -n '__fish_seen_subcommand_from lateness' -l strict -d 'Stop a
 complete -c oriel -n '__fish_seen_subcommand_from lateness' -l threads -x -d 'The default is the number of cores, at most 4'
 complete -c oriel -n '__fish_seen_subcommand_from lateness' -l config -r -d 'Read settings from a ksqlDB properties file'
 complete -c oriel -n '__fish_seen_subcommand_from lateness' -s X -l property -x -d 'Give a setting'
+complete -c oriel -n '__fish_seen_subcommand_from lateness' -l time -x -d 'The field with each record'\''s time, such as ts or meta.sent'
+complete -c oriel -n '__fish_seen_subcommand_from lateness' -l time-format -x -d 'Its pattern, such as d/M/yyyy, if the sample leaves that open'
+complete -c oriel -n '__fish_seen_subcommand_from lateness' -l sample -x -d 'How many MiB of text to infer from'
 complete -c oriel -n '__fish_seen_subcommand_from lateness' -s h -l help -d 'Show this'
+
+complete -c oriel -n '__fish_seen_subcommand_from infer' -l time -x -d 'The field with each record'\''s time, such as ts or meta.sent'
+complete -c oriel -n '__fish_seen_subcommand_from infer' -l time-format -x -d 'Its pattern, such as d/M/yyyy, if the sample leaves that open'
+complete -c oriel -n '__fish_seen_subcommand_from infer' -l sample -x -d 'How many MiB of text to infer from'
+complete -c oriel -n '__fish_seen_subcommand_from infer' -s h -l help -d 'Show this'
 
 complete -c oriel -n '__fish_seen_subcommand_from server' -l listen -x -d 'Where to listen; 127.0.0.1:8088 by default'
 complete -c oriel -n '__fish_seen_subcommand_from server' -l data-dir -r -d 'Where to keep topics and state; oriel-data by default'

@@ -2,7 +2,7 @@
 # Written by scripts/write_help_files.py from the program's --help. Do not edit.
 
 if ((CURRENT == 2)); then
-    compadd -- run trace lateness server shell password test --help --version
+    compadd -- run trace lateness infer server shell password test --help --version
     return
 fi
 
@@ -29,6 +29,9 @@ run)
         '*--property[Give a setting or a Kafka client property]:NAME=VALUE: ' \
         '*-h[Show this]' \
         '*--help[Show this]' \
+        '*--time[The field with each record'\''s time, such as ts or meta.sent]:[NAME=]FIELD:{compset -P "*="; _files}' \
+        '*--time-format[Its pattern, such as d/M/yyyy, if the sample leaves that open]:PATTERN: ' \
+        '*--sample[How many MiB of text to infer from]:MIB: ' \
         '*--data-dir[Commit state and positions there, and resume from them]:DIR:_files' \
         '*--memory-limit[Such as 256M or 2G]:SIZE: ' \
         '*--reset[Start that query afresh, without its state]:NAME: ' \
@@ -55,6 +58,9 @@ trace)
         '*--config[Read settings from a ksqlDB properties file]:FILE:_files' \
         '*-X[Give a setting]:NAME=VALUE: ' \
         '*--property[Give a setting]:NAME=VALUE: ' \
+        '*--time[The field with each record'\''s time, such as ts or meta.sent]:[NAME=]FIELD:{compset -P "*="; _files}' \
+        '*--time-format[Its pattern, such as d/M/yyyy, if the sample leaves that open]:PATTERN: ' \
+        '*--sample[How many MiB of text to infer from]:MIB: ' \
         '*-h[Show this]' \
         '*--help[Show this]' \
         '*:file:_files'
@@ -73,6 +79,18 @@ lateness)
         '*--config[Read settings from a ksqlDB properties file]:FILE:_files' \
         '*-X[Give a setting]:NAME=VALUE: ' \
         '*--property[Give a setting]:NAME=VALUE: ' \
+        '*--time[The field with each record'\''s time, such as ts or meta.sent]:[NAME=]FIELD:{compset -P "*="; _files}' \
+        '*--time-format[Its pattern, such as d/M/yyyy, if the sample leaves that open]:PATTERN: ' \
+        '*--sample[How many MiB of text to infer from]:MIB: ' \
+        '*-h[Show this]' \
+        '*--help[Show this]' \
+        '*:file:_files'
+    ;;
+infer)
+    _arguments \
+        '*--time[The field with each record'\''s time, such as ts or meta.sent]:[NAME=]FIELD:{compset -P "*="; _files}' \
+        '*--time-format[Its pattern, such as d/M/yyyy, if the sample leaves that open]:PATTERN: ' \
+        '*--sample[How many MiB of text to infer from]:MIB: ' \
         '*-h[Show this]' \
         '*--help[Show this]' \
         '*:file:_files'

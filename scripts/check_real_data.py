@@ -216,12 +216,53 @@ def check_calendar(oriel: Path, folder: Path) -> Iterator[Check]:
         yield claim, days == direct["DAY"], f"{len(days)} windows"
 
 
+# For each data set: its time, its key as SQL names it, and the same key as a path in a record.
+UNDECLARED = {
+    "Flights": ("sched_ms", "origin", "origin"),
+    "Quakes": ("properties.time", "properties->net", "properties.net"),
+}
+
+
+def read_field(record: Any, path: str) -> Any:
+    for name in path.split("."):
+        record = record[name]
+    return record
+
+
+def count_by_day(path: Path, time: str, key: str) -> Counter[tuple[str, int]]:
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        records = csv.DictReader(file) if ".csv" in path.suffixes else map(json.loads, file)
+        return Counter(
+            (read_field(record, key), int(read_field(record, time)) // 86_400_000)
+            for record in records
+        )
+
+
+def check_inference(oriel: Path, folder: Path, data: DataSet) -> Iterator[Check]:
+    time, key, key_path = UNDECLARED[data.name]
+    name, path = data.name.lower(), folder / data.file
+    expected = count_by_day(path, time, key_path)
+    query = (
+        f"SELECT {key} AS k, WINDOWSTART / 86400000 AS d, COUNT(*) AS n FROM {name} "
+        f"WINDOW TUMBLING (SIZE 1 DAY, {AMPLE_GRACE}) GROUP BY {key} EMIT FINAL"
+    )
+    infer = [str(oriel), "infer", f"{name}={path}", "--time", time]
+    declared = subprocess.check_output(infer, encoding="utf-8")
+    ways = {"with no CREATE": ["--time", time], "with what infer prints": ["-e", declared]}
+    for way, arguments in ways.items():
+        command = [str(oriel), "run", "--strict", "-i", f"{name}={path}", *arguments, "-e", query]
+        lines = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
+        found = {(row["K"], row["D"]): row["N"] for row in map(json.loads, lines)}
+        yield f"each day has Python's count {way}", found == expected, f"{len(found)} windows"
+
+
 def all_checks(oriel: Path, folder: Path, readme: str) -> Iterator[tuple[str, Check]]:
     for data, records in zip(DATA_SETS, map(to_count, table_row(readme, "Rows")), strict=True):
         for check in (
             *check_drops(oriel, folder, data, readme),
             *check_kinds(oriel, folder, data, records),
             *check_lateness(oriel, folder, data, readme),
+            *check_inference(oriel, folder, data),
         ):
             yield data.name, check
     for check in check_calendar(oriel, folder):

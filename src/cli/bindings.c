@@ -106,14 +106,21 @@ static void note_fed(fed_sources *fed, const source_def *source) {
     if (strcmp(source->topic, fed->first->topic) != 0) fed->has_others = true;
 }
 
-static oriel_status bind_input(const script *s, const char *argument, bindings *b, fed_sources *fed,
+static oriel_status bind_input(const script *s, size_t index, bindings *b, fed_sources *fed,
                                oriel_error *err) {
-    const source_def *source;
-    const char *path;
-    TRY(split(s, argument, &source, &path, err));
-    if (!source) TRY(infer_input(s, path, &source, err));
+    inferred_input *inferred = s->inferred.inputs ? &s->inferred.inputs[index] : NULL;
+    const source_def *source = NULL;
+    file_input input = {0};
+    if (inferred && inferred->stream_name) {
+        TRY(catalog_require_source(engine_catalog(s->engine), inferred->stream_name, NO_POS,
+                                   &source, err));
+        input = (file_input){.path = inferred->path, .opened = inferred->opened};
+    } else {
+        TRY(split(s, s->options->inputs.items[index], &source, &input.path, err));
+        if (!source) TRY(infer_input(s, input.path, &source, err));
+    }
     note_fed(fed, source);
-    file_input input = {.topic = source->topic, .path = path};
+    input.topic = source->topic;
     return APPEND(s->arena, b->inputs, b->input_count, input, err);
 }
 
@@ -192,8 +199,7 @@ oriel_status bindings_make(const script *s, bindings *out, oriel_error *err) {
     const run_options *options = s->options;
     *out = (bindings){0};
     fed_sources fed = {0};
-    for (size_t i = 0; i < options->inputs.count; i++)
-        TRY(bind_input(s, options->inputs.items[i], out, &fed, err));
+    for (size_t i = 0; i < options->inputs.count; i++) TRY(bind_input(s, i, out, &fed, err));
     for (size_t i = 0; i < s->inserted_count; i++) note_fed(&fed, s->inserted[i]);
     for (size_t i = 0; i < options->outputs.count; i++)
         TRY(bind_output(s, options->outputs.items[i], &fed, out, err));

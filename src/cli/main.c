@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/cli.h"
+#include "cli/infer/infer_command.h"
 #include "cli/inspect/lateness_command.h"
 #include "cli/inspect/trace_command.h"
 #include "cli/run_command.h"
@@ -17,6 +18,7 @@ static const char help[] =
     "  oriel run (SCRIPT.sql | -e SQL) [-i [NAME=]FILE]... [-o [NAME=]FILE]... [OPTION]...\n"
     "  oriel trace (SCRIPT.sql | -e SQL) [-i [NAME=]FILE]... [--key KEY] [--svg FILE] [OPTION]...\n"
     "  oriel lateness (SCRIPT.sql | -e SQL) [-i [NAME=]FILE]... [--grace SPAN]... [OPTION]...\n"
+    "  oriel infer [NAME=]FILE [--time FIELD] [OPTION]...\n"
     "  oriel server [--listen HOST:PORT] [--data-dir DIR] [--broker HOST:PORT] [OPTION]...\n"
     "  oriel shell [URL] [-e SQL | -f FILE]\n"
     "  oriel password FILE USER\n"
@@ -26,9 +28,7 @@ static const char help[] =
     "\n"
     "Try this, which counts the views of each page in each minute:\n"
     "\n"
-    "  oriel run -i - -e \"\n"
-    "    CREATE STREAM views (page STRING, ts TIMESTAMP)\n"
-    "      WITH (kafka_topic='views', value_format='JSON', timestamp='ts');\n"
+    "  oriel run -i views=- --time ts -e \"\n"
     "    SELECT page, FROM_UNIXTIME(WINDOWSTART) AS opens, COUNT(*) AS views\n"
     "      FROM views WINDOW TUMBLING (SIZE 1 MINUTE, GRACE PERIOD 10 SECONDS)\n"
     "      GROUP BY page EMIT FINAL;\" <<'END'\n"
@@ -38,8 +38,9 @@ static const char help[] =
     "END\n"
     "\n"
     "In place of run, trace draws what the windows do with each record, and lateness measures\n"
-    "how much grace the input needs. server offers ksqlDB's HTTP API and a console, and shell is\n"
-    "a prompt for SQL. `oriel COMMAND --help` lists a command's options.\n";
+    "how much grace the input needs. infer prints the CREATE STREAM that a file gets if the SQL\n"
+    "has none. server offers ksqlDB's HTTP API and a console, and shell is a prompt for SQL.\n"
+    "`oriel COMMAND --help` lists a command's options.\n";
 
 typedef struct command {
     const char *name;
@@ -64,11 +65,11 @@ static int refuse_left_out(UNUSED int argc, char **argv) {
 #endif
 
 static const command commands[] = {
-    {"server", server_command}, {"shell", shell_command},     {"password", password_command},
-    {"run", run_command},       {"trace", trace_command},     {"lateness", lateness_command},
-    {"test", test_command},     {"help", help_command},       {"--help", help_command},
-    {"-h", help_command},       {"version", version_command}, {"--version", version_command},
-    {"-V", version_command},
+    {"server", server_command},     {"shell", shell_command}, {"password", password_command},
+    {"run", run_command},           {"trace", trace_command}, {"lateness", lateness_command},
+    {"infer", infer_command},       {"test", test_command},   {"help", help_command},
+    {"--help", help_command},       {"-h", help_command},     {"version", version_command},
+    {"--version", version_command}, {"-V", version_command},
 };
 
 static int refuse_command(const char *name) {

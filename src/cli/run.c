@@ -20,6 +20,10 @@ void run_notice(void *context, const notice *n) {
     }
     progress_clear(&r->bar);
     script_diagnose(&r->script, SEVERITY_WARNING, n->pos, message);
+    if (n->kind != NOTICE_UNREADABLE || r->has_advised_on_types) return;
+    const char *advice = inferred_streams_advise_on(&r->script, n->message);
+    if (advice) script_diagnose(&r->script, SEVERITY_WARNING, NO_POS, advice);
+    r->has_advised_on_types = advice != NULL;
 }
 
 static oriel_status attach_output(run *r, const output_binding *binding, oriel_error *err) {

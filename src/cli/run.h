@@ -24,7 +24,8 @@ typedef struct run {
     run_state state;
     progress bar;
     uint64_t unreadable_count, ahead_count; /* Of the notices so far. */
-    uint64_t resumed_count;                 /* Of the records that earlier runs read. */
+    bool has_advised_on_types;
+    uint64_t resumed_count; /* Of the records that earlier runs read. */
     int64_t started_ms, next_interim_ms;
     run_counts interim_counts; /* As last reported. */
 } run;
@@ -50,6 +51,7 @@ void run_abort_outputs(run *r);
 oriel_status run_end(run *r, oriel_status status, oriel_error *err);
 
 /* run_files.c */
+#define FILES_SESSION_NAME "files" /* In a data directory. */
 /* Feeds the queries from the input files, through to the account. */
 oriel_status run_on_files(run *r, oriel_error *err);
 

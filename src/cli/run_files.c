@@ -7,8 +7,6 @@
 #include "io/clock.h"
 #include "plan/settings.h"
 
-#define SESSION_NAME "files"
-
 typedef struct file_run {
     run *run;
     file_feed_options feed_options;
@@ -38,7 +36,7 @@ static oriel_status open_storage(file_run *f, oriel_error *err) {
     r->stored.storage =
         (engine_storage){.resets = options->resets.items, .reset_count = options->resets.count};
     TRY(stored_engine_open(&r->stored, r->engine, f->commits ? options->data_dir : NULL,
-                           options->memory_limit, SESSION_NAME, err));
+                           options->memory_limit, FILES_SESSION_NAME, err));
     f->commit_interval_ms =
         settings_number(&engine_catalog(r->engine)->settings, SETTING_COMMIT_INTERVAL);
     f->last_commit_ms = monotonic_ms();
@@ -93,6 +91,7 @@ static oriel_status prepare(file_run *f, oriel_error *err) {
     TRY(open_storage(f, err));
     TRY(open_feed(f, err));
     if (!f->commits) return ORIEL_OK;
+    TRY(kept_declarations_save(&r->script, r->stored.storage.store, err));
     TRY(output_marks_resume(&f->marks, r, err));
     r->resumed_count = engine_count(r->engine).records_read;
     if (!engine_is_resumed(r->engine)) return ORIEL_OK;

@@ -10,52 +10,7 @@
 #include "plan/settings.h"
 #include "runtime/memory_limit.h"
 
-enum { DEFAULT_MAX_THREADS = 4, MAX_THREADS = 256 };
-
-const char run_help[] =
-    "Usage: oriel run (SCRIPT.sql | -e SQL) [-i [NAME=]FILE]... [-o [NAME=]FILE]... [OPTION]...\n"
-    "\n"
-    "Runs the statements, then feeds the input files through the queries that they started.\n"
-    "NAME is a topic, stream or table. FILE may be -, and may end in .gz or .zst.\n"
-    "\n"
-    "  -e, --execute SQL         Statements to run in place of a script. May be repeated.\n"
-    "  -i, --input [NAME=]FILE   Read JSON Lines, CSV or records, one record to a line.\n"
-    "                            Several files for one NAME are read in order.\n"
-    "  -o, --output [NAME=]FILE  Write NAME, or else the last query, in the format that the\n"
-    "                            extension names: .jsonl, .json, .csv, .tsv, .records, .txt.\n"
-    "                            With no -o, the last query goes to standard output.\n"
-    "  --format FORMAT           table, json, csv or records, for standard output and other\n"
-    "                            extensions. The default is table on a terminal, else json.\n"
-    "  --exact-csv               Do not disarm strings that a spreadsheet would run as formulas.\n"
-    "  --follow                  Wait for more lines at the end of the input, as tail -F does.\n"
-    "  --keep-open               Do not close the open windows at the end of the input.\n"
-    "  --strict                  Stop at the first unreadable record.\n"
-    "  --summary FILE            Write the closing summary as JSON too.\n"
-    "  --threads N               The default is the number of cores, at most 4.\n"
-    "  --config FILE             Read settings from a ksqlDB properties file.\n"
-    "  -X, --property NAME=VALUE Give a setting or a Kafka client property. May be repeated.\n"
-    "  -h, --help                Show this.\n"
-    "\n"
-    "State:\n"
-    "  --data-dir DIR            Commit state and positions there, and resume from them.\n"
-    "  --memory-limit SIZE       Such as 256M or 2G. State that does not fit goes to disk.\n"
-    "  --reset NAME              Start that query afresh, without its state. May be repeated.\n"
-    "  --new-input               Keep the state, and read from its start an input file that\n"
-    "                            is not the one that the last run read.\n"
-    "\n"
-    "Kafka:\n"
-    "  --broker HOST:PORT        Read and write the topics of a Kafka cluster.\n"
-    "  --start WHERE             earliest, latest or a time, for a query with nothing committed.\n"
-    "  --until-end               Stop at the offsets that were last at the start.\n"
-    "\n"
-    "Examples:\n"
-    "  oriel run revenue.sql -i orders.jsonl.gz\n"
-    "  oriel run revenue.sql -i orders=mon.csv -i orders=tue.csv -o by_zipcode=revenue.csv\n"
-    "  oriel run alerts.sql -i app.log --follow --data-dir state -o alerts.jsonl\n"
-    "  oriel run app.sql --broker localhost:9092 --data-dir state\n"
-    "  oriel run -e 'SHOW FUNCTIONS'\n"
-    "\n"
-    "Exit codes: 0 done, 1 failed, 2 wrong usage or invalid SQL, 3 bad data.\n";
+enum { DEFAULT_MAX_THREADS = 4, MAX_THREADS = 256, MAX_SAMPLE_MIB = 256 };
 
 typedef enum option_id {
     OPTION_EXECUTE,
@@ -77,6 +32,9 @@ typedef enum option_id {
     OPTION_FOLLOW,
     OPTION_KEEP_OPEN,
     OPTION_STRICT,
+    OPTION_TIME,
+    OPTION_TIME_FORMAT,
+    OPTION_SAMPLE,
     OPTION_HELP,
     OPTION_QUERY,
     OPTION_KEY,
@@ -102,7 +60,9 @@ enum {
     INSPECTORS = COMMAND_TRACE | COMMAND_LATENESS,
     FILE_READERS = COMMAND_RUN | INSPECTORS,
     STATE_KEEPERS = COMMAND_RUN | COMMAND_SERVER,
-    ALL_COMMANDS = FILE_READERS | COMMAND_SERVER | COMMAND_SHELL,
+    INFERRERS = FILE_READERS | COMMAND_INFER,
+    SQL_RUNNERS = FILE_READERS | COMMAND_SERVER | COMMAND_SHELL,
+    ALL_COMMANDS = SQL_RUNNERS | COMMAND_INFER,
 };
 
 typedef struct option_def {
@@ -120,8 +80,8 @@ static const option_def option_defs[] = {
     {"--format", "table, json, csv or records", OPTION_FORMAT, 0, COMMAND_RUN},
     {"--summary", "FILE", OPTION_SUMMARY, 0, COMMAND_RUN},
     {"--threads", "N", OPTION_THREADS, 0, FILE_READERS},
-    {"--config", "FILE", OPTION_CONFIG, 0, ALL_COMMANDS},
-    {"--property", "NAME=VALUE", OPTION_PROPERTY, 'X', ALL_COMMANDS},
+    {"--config", "FILE", OPTION_CONFIG, 0, SQL_RUNNERS},
+    {"--property", "NAME=VALUE", OPTION_PROPERTY, 'X', SQL_RUNNERS},
     {"--data-dir", "DIR", OPTION_DATA_DIR, 0, STATE_KEEPERS | COMMAND_SHELL},
     {"--memory-limit", "SIZE", OPTION_MEMORY_LIMIT, 0, COMMAND_RUN},
     {"--reset", "NAME", OPTION_RESET, 0, STATE_KEEPERS},
@@ -133,6 +93,9 @@ static const option_def option_defs[] = {
     {"--follow", NULL, OPTION_FOLLOW, 0, COMMAND_RUN},
     {"--keep-open", NULL, OPTION_KEEP_OPEN, 0, COMMAND_RUN},
     {"--strict", NULL, OPTION_STRICT, 0, FILE_READERS},
+    {"--time", "[NAME=]FIELD", OPTION_TIME, 0, INFERRERS},
+    {"--time-format", "PATTERN", OPTION_TIME_FORMAT, 0, INFERRERS},
+    {"--sample", "MIB", OPTION_SAMPLE, 0, INFERRERS},
     {"--help", NULL, OPTION_HELP, 'h', ALL_COMMANDS},
     {"--query", "NAME", OPTION_QUERY, 0, INSPECTORS},
     {"--key", "KEY", OPTION_KEY, 0, COMMAND_TRACE},
@@ -158,6 +121,7 @@ const char *command_name(command_kind command) {
     if (command == COMMAND_RUN) return "run";
     if (command == COMMAND_SERVER) return "server";
     if (command == COMMAND_SHELL) return "shell";
+    if (command == COMMAND_INFER) return "infer";
     return command == COMMAND_TRACE ? "trace" : "lateness";
 }
 
@@ -218,6 +182,15 @@ static oriel_status set_threads(run_options *options, const char *text, oriel_er
     return ORIEL_OK;
 }
 
+static oriel_status set_sample(run_options *options, const char *text, oriel_error *err) {
+    int64_t mib;
+    if (!parse_int64(slice_of(text), &mib) || mib < 1 || mib > MAX_SAMPLE_MIB)
+        return fail(err, ORIEL_MISUSE, "--sample takes a number of MiB from 1 to %d, not %s",
+                    MAX_SAMPLE_MIB, text);
+    options->sample_mib = (size_t)mib;
+    return ORIEL_OK;
+}
+
 static oriel_status add_text(arena *a, text_list *list, const char *text, oriel_error *err) {
     return APPEND(a, list->items, list->count, text, err);
 }
@@ -249,6 +222,9 @@ static oriel_status apply(run_options *options, option_id id, const char *text, 
     case OPTION_TLS_KEY: return add_setting(options, SETTING_TLS_KEY, text, a, err);
     case OPTION_FILE: return set_file(options, text, err);
     case OPTION_SHELL_FORMAT: return set_shell_format(options, text, err);
+    case OPTION_TIME: return add_text(a, &options->times, text, err);
+    case OPTION_SAMPLE: return set_sample(options, text, err);
+    case OPTION_TIME_FORMAT: options->time_format = text; break;
     case OPTION_USER: options->user = text; break;
     case OPTION_CA_CERT: options->ca_path = text; break;
     case OPTION_NO_AUTH: options->no_auth = true; break;
@@ -294,6 +270,7 @@ static const char *reason_against(const option_def *def, command_kind command) {
     if (command == COMMAND_SERVER) return "`oriel server --help` lists its options";
     if (def->commands == COMMAND_SHELL) return "that is an option of oriel shell";
     if (command == COMMAND_SHELL) return "`oriel shell --help` lists its options";
+    if (command == COMMAND_INFER) return "`oriel infer --help` lists its options";
     switch (def->id) {
     case OPTION_OUTPUT:
     case OPTION_EXACT_CSV: return "it writes none of the query's rows";
@@ -362,7 +339,9 @@ static oriel_status take_url(const char *url, run_options *options, oriel_error 
     return ORIEL_OK;
 }
 
-static oriel_status take_script(const char *path, run_options *options, oriel_error *err) {
+static oriel_status take_script(const char *path, run_options *options, arena *a,
+                                oriel_error *err) {
+    if (options->command == COMMAND_INFER) return add_text(a, &options->inputs, path, err);
     if (options->command == COMMAND_SHELL) return take_url(path, options, err);
     if (options->command == COMMAND_SERVER)
         return fail(err, ORIEL_MISUSE,
@@ -376,6 +355,11 @@ static oriel_status take_script(const char *path, run_options *options, oriel_er
 
 static oriel_status check_together(const run_options *options, oriel_error *err) {
     if (options->wants_help || options->command & (COMMAND_SERVER | COMMAND_SHELL)) return ORIEL_OK;
+    if (options->time_format && options->times.count == 0)
+        return fail(err, ORIEL_MISUSE, "--time-format needs --time to name its field");
+    if (options->command == COMMAND_INFER && options->inputs.count != 1)
+        return fail(err, ORIEL_MISUSE, "oriel infer takes one file; see `oriel infer --help`");
+    if (options->command == COMMAND_INFER) return ORIEL_OK;
     if (!options->script_path && options->sql.count == 0)
         return fail(err, ORIEL_MISUSE,
                     "there is no SQL to run: give a script or -e SQL; see `oriel %s --help`",
@@ -392,12 +376,13 @@ static oriel_status check_together(const run_options *options, oriel_error *err)
 oriel_status run_options_parse(command_kind command, int argc, char **argv, arena *a,
                                run_options *out, oriel_error *err) {
     size_t core_count = usable_core_count();
-    *out = (run_options){.command = command, .thread_count = MIN(core_count, DEFAULT_MAX_THREADS)};
+    *out = (run_options){
+        .command = command, .thread_count = MIN(core_count, DEFAULT_MAX_THREADS), .sample_mib = 1};
     bool takes_options = true;
     for (char **rest = argv + 1; rest < argv + argc; rest++) {
         const char *argument = *rest;
         if (!takes_options || argument[0] != '-' || argument[1] == '\0')
-            TRY(take_script(argument, out, err));
+            TRY(take_script(argument, out, a, err));
         else if (strcmp(argument, "--") == 0)
             takes_options = false;
         else

@@ -1,5 +1,5 @@
 /* run_options.h - The command line of the commands that run a script: run, trace, lateness,
- * server and shell. Every text points into argv. */
+ * server and shell; and of infer. Every text points into argv. */
 #pragma once
 
 #include "format/row_writer.h"
@@ -16,6 +16,7 @@ typedef enum command_kind {
     COMMAND_LATENESS = 4,
     COMMAND_SERVER = 8,
     COMMAND_SHELL = 16,
+    COMMAND_INFER = 32,
 } command_kind;
 
 typedef struct run_options {
@@ -36,6 +37,11 @@ typedef struct run_options {
     const char *broker, *start;
     bool new_input, until_end, follow, keep_open, strict, exact_csv, no_auth, wants_help;
 
+    /* For streams that are inferred. */
+    text_list times; /* [NAME=]FIELD, as typed. */
+    const char *time_format;
+    size_t sample_mib;
+
     /* Of trace and lateness, as typed. */
     const char *query, *key, *from, *to, *limit, *svg_path;
     text_list graces;
@@ -43,7 +49,10 @@ typedef struct run_options {
     const char *url, *user, *ca_path; /* Of shell. */
 } run_options;
 
-extern const char run_help[];
+#define INFERENCE_HELP                                                                             \
+    "  --time [NAME=]FIELD       The field with each record's time, such as ts or meta.sent.\n"    \
+    "  --time-format PATTERN     Its pattern, such as d/M/yyyy, if the sample leaves that open.\n" \
+    "  --sample MIB              How many MiB of text to infer from. The default is 1.\n"
 
 const char *command_name(command_kind command);
 

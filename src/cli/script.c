@@ -88,7 +88,11 @@ static oriel_status execute_statement(script *s, const statement *next, int dept
             "a script runs again at every start, so it cannot delete a topic; leave out "
             "DELETE TOPIC, and use Kafka's own tools");
     outcome result = {0};
-    TRY(engine_execute(s->engine, next, &result, err));
+    TRY(inferred_streams_provide(s, next, err));
+    oriel_status status = engine_execute(s->engine, next, &result, err);
+    if (status == ORIEL_INVALID_SQL) inferred_streams_explain(s, next, err);
+    TRY(status);
+    s->has_declared |= next->kind == STATEMENT_CREATE;
     if (result.started) TRY(note_query(s, result.started, next, err));
     if (next->kind == STATEMENT_INSERT_VALUES) TRY(note_insert(s, next, err));
     if (result.report.format || result.report.text) TRY(print_report(s, &result.report, err));
@@ -104,6 +108,15 @@ static oriel_status add_text(script *s, script_text *text, oriel_error *err) {
     text->first_line = s->line_count + 1;
     s->line_count += (int32_t)line_count;
     return APPEND(s->arena, s->texts, s->text_count, *text, err);
+}
+
+oriel_status script_declare(script *s, sql_file file, oriel_error *err) {
+    script_text text = {.file = file};
+    TRY(add_text(s, &text, err));
+    sql_script rest = {file.text, {text.first_line, 1}};
+    statement *create;
+    TRY(sql_parse_next(&rest, NULL, s->arena, &create, err));
+    return engine_execute(s->engine, create, &(outcome){0}, err);
 }
 
 static oriel_status execute_text(script *s, script_text text, int depth, oriel_error *err) {
@@ -124,7 +137,7 @@ static oriel_status execute_file(script *s, const char *path, int depth, oriel_e
                     path);
     buffer sql = buffer_in(s->arena);
     TRY(read_whole_file(path, &sql, err));
-    sql_file file = {is_standard_stream(path) ? "standard input" : path, buffer_slice(&sql)};
+    sql_file file = {input_name(path), buffer_slice(&sql)};
     return execute_text(s, (script_text){.file = file, .path = path}, depth, err);
 }
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "cli/cli.h"
+#include "cli/infer/inferred_streams.h"
 #include "cli/run_options.h"
 #include "runtime/engine.h"
 
@@ -45,11 +46,15 @@ typedef struct script {
     size_t inserted_count;
     sql_pos *inserts; /* Of every INSERT VALUES. */
     size_t insert_count;
+    inferred_streams inferred;
+    bool has_declared; /* A stream or table with columns, in its own SQL. */
     bool has_reported;
 } script;
 
 /* Executes the script or the -e texts of the options. */
 oriel_status script_execute(script *s, oriel_error *err);
+/* Executes one CREATE that is not the user's, so with no variables. */
+oriel_status script_declare(script *s, sql_file file, oriel_error *err);
 
 /* The text that holds the place *at, which becomes a place in that text. NULL for no place. */
 const sql_file *script_locate(const script *s, sql_pos *at);

@@ -51,6 +51,7 @@ static oriel_status start_engine(run *r, oriel_error *err) {
 static oriel_status take_course(const script_command *command, run *r, oriel_error *err) {
     TRY(start_engine(r, err));
     TRY(script_execute(&r->script, err));
+    TRY(inferred_streams_check_times(&r->script, err));
     return command->proceed(r, err);
 }
 
@@ -67,6 +68,7 @@ int script_command_main(const script_command *command, int argc, char **argv) {
     if (status != ORIEL_OK)
         script_diagnose(&r.script, SEVERITY_ERROR, (sql_pos){err.line, err.column}, err.message);
     run_abort_outputs(&r);
+    inferred_streams_release(&r.script.inferred);
     engine_free(r.engine);
     registry_link_close(&r.registry);
     arena_release(&r.arena);

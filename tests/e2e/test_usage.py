@@ -23,7 +23,7 @@ def test_no_arguments_gives_help_and_fails(oriel):
 
 
 def test_the_example_in_the_help_works(oriel, program):
-    example = re.search(r"^  oriel run -i -.*^END$", oriel("--help").stdout, re.S | re.M)[0]
+    example = re.search(r"^  oriel run -i views=-.*^END$", oriel("--help").stdout, re.S | re.M)[0]
     path = f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}"
     shown = subprocess.check_output(["sh", "-c", example], env={"PATH": path}, text=True)
     assert column(shown, "VIEWS") == [2, 1]

@@ -37,8 +37,8 @@ def test_the_man_page_shows_every_word_of_the_help(from_source: Path) -> None:
     assert run("groff", "-man", "-ww", "-z", "-Tutf8", page) == ""
     shown = run("groff", "-man", "-Tutf8", "-P-cbou", "-rLL=1000n", page)
     words = re.compile(r"[\w-]+")
-    for command in ([], ["run"], ["server"], ["shell"], ["test"], ["trace"], ["lateness"]):
-        help_text = run(from_source / "bin/oriel", *command, "--help")
+    for command in ("", "run", "infer", "server", "shell", "test", "trace", "lateness"):
+        help_text = run(from_source / "bin/oriel", *command.split(), "--help")
         assert set(words.findall(help_text)) <= set(words.findall(shown))
 
 

@@ -45,11 +45,10 @@ def check_example(example: Path, prefix: Path, linking: str) -> None:
 
 def test_the_program_does_what_the_readme_shows(prefix: Path, clone: Path, tmp_path: Path) -> None:
     readme = (clone / "README.md").read_text(encoding="utf-8")
-    sql = re.findall(r"```sql\n(.*?)```", readme, re.DOTALL)[0]
+    command = re.findall(r'\$ build/release/oriel (.*?".*?")', readme, re.DOTALL)[0]
     table = re.findall(r"┌.*?┘\n", readme, re.DOTALL)[0]
-    (tmp_path / "revenue.sql").write_text(sql, encoding="utf-8")
-    shutil.copy(clone / "examples/orders.jsonl", tmp_path)
-    arguments = ["run", "revenue.sql", "-i", "orders.jsonl", "--format", "table"]
+    shutil.copytree(clone / "examples", tmp_path / "examples")
+    arguments = [*shlex.split(command), "--format", "table"]
     assert table in run(prefix / "bin/oriel", *arguments, cwd=tmp_path, env={"LC_ALL": "C.UTF-8"})
 
 

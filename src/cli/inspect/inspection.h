@@ -14,7 +14,7 @@
     "  --strict                  Stop at the first unreadable record.\n"            \
     "  --threads N               The default is the number of cores, at most 4.\n"  \
     "  --config FILE             Read settings from a ksqlDB properties file.\n"    \
-    "  -X, --property NAME=VALUE Give a setting.\n"                                 \
+    "  -X, --property NAME=VALUE Give a setting.\n" INFERENCE_HELP                  \
     "  -h, --help                Show this.\n"
 
 typedef enum ending {
