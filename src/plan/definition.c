@@ -3,6 +3,7 @@
 
 #include "base/encoding.h"
 #include "base/text.h"
+#include "plan/declared_columns.h"
 #include "plan/schema_binding.h"
 #include "plan/settings.h"
 #include "plan/time_column.h"
@@ -20,55 +21,6 @@ typedef struct definer {
     const source_def *parent; /* Of a sink: the first source in FROM, whose formats it inherits. */
     oriel_error *err;
 } definer;
-
-static oriel_status check_header_column(const ast_column *column, arena *a, oriel_error *err) {
-    field fields[] = {{"KEY", type_of(TYPE_STRING)}, {"VALUE", type_of(TYPE_BYTES)}};
-    sql_type header = {.kind = TYPE_STRUCT, .fields = fields, .field_count = LENGTH(fields)};
-    sql_type headers = {.kind = TYPE_ARRAY, .item = &header};
-    const sql_type *wanted = column->def.role == COLUMN_HEADERS ? &headers : type_of(TYPE_BYTES);
-    if (type_equal(column->def.type, wanted)) return ORIEL_OK;
-    return fail_sql(err, column->pos, "the header column %s must be of type %s", column->def.name,
-                    type_name(a, wanted));
-}
-
-static bool read_same_header(const column_def *a, const column_def *b) {
-    if (a->role < COLUMN_HEADERS || b->role < COLUMN_HEADERS) return false;
-    return a->role == COLUMN_HEADERS || b->role == COLUMN_HEADERS ||
-           strcmp(a->header_key, b->header_key) == 0;
-}
-
-static oriel_status check_column(const schema *s, const ast_column *column, arena *a,
-                                 oriel_error *err) {
-    const column_def *def = &column->def;
-    if (is_pseudocolumn_name(def->name))
-        return fail_sql(err, column->pos, "%s is a reserved column name; choose another",
-                        def->name);
-    if (schema_find(s, def->name) >= 0)
-        return fail_sql(err, column->pos, "two columns are called %s", def->name);
-    if (def->role == COLUMN_KEY && column->is_primary != s->is_table)
-        return fail_sql(err, column->pos, "the key of a %s is declared with %s",
-                        s->is_table ? "table" : "stream", s->is_table ? "PRIMARY KEY" : "KEY");
-    for (size_t i = 0; i < s->column_count; i++)
-        if (read_same_header(&s->columns[i], def))
-            return fail_sql(err, column->pos, "%s and %s read the same header", s->columns[i].name,
-                            def->name);
-    return def->role >= COLUMN_HEADERS ? check_header_column(column, a, err) : ORIEL_OK;
-}
-
-static oriel_status add_columns(schema *s, const ast_column *added, size_t count, arena *a,
-                                oriel_error *err) {
-    if (s->column_count + count > MAX_COLUMNS)
-        return fail(err, ORIEL_INVALID_SQL, "there can be at most %d columns", MAX_COLUMNS);
-    column_def *columns;
-    TRY(ALLOCATE(a, columns, s->column_count + count, err));
-    for (size_t i = 0; i < s->column_count; i++) columns[i] = s->columns[i];
-    s->columns = columns;
-    for (size_t i = 0; i < count; i++) {
-        TRY(check_column(s, &added[i], a, err));
-        columns[s->column_count++] = added[i].def;
-    }
-    return ORIEL_OK;
-}
 
 static schema_binder binder_of(const definer *d) {
     return (schema_binder){d->source, d->with, d->catalog->arena, d->statement->name.pos, d->err};
@@ -90,7 +42,7 @@ static oriel_status infer_columns(definer *d, column_role role) {
             (ast_column){.def = {.name = fields[i].name, .type = fields[i].type, .role = role},
                          .pos = s->name.pos,
                          .is_primary = s->is_table};
-    return add_columns(&d->source->format.schema, columns, count, binder.arena, d->err);
+    return declare_columns(&d->source->format.schema, columns, count, binder.arena, d->err);
 }
 
 /* A format of logs gives all its columns if no value column is declared, and else just its time. */
@@ -110,7 +62,7 @@ static oriel_status add_log_columns(definer *d) {
             .pos = at};
         bool is_wanted = takes_all || (time && strcmp(time, fields[i].name) == 0);
         if (is_wanted && schema_find(&format->schema, fields[i].name) < 0)
-            TRY(add_columns(&format->schema, &column, 1, d->catalog->arena, d->err));
+            TRY(declare_columns(&format->schema, &column, 1, d->catalog->arena, d->err));
     }
     return ORIEL_OK;
 }
@@ -302,7 +254,7 @@ oriel_status define_source(const catalog *c, const statement *s, definition *out
         return fail_sql(err, s->name.pos,
                         "KAFKA_TOPIC is missing: add, for example, WITH (kafka_topic='events')");
     TRY(infer_columns(&d, COLUMN_KEY));
-    TRY(add_columns(columns, s->columns, s->column_count, c->arena, err));
+    TRY(declare_columns(columns, s->columns, s->column_count, c->arena, err));
     default_wrapping(&d);
     TRY(infer_columns(&d, COLUMN_VALUE));
     TRY(add_log_columns(&d));
@@ -430,7 +382,7 @@ oriel_status define_altered(const catalog *c, const statement *s, const source_d
                                         : "read-only");
     TRY(ALLOCATE(c->arena, *out, 1, err));
     **out = *old;
-    TRY(add_columns(&(*out)->format.schema, s->columns, s->column_count, c->arena, err));
+    TRY(declare_columns(&(*out)->format.schema, s->columns, s->column_count, c->arena, err));
     TRY(check_format(&(*out)->format, s->name.pos, err));
     return binding_complete_altered(
         &(schema_binder){*out, no_properties, c->arena, s->name.pos, err}, old);
