@@ -5,10 +5,11 @@
 #include <stddef.h>
 
 typedef struct cpu_features {
-    bool avx2; /* Together with BMI1 and BMI2. */
+    bool has_vectors; /* AVX2 with BMI1 and BMI2, or NEON. */
 } cpu_features;
 
 #define CPU_BASELINE ((cpu_features){0})
+#define CPU_VECTORS ((cpu_features){.has_vectors = true})
 
 enum { CACHE_LINE_BYTES = 64 };
 
@@ -21,15 +22,22 @@ static inline void prefetch_span(const void *start, size_t line_count) {
 }
 
 #if defined(__x86_64__)
-#define HAVE_AVX2 1
-#define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2")))
+#define HAVE_VECTORS 1
+#define TARGET_VECTORS __attribute__((target("avx2,bmi,bmi2")))
 
 static inline cpu_features cpu_detect(void) {
-    return (cpu_features){.avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-                                  __builtin_cpu_supports("bmi2")};
+    bool has_bmi = __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+    return (cpu_features){.has_vectors = has_bmi && __builtin_cpu_supports("avx2")};
+}
+#elif defined(__AARCH64EL__)
+#define HAVE_VECTORS 1
+#define TARGET_VECTORS
+
+static inline cpu_features cpu_detect(void) {
+    return CPU_VECTORS; /* NEON is part of arm64. */
 }
 #else
-#define HAVE_AVX2 0
+#define HAVE_VECTORS 0
 
 static inline cpu_features cpu_detect(void) {
     return CPU_BASELINE;

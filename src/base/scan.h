@@ -3,21 +3,23 @@
  * Scanned text is padded: a newline follows it, and SCAN_PADDING bytes from its end can be read.
  * Every scan stops at that newline, so none needs to know where the text ends.
  *
- * Each scan has an AVX2 kernel beside its portable twin. A caller writes one ALWAYS_INLINE body
- * and instantiates it for each constant `cpu`, so the choice costs nothing in its loop. */
+ * Each scan has a vector kernel, in AVX2 or NEON, beside its portable twin. A caller writes one
+ * ALWAYS_INLINE body and instantiates it for each constant `cpu`, so the choice costs nothing in
+ * its loop. */
 #pragma once
 
 #include "base/arena.h"
 #include "base/bytes.h"
 #include "base/cpu.h"
+#include "base/scan_portable.h"
 
-#if HAVE_AVX2
-#include <immintrin.h>
+#if HAVE_VECTORS && defined(__x86_64__)
+#include "base/scan_avx2.h"
+#elif HAVE_VECTORS
+#include "base/scan_neon.h"
 #endif
 
-enum { SCAN_PADDING = 64, SCAN_PREFIX_BYTES = 32, WORD_BYTES = 8 };
-
-#define CPU_AVX2 ((cpu_features){.avx2 = true})
+enum { SCAN_PADDING = 64 };
 
 /* A padded copy of any text. Its `data` is NULL when out of memory. */
 static inline slice scan_padded_copy(arena *a, slice text) {
@@ -28,102 +30,8 @@ static inline slice scan_padded_copy(arena *a, slice text) {
     return (slice){copy, text.size};
 }
 
-/* A word is eight bytes of text, the first lowest. A test marks bytes by their top bit. Marks
- * after the first may be false, so only the first is used. */
-
-#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
-
-/* A byte to look for, repeated to fill a word or a vector. */
-typedef struct scan_byte {
-    uint64_t words[4];
-} scan_byte;
-
-#define SCAN_BYTE(byte)                                                        \
-    {                                                                          \
-        { EACH_BYTE(byte), EACH_BYTE(byte), EACH_BYTE(byte), EACH_BYTE(byte) } \
-    }
-
-extern HIDDEN const scan_byte scan_space, scan_quote, scan_backslash;
-/* Adding the first moves the digits to the ten lowest signed bytes. The second is then the 9. */
-extern HIDDEN const scan_byte scan_digit_shift, scan_shifted_nine;
-
-static inline uint64_t word_mark_below(uint64_t word, char limit) {
-    return (word - EACH_BYTE(limit)) & ~word & EACH_BYTE(0x80);
-}
-
-static inline uint64_t word_mark_equal(uint64_t word, char byte) {
-    return word_mark_below(word ^ EACH_BYTE(byte), 1);
-}
-
-static inline size_t word_first_mark(uint64_t marks) {
-    return (size_t)__builtin_ctzll(marks) / 8;
-}
-
-static inline const char *scan_plain_portable(const char *at, const scan_byte *stop,
-                                              const scan_byte *other_stop) {
-    for (;; at += WORD_BYTES) {
-        uint64_t word = load_le64(at);
-        uint64_t marks = word_mark_below(word ^ stop->words[0], 1) |
-                         word_mark_below(word ^ other_stop->words[0], 1) |
-                         word_mark_below(word, ' ') | (word & EACH_BYTE(0x80));
-        if (marks) return at + word_first_mark(marks);
-    }
-}
-
-static inline const char *scan_digits_portable(const char *at) {
-    for (;; at += WORD_BYTES) {
-        uint64_t digits = load_le64(at) ^ EACH_BYTE('0');
-        uint64_t marks = ((digits + EACH_BYTE(0x80 - 10)) | digits) & EACH_BYTE(0x80);
-        if (marks) return at + word_first_mark(marks);
-    }
-}
-
-static inline bool scan_has_prefix_portable(const char *at, const char *prefix, size_t size) {
-    for (size_t i = 0; i < SCAN_PREFIX_BYTES; i += WORD_BYTES) {
-        uint64_t different = load_le64(at + i) ^ load_le64(prefix + i);
-        if (different) return i + word_first_mark(different) >= size;
-    }
-    return size <= SCAN_PREFIX_BYTES;
-}
-
-#if HAVE_AVX2
-TARGET_AVX2 static inline __m256i vector_load(const void *at) {
-    return _mm256_loadu_si256(at);
-}
-
-TARGET_AVX2 static inline uint32_t vector_marks(__m256i test) {
-    return (uint32_t)_mm256_movemask_epi8(test);
-}
-
-TARGET_AVX2 static inline const char *scan_plain_avx2(const char *at, const scan_byte *stop,
-                                                      const scan_byte *other_stop) {
-    for (;; at += sizeof(__m256i)) {
-        __m256i bytes = vector_load(at);
-        __m256i stops = _mm256_or_si256(_mm256_cmpeq_epi8(bytes, vector_load(stop)),
-                                        _mm256_cmpeq_epi8(bytes, vector_load(other_stop)));
-        /* The comparison is signed, so it also catches the bytes above ASCII. */
-        __m256i unprintable = _mm256_cmpgt_epi8(vector_load(&scan_space), bytes);
-        uint32_t marks = vector_marks(_mm256_or_si256(stops, unprintable));
-        if (LIKELY(marks)) return at + _tzcnt_u32(marks);
-    }
-}
-
-TARGET_AVX2 static inline const char *scan_digits_avx2(const char *at) {
-    for (;; at += sizeof(__m256i)) {
-        __m256i moved = _mm256_add_epi8(vector_load(at), vector_load(&scan_digit_shift));
-        uint32_t marks = vector_marks(_mm256_cmpgt_epi8(moved, vector_load(&scan_shifted_nine)));
-        if (LIKELY(marks)) return at + _tzcnt_u32(marks);
-    }
-}
-
-TARGET_AVX2 static inline bool scan_has_prefix_avx2(const char *at, const char *prefix,
-                                                    size_t size) {
-    uint32_t same = vector_marks(_mm256_cmpeq_epi8(vector_load(at), vector_load(prefix)));
-    /* Adding one clears the run of low bits. */
-    return _tzcnt_u64((uint64_t)same + 1) >= size;
-}
-
-#define SCAN_KERNEL(cpu, name) ((cpu).avx2 ? name##_avx2 : name##_portable)
+#if HAVE_VECTORS
+#define SCAN_KERNEL(cpu, name) ((cpu).has_vectors ? name##_vector : name##_portable)
 #else
 #define SCAN_KERNEL(cpu, name) ((void)(cpu), name##_portable)
 #endif

@@ -116,7 +116,7 @@ static void report_failure(trial *t, bool is_first, const sql_file *sql, const t
         buffer_printf(&t->notices,
                       "  note: it passed at first, then failed with batch size %zu (0 is the "
                       "default) and %s code\n",
-                      t->options.batch_rows, t->options.cpu.avx2 ? "AVX2" : "portable");
+                      t->options.batch_rows, t->options.cpu.has_vectors ? "vector" : "portable");
     buffer_append_char(&t->notices, '\n');
     print_and_release(&t->notices);
 }

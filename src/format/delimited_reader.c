@@ -254,9 +254,9 @@ static void read_records_portable(payload_reader *base, payload_batch *b) {
     read_records(base, b, CPU_BASELINE);
 }
 
-#if HAVE_AVX2
-TARGET_AVX2 static void read_records_avx2(payload_reader *base, payload_batch *b) {
-    read_records(base, b, CPU_AVX2);
+#if HAVE_VECTORS
+TARGET_VECTORS static void read_records_vector(payload_reader *base, payload_batch *b) {
+    read_records(base, b, CPU_VECTORS);
 }
 #endif
 

@@ -89,9 +89,9 @@ static void read_group_portable(const json_lockstep *step, lane_group *group) {
     read_group(step, group, CPU_BASELINE);
 }
 
-#if HAVE_AVX2
-TARGET_AVX2 static void read_group_avx2(const json_lockstep *step, lane_group *group) {
-    read_group(step, group, CPU_AVX2);
+#if HAVE_VECTORS
+TARGET_VECTORS static void read_group_vector(const json_lockstep *step, lane_group *group) {
+    read_group(step, group, CPU_VECTORS);
 }
 #endif
 

@@ -275,14 +275,14 @@ static const char *read_container_portable(json_reader *r, const json_target *ta
     return read_container(r, target, c, depth, CPU_BASELINE, out);
 }
 
-#if HAVE_AVX2
-TARGET_AVX2 static void read_object_avx2(json_reader *r, payload_batch *b, size_t row) {
-    read_object(r, b, row, CPU_AVX2);
+#if HAVE_VECTORS
+TARGET_VECTORS static void read_object_vector(json_reader *r, payload_batch *b, size_t row) {
+    read_object(r, b, row, CPU_VECTORS);
 }
 
-TARGET_AVX2 static const char *read_container_avx2(json_reader *r, const json_target *target,
-                                                   json_cursor c, int depth, value *out) {
-    return read_container(r, target, c, depth, CPU_AVX2, out);
+TARGET_VECTORS static const char *read_container_vector(json_reader *r, const json_target *target,
+                                                        json_cursor c, int depth, value *out) {
+    return read_container(r, target, c, depth, CPU_VECTORS, out);
 }
 #endif
 

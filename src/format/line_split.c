@@ -2,7 +2,7 @@
 #include "base/scan.h"
 #include "format/line_decoder.h"
 
-enum { CHUNK_BYTES = 64, TYPICAL_LINE_BYTES = 64 };
+enum { TYPICAL_LINE_BYTES = 64 };
 
 /* Each kernel appends a slice to `lines` for every newline, and sets only its `data`: to the
  * newline itself. */
@@ -15,35 +15,29 @@ static void find_newlines_portable(slice text, buffer *lines) {
     }
 }
 
-#if HAVE_AVX2
-TARGET_AVX2 static inline uint64_t mark_newlines_avx2(const char *chunk) {
-    __m256i newline = _mm256_set1_epi8('\n');
-    uint64_t low = vector_marks(_mm256_cmpeq_epi8(vector_load(chunk), newline));
-    uint64_t high = vector_marks(_mm256_cmpeq_epi8(vector_load(chunk + sizeof newline), newline));
-    return low | high << sizeof newline;
-}
-
+#if HAVE_VECTORS
 /* Whether a chunk has no newline, one or two cannot be predicted. So two are always written, and
  * only the real ones are counted. */
-TARGET_AVX2 static inline slice *list_marks_avx2(const char *chunk, uint64_t marks, slice *lines) {
-    slice *end = lines + _mm_popcnt_u64(marks);
+TARGET_VECTORS static inline slice *list_marks(const char *chunk, uint64_t marks, slice *lines) {
+    slice *end = lines + __builtin_popcountll(marks);
     do {
-        lines[0].data = chunk + _tzcnt_u64(marks);
-        marks = _blsr_u64(marks);
-        lines[1].data = chunk + _tzcnt_u64(marks);
-        marks = _blsr_u64(marks);
+        lines[0].data = chunk + scan_first_mark(marks);
+        marks &= marks - 1;
+        lines[1].data = chunk + scan_first_mark(marks);
+        marks &= marks - 1;
         lines += 2;
     } while (UNLIKELY(marks));
     return end;
 }
 
-TARGET_AVX2 static void find_newlines_avx2(slice text, buffer *lines) {
-    enum { STRETCH_BYTES = 16 * CHUNK_BYTES }; /* Room is reserved for this much at a time. */
+TARGET_VECTORS static void find_newlines_vector(slice text, buffer *lines) {
+    enum { STRETCH_BYTES = 16 * SCAN_CHUNK_BYTES }; /* Room is reserved for this much at a time. */
     for (; text.size >= STRETCH_BYTES; text = slice_skip(text, STRETCH_BYTES)) {
         slice *next = (void *)buffer_reserve(lines, (STRETCH_BYTES + 2) * sizeof(slice));
         if (!next) return;
-        for (const char *chunk = text.data; chunk < text.data + STRETCH_BYTES; chunk += CHUNK_BYTES)
-            next = list_marks_avx2(chunk, mark_newlines_avx2(chunk), next);
+        for (const char *chunk = text.data; chunk < text.data + STRETCH_BYTES;
+             chunk += SCAN_CHUNK_BYTES)
+            next = list_marks(chunk, scan_mark_newlines(chunk), next);
         lines->size = (size_t)((char *)next - lines->data);
     }
     find_newlines_portable(text, lines);

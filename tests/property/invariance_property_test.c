@@ -136,9 +136,9 @@ static bool variant_agrees(setup s, slice expected) {
     buffer actual = {0};
     bool agrees = run_setup(s, &actual) == ORIEL_OK && slice_equal(expected, buffer_slice(&actual));
     if (!agrees) {
-        fprintf(stderr, "%sWith batch_rows %zu, block_bytes %zu, %zu threads and AVX2 %s:\n",
+        fprintf(stderr, "%sWith batch_rows %zu, block_bytes %zu, %zu threads and vectors %s:\n",
                 s.plan.script, s.plan.batch_rows, s.feed.block_bytes, s.feed.thread_count,
-                s.plan.cpu.avx2 ? "on" : "off");
+                s.plan.cpu.has_vectors ? "on" : "off");
         transcript_print_difference(expected, buffer_slice(&actual));
     }
     buffer_release(&actual);
