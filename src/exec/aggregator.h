@@ -45,7 +45,7 @@ typedef oriel_status accept_fn(aggregator *a, const keyed_row *event, oriel_erro
 /* Starts to load the state of two keys that come a little and further ahead in the batch. */
 typedef void prefetch_fn(const aggregator *a, const hashed_key *soon, const hashed_key *later);
 
-enum { ROWS_TO_SOON = 4, ROWS_TO_LATER = 8 };
+enum { ROWS_TO_SOON = 8, ROWS_TO_LATER = 16 };
 
 oriel_status aggregator_open(op *self, close_fn *close, oriel_error *err);
 

@@ -55,6 +55,14 @@ static inline oriel_status accept(aggregator *a, const keyed_row *event, oriel_e
     return add_to_open_windows(w, event, err);
 }
 
+/* Most records fall in the same window as the one before. */
+static inline void prefetch(const aggregator *a, const hashed_key *soon, const hashed_key *later) {
+    const shelf_window *window = ((const window_tables *)a)->recent;
+    if (!window) return;
+    key_table_prefetch_slot(&window->table, later->hash);
+    key_table_prefetch_entry(key_table_guess(&window->table, soon->hash), 2);
+}
+
 /* Gives the rows in order, as far as the first key that is asleep. If there is one, the window
  * stays, and those that were given leave it. */
 static oriel_status emit_sorted(window_tables *w, shelf_window *window, const key_slot *sorted,
@@ -64,6 +72,7 @@ static oriel_status emit_sorted(window_tables *w, shelf_window *window, const ke
     deadline due = {bounds.end_ms + a->window.grace_ms, 0};
     bool stays = shelf_has_due(&w->groups, due.due_ms);
     for (const key_slot *end = sorted + window->table.count; sorted < end; sorted++) {
+        key_slots_prefetch(sorted, end);
         timed_accumulator *group = sorted->payload;
         if (shelf_sleeps_before(&w->groups, due, group)) break;
         if (a->window.is_final)
@@ -144,7 +153,7 @@ static oriel_status window_tables_open(op *self, oriel_error *err) {
 }
 
 static oriel_status window_tables_push(op *self, const batch *in, oriel_error *err) {
-    return aggregator_push(self, in, accept, NULL, err);
+    return aggregator_push(self, in, accept, prefetch, err);
 }
 
 const op_class window_tables_class = {

@@ -1,7 +1,8 @@
-/* key_table.c - Growing, shrinking and sorting a key_table. It is never more than half full. */
+/* key_table.c - Growing, shrinking and walking a key_table. It is never more than half full. */
 #include "state/key_table.h"
 
 #include "base/held.h"
+#include "state/key_sort.h"
 
 enum { FEWEST_SLOTS = 4, FEWEST_SPARSE_SLOTS = 256, MOST_SPARSE_SLOTS = 4096 };
 
@@ -64,27 +65,22 @@ void key_table_remove(key_table *t, void *payload) {
 
 void *key_table_next(const key_table *t, size_t *cursor) {
     while (t->slots && *cursor <= t->mask) {
+        key_slots_prefetch(t->slots + *cursor, t->slots + t->mask + 1);
         void *payload = t->slots[(*cursor)++].payload;
         if (payload) return payload;
     }
     return NULL;
 }
 
-/* While sorting, a slot's `hash` holds the key's prefix, which spares most visits to the entry. */
-static int compare_slots(const void *left, const void *right) {
-    const key_slot *a = left, *b = right;
-    if (a->hash != b->hash) return COMPARE(a->hash, b->hash);
-    return slice_compare(key_of(a->payload).bytes, key_of(b->payload).bytes);
-}
-
 oriel_status key_table_sort(const key_table *t, key_slot **sorted, oriel_error *err) {
-    key_slot *slots = *sorted = malloc((t->count + 1) * sizeof *slots);
+    key_slot *slots = *sorted = malloc((2 * t->count + 1) * sizeof *slots);
     if (!slots) return fail_nomem(err);
-    size_t count = 0;
-    void *payload;
-    FOR_EACH_PAYLOAD (t, payload)
-        slots[count++] = (key_slot){key_prefix(key_of(payload).bytes), payload};
-    qsort(slots, count, sizeof *slots, compare_slots);
+    /* Whether a slot is empty cannot be predicted, so each is copied and the full ones counted. */
+    for (size_t i = 0, count = 0; count < t->count; i++) {
+        slots[count] = t->slots[i];
+        count += t->slots[i].payload != NULL;
+    }
+    key_slots_sort(slots, slots + t->count, t->count);
     return ORIEL_OK;
 }
 
@@ -108,12 +104,13 @@ oriel_status key_table_scan(const key_table *t, uint64_t *cursor, size_t fewest,
             key_slot slot = t->slots[i];
             if ((slot.hash & t->mask) != home || reverse_bits((uint32_t)slot.hash) < *cursor)
                 continue;
-            slot.hash = key_prefix(key_of(slot.payload).bytes);
             TRY(APPEND(a, *found, *count, slot, err));
         }
     }
     if (!t->slots || *cursor == end) *cursor = 0;
-    if (*count > 0) qsort(*found, *count, sizeof **found, compare_slots);
+    key_slot *spare;
+    TRY(ALLOCATE(a, spare, *count, err));
+    key_slots_sort(*found, spare, *count);
     return ORIEL_OK;
 }
 

@@ -78,6 +78,14 @@ static inline void key_table_prefetch_entry(const void *payload, size_t line_cou
     if (payload) prefetch_span((const key_entry *)payload - 1, line_count);
 }
 
+/* For a walk over slots that visits their entries: starts to load one that comes a little later. */
+static inline void key_slots_prefetch(const key_slot *at, const key_slot *end) {
+    enum { SLOTS_AHEAD = 16 };
+    if (end - at <= SLOTS_AHEAD) return;
+    const void *payload = at[SLOTS_AHEAD].payload;
+    prefetch_span(payload ? (const key_entry *)payload - 1 : (const void *)at, 2);
+}
+
 /* The payload that a lookup will probably find, without touching it; or NULL. */
 static inline void *key_table_guess(const key_table *t, uint64_t hash) {
     if (t->count == 0) return NULL;
