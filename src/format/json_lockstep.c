@@ -2,38 +2,18 @@
  * Each is instantiated for what the member is expected to hold, and for each kernel. */
 #include "format/json_lockstep.h"
 
-#include "format/json_number.h"
+#include "format/json_plain.h"
 
-typedef enum expectation { EXPECT_UNWANTED, EXPECT_STRING, EXPECT_NUMBER } expectation;
-
-/* Reads a value that is as expected and needs no coercion. */
-static ALWAYS_INLINE bool read_plain(const json_target *target, expectation expected,
-                                     json_cursor *c, size_t row, cpu_features cpu) {
-    json_number number;
-    if (expected == EXPECT_NUMBER)
-        return json_take_number(c, cpu, &number) &&
-               json_number_to_value(&number, target->number_type, &target->column[row]);
-    if (*c->at != '"')
-        return expected == EXPECT_UNWANTED && target->passes_numbers &&
-               json_take_number(c, cpu, &number);
-    c->at++;
-    json_string string;
-    if (UNLIKELY(!json_take_string(c, cpu, &string))) return false;
-    if (expected == EXPECT_UNWANTED) return target->passes_anything;
-    target->column[row] = value_string(string.raw);
-    return !string.has_escapes;
-}
-
-static NEVER_INLINE const char *read_other(const json_lockstep *step, const json_target *target,
-                                           const char *at, size_t row) {
-    json_cursor c = {at, json_cursor_on(step->payloads[row]).end};
-    value unwanted, *out = target->is_wanted ? &target->column[row] : &unwanted;
+NEVER_INLINE const char *json_lockstep_read_other(const json_lockstep *step,
+                                                  const json_target *target, lane l) {
+    json_cursor c = {l.at, json_cursor_on(step->payloads[l.row]).end};
+    value unwanted, *out = target->is_wanted ? &target->column[l.row] : &unwanted;
     return step->read_value(step->reader, target, c, 1, out);
 }
 
 /* Moves each lane past `opener`, which is a brace or a comma, and past the member. */
 static ALWAYS_INLINE void read_member(const json_lockstep *step, const known_member *member,
-                                      char opener, expectation expected, lane_group *group,
+                                      char opener, json_expectation expected, lane_group *group,
                                       cpu_features cpu) {
     char lead[SCAN_PREFIX_BYTES] = {opener};
     memcpy(lead + 1, member->lead, sizeof lead - 1);
@@ -43,10 +23,9 @@ static ALWAYS_INLINE void read_member(const json_lockstep *step, const known_mem
     for (lane *l = group->lanes; l < end;) {
         const char *next = NULL;
         if (LIKELY(scan_has_prefix(l->at, lead, lead_size, cpu))) {
-            json_cursor c = {.at = l->at + lead_size};
-            bool is_read = read_plain(&target, expected, &c, l->row, cpu);
-            next = LIKELY(is_read) ? c.at
-                                   : read_other(step, member->target, l->at + lead_size, l->row);
+            lane on_value = {l->at + lead_size, l->row};
+            next = json_read_plain(&target, expected, on_value, cpu);
+            if (UNLIKELY(!next)) next = json_lockstep_read_other(step, member->target, on_value);
         }
         if (LIKELY(next))
             (l++)->at = next;
@@ -75,12 +54,15 @@ static ALWAYS_INLINE void read_group(const json_lockstep *step, lane_group *grou
     for (size_t i = 0; i < count; i++) {
         member = member->next;
         char opener = i == 0 ? '{' : ',';
-        if (!member->target->is_wanted)
+        json_expectation expected = member->target->expected;
+        if (expected == EXPECT_UNWANTED)
             read_member(step, member, opener, EXPECT_UNWANTED, group, cpu);
-        else if (member->target->type->kind == TYPE_STRING)
+        else if (expected == EXPECT_STRING)
             read_member(step, member, opener, EXPECT_STRING, group, cpu);
+        else if (expected == EXPECT_INTEGER)
+            read_member(step, member, opener, EXPECT_INTEGER, group, cpu);
         else
-            read_member(step, member, opener, EXPECT_NUMBER, group, cpu);
+            read_member(step, member, opener, EXPECT_OTHER_NUMBER, group, cpu);
     }
     read_closers(step, group);
 }

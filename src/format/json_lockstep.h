@@ -21,6 +21,9 @@ typedef struct json_lockstep {
  * object of `columns`. The others drop out, with some of their columns filled. */
 void json_lockstep_read(const json_lockstep *step, lane_group *group, cpu_features cpu);
 
+/* Reads any value that a lane stands at. Returns its end, or NULL. */
+const char *json_lockstep_read_other(const json_lockstep *step, const json_target *target, lane l);
+
 static inline json_cursor json_cursor_on(slice payload) {
     return (json_cursor){payload.data, payload.data + payload.size};
 }

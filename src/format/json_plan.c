@@ -24,6 +24,7 @@ static void forget_members(json_members *m) {
     m->start =
         (known_member){.lead_size = LEAD_UNKNOWN, .next = &m->start, .target = &json_undeclared};
     m->known_count = 0;
+    m->revision++;
     m->spelling_bytes = 0;
     memset(m->slots, 0, sizeof *m->slots << m->slot_bits);
 }
@@ -34,6 +35,11 @@ static bool takes_every_number(type_kind kind, bool is_strict) {
            kind == TYPE_STRING;
 }
 
+static json_expectation expectation_of(type_kind kind) {
+    if (kind == TYPE_STRING) return EXPECT_STRING;
+    return kind == TYPE_DOUBLE || kind == TYPE_DECIMAL ? EXPECT_OTHER_NUMBER : EXPECT_INTEGER;
+}
+
 static oriel_status plan_target(json_target *target, const sql_type *type, bool is_wanted,
                                 bool is_strict, arena *a, oriel_error *err) {
     *target = (json_target){
@@ -42,6 +48,7 @@ static oriel_status plan_target(json_target *target, const sql_type *type, bool 
         .is_wanted = is_wanted,
         .passes_anything = !is_wanted && type->kind == TYPE_STRING,
         .passes_numbers = !is_wanted && takes_every_number(type->kind, is_strict),
+        .expected = is_wanted ? expectation_of(type->kind) : EXPECT_UNWANTED,
     };
     if (type->item) {
         TRY(ALLOCATE(a, target->item, 1, err));
@@ -97,6 +104,7 @@ static void mark_rivals(json_members *m, known_member *added) {
     for (known_member *other = m->known; other < added; other++) {
         if (other->target != added->target || other->is_exact == added->is_exact) continue;
         known_member *loser = added->is_exact ? other : added;
+        m->revision++;
         loser->is_ambiguous = true;
         loser->lead_size = LEAD_UNKNOWN;
     }

@@ -12,6 +12,15 @@
 
 typedef struct json_members json_members;
 
+/* What a value most likely is, which chooses the loop that reads it. */
+typedef enum json_expectation {
+    EXPECT_UNWANTED,
+    EXPECT_STRING,
+    EXPECT_INTEGER,
+    EXPECT_OTHER_NUMBER,
+    EXPECTATION_COUNT,
+} json_expectation;
+
 typedef struct json_target {
     const sql_type *type;
     const sql_type *number_type; /* For json_number_to_value: `type`, or one that it refuses. */
@@ -19,6 +28,7 @@ typedef struct json_target {
     bool passes_anything;        /* It is not wanted, and any valid JSON will do. */
     bool passes_numbers;         /* It is not wanted, and any number will do. */
     bool is_met;                 /* Some object has had a member for this field. */
+    json_expectation expected;   /* Of its values. */
     size_t index;                /* Of a field, among its object's. */
     value *column;               /* Of a wanted column, in the batch at hand. */
     struct json_target *item;    /* Of an ARRAY or a MAP. */
@@ -41,6 +51,11 @@ typedef struct known_member {
 
 enum { LEAD_UNKNOWN = SCAN_PREFIX_BYTES + 1 };
 
+/* A lead with a newline in it could match beyond the end of a payload. */
+static inline size_t json_lead_size(slice lead) {
+    return memchr(lead.data, '\n', lead.size) ? LEAD_UNKNOWN : lead.size;
+}
+
 struct json_members {
     known_member start;  /* No real member: its `next` comes first in an object. */
     size_t latest_count; /* Of members in the latest object, which `next` leads through. */
@@ -50,7 +65,8 @@ struct json_members {
     bool is_strict;
     known_member *known;
     size_t known_count, capacity;
-    uint32_t *slots; /* A hash table of spellings: one more than an index in `known`, or 0. */
+    uint64_t revision; /* From 1. It rises when a member is forgotten or becomes ambiguous. */
+    uint32_t *slots;   /* A hash table of spellings: one more than an index in `known`, or 0. */
     int slot_bits;
     char *spellings;
     size_t spelling_bytes, spelling_capacity;
@@ -73,18 +89,26 @@ static ALWAYS_INLINE uint64_t json_spelling_hash(slice name) {
     return ((words & mask) + name.size) * UINT64_C(0x9E3779B97F4A7C15);
 }
 
+/* The member that is spelt so. If there is none, *slot is where it would go. */
+static ALWAYS_INLINE known_member *json_members_look_up(const json_members *members, slice name,
+                                                        cpu_features cpu, size_t *slot) {
+    *slot = json_spelling_hash(name) >> (64 - members->slot_bits);
+    while (members->slots[*slot] != 0) {
+        known_member *member = &members->known[members->slots[*slot] - 1];
+        slice known = member->spelling;
+        if (LIKELY(known.size == name.size) &&
+            (LIKELY(scan_has_prefix(name.data, known.data, known.size, cpu)) ||
+             slice_equal(name, known)))
+            return member;
+        *slot = (*slot + 1) & (((size_t)1 << members->slot_bits) - 1);
+    }
+    return NULL;
+}
+
 /* The member of that name, which is added if it is new. May be NULL, as json_members_add. */
 static ALWAYS_INLINE known_member *json_members_find(json_members *members, json_string name,
                                                      arena *scratch, cpu_features cpu) {
-    size_t slot = json_spelling_hash(name.raw) >> (64 - members->slot_bits);
-    while (members->slots[slot] != 0) {
-        known_member *member = &members->known[members->slots[slot] - 1];
-        slice known = member->spelling;
-        if (known.size == name.raw.size &&
-            (scan_has_prefix(name.raw.data, known.data, known.size, cpu) ||
-             slice_equal(name.raw, known)))
-            return member;
-        slot = (slot + 1) & (((size_t)1 << members->slot_bits) - 1);
-    }
-    return json_members_add(members, name, slot, scratch);
+    size_t slot;
+    known_member *member = json_members_look_up(members, name.raw, cpu, &slot);
+    return member ? member : json_members_add(members, name, slot, scratch);
 }

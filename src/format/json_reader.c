@@ -1,19 +1,20 @@
 /* json_reader.c - JSON payloads straight into columns, directed by the schema.
  *
- * There are three ways to read a payload, and each takes what the one before it gave up on:
+ * There are four ways to read a payload, and each takes what the one before it gave up on:
  *
  *   1. In step with others of the same shape: json_lockstep.c.
- *   2. On its own, in one pass that takes members in any order and learns their shape.
- *   3. As a tree.
+ *   2. In step with others whose members are known, in any order: json_mixed.c.
+ *   3. On its own, in one pass that takes members in any order and learns their shape.
+ *   4. As a tree.
  *
- * The first two check everything but convert only what is wanted, and they only ever accept. At
+ * The first three check everything but convert only what is wanted, and they only ever accept. At
  * anything that is wrong or in doubt they return false. The tree decides, and words the problem.
  *
  * The ALWAYS_INLINE bodies are instantiated for each kernel at the end of the file. They keep the
  * cursor in registers, which is why nothing that is out of line gets its address. */
 #include "data/map.h"
 #include "format/coerce.h"
-#include "format/json_lockstep.h"
+#include "format/json_mixed.h"
 #include "format/json_number.h"
 
 struct json_reader {
@@ -23,6 +24,7 @@ struct json_reader {
     json_value_reader *read_container;
     const payload_shape *shape;
     json_members *columns;
+    json_mixed *mixed;
     coercion how;
 };
 
@@ -92,10 +94,9 @@ static ALWAYS_INLINE known_member *learn_member(json_reader *r, json_members *me
     known_member *member = json_members_find(members, name, r->how.arena, cpu);
     if (!member || member->is_ambiguous) return NULL;
     memcpy(member->lead, start, sizeof member->lead);
-    /* A lead with a newline in it could match beyond the end of a payload. */
-    size_t size = (size_t)(c->at - start);
-    bool has_newline = size > name.raw.size + strlen("\"\":") && memchr(start, '\n', size);
-    member->lead_size = has_newline ? LEAD_UNKNOWN : size;
+    slice lead = slice_between(start, c->at);
+    bool has_spaces = lead.size > name.raw.size + strlen("\"\":");
+    member->lead_size = has_spaces ? json_lead_size(lead) : lead.size;
     return member;
 }
 
@@ -249,6 +250,7 @@ static void read_objects(json_reader *r, payload_batch *b) {
         r->read_object(r, b, b->rows[first]);
         lanes_fill(&group, b, first + 1);
         json_lockstep_read(&step, &group, r->cpu);
+        json_mixed_read(r->mixed, &step, &group, r->cpu);
         for (const lane *l = group.live_end; l < group.end; l++) r->read_object(r, b, l->row);
     }
 }
@@ -294,6 +296,8 @@ oriel_status json_new_reader(const payload_shape *shape, const bool *wanted, cpu
     r->cpu = cpu;
     r->read_object = SCAN_KERNEL(cpu, read_object);
     r->read_container = SCAN_KERNEL(cpu, read_container);
+    r->mixed = json_mixed_new(a);
+    if (!r->mixed) return fail_nomem(err);
     r->shape = shape;
     r->how = coercion_for(shape, a);
     *out = &r->base;

@@ -9,7 +9,7 @@
 #include "format/csv_fields.h"
 
 enum { COLUMN_COUNT = 7, DECODER_COUNT = 4 };
-enum { BATCH_SIZE = 150, ROUNDS = 40, BATCHES_EACH_ROUND = 5 };
+enum { BATCH_SIZE = 150, ROUNDS = 60, BATCHES_EACH_ROUND = 5 };
 
 #define PICK(seed, array) ((array)[random_below(seed, LENGTH(array))])
 
@@ -45,9 +45,12 @@ static void append_json(buffer *out, uint64_t *seed, size_t style) {
     static const char *const spaces[] = {"", "", " ", "\n\t"};
     const char *space =
         random_below(seed, 10) == 0 ? PICK(seed, spaces) : spaces[style % LENGTH(spaces)];
-    for (size_t i = 0; i < USUAL_COUNT; i++) {
+    bool is_mixed = style / LENGTH(spaces) % 2; /* Any members, in any order, even twice. */
+    size_t count = is_mixed ? 1 + (size_t)random_below(seed, USUAL_COUNT) : USUAL_COUNT;
+    for (size_t i = 0; i < count; i++) {
+        const char *usual = members[is_mixed ? (size_t)random_below(seed, USUAL_COUNT) : i];
         buffer_printf(out, "%c%s", i == 0 ? '{' : ',', space);
-        const char *member = random_below(seed, 40) == 0 ? PICK(seed, members) : members[i];
+        const char *member = random_below(seed, 40) == 0 ? PICK(seed, members) : usual;
         for (; *member; member++) {
             if (*member == '#')
                 append_digits(out, seed);
