@@ -3,10 +3,12 @@
 #include "runtime/read_ahead.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
-enum { CHUNKS_PER_THREAD = 3 };
+enum { CHUNKS_PER_THREAD = 3, YIELDS_BEFORE_SLEEP = 200 };
 
 typedef struct slot {
     chunk chunk;
@@ -23,6 +25,7 @@ typedef struct ring {
 struct read_ahead {
     pthread_mutex_t lock;
     pthread_cond_t changed;
+    atomic_uint change_count;
     arena arena;
     ring *rings;
     size_t ring_count, slot_count;
@@ -36,7 +39,22 @@ static bool can_read(const read_ahead *r, const ring *g) {
            g->read_count - g->popped_count < r->slot_count;
 }
 
-/* Called with the lock held. */
+/* This and the next two are called with the lock held. */
+static void announce_change(read_ahead *r) {
+    atomic_fetch_add(&r->change_count, 1);
+    pthread_cond_broadcast(&r->changed);
+}
+
+/* Most waits are for another thread's read, which takes less time than to sleep and be woken. */
+static void await_change(read_ahead *r) {
+    unsigned seen = atomic_load(&r->change_count);
+    pthread_mutex_unlock(&r->lock);
+    for (int i = 0; i < YIELDS_BEFORE_SLEEP && atomic_load(&r->change_count) == seen; i++)
+        sched_yield();
+    pthread_mutex_lock(&r->lock);
+    if (atomic_load(&r->change_count) == seen) pthread_cond_wait(&r->changed, &r->lock);
+}
+
 static void fill_slot(read_ahead *r, ring *g) {
     slot *s = &g->slots[g->read_count % r->slot_count];
     g->is_reading = true;
@@ -47,14 +65,14 @@ static void fill_slot(read_ahead *r, ring *g) {
     g->is_starved = s->chunk.kind == CHUNK_NOT_YET;
     g->has_ended = s->chunk.kind == CHUNK_END || s->chunk.kind == CHUNK_FAILED;
     g->read_count += !g->is_starved;
-    pthread_cond_broadcast(&r->changed);
+    announce_change(r);
     if (g->is_starved) return;
 
     pthread_mutex_unlock(&r->lock);
     file_source_decode(g->source, &s->chunk);
     pthread_mutex_lock(&r->lock);
     s->is_ready = true;
-    pthread_cond_broadcast(&r->changed);
+    announce_change(r);
 }
 
 static ring *emptiest_readable(read_ahead *r) {
@@ -74,7 +92,7 @@ static void *work(void *argument) {
         if (g)
             fill_slot(r, g);
         else
-            pthread_cond_wait(&r->changed, &r->lock);
+            await_change(r);
     }
     pthread_mutex_unlock(&r->lock);
     return NULL;
@@ -89,7 +107,7 @@ chunk *read_ahead_peek(read_ahead *r, size_t source) {
         if (can_read(r, g))
             fill_slot(r, g);
         else
-            pthread_cond_wait(&r->changed, &r->lock);
+            await_change(r);
     }
     chunk *ready = oldest->is_ready ? &oldest->chunk : NULL;
     pthread_mutex_unlock(&r->lock);
@@ -100,7 +118,7 @@ void read_ahead_pop(read_ahead *r, size_t source) {
     ring *g = &r->rings[source];
     pthread_mutex_lock(&r->lock);
     g->slots[g->popped_count++ % r->slot_count].is_ready = false;
-    pthread_cond_broadcast(&r->changed);
+    announce_change(r);
     pthread_mutex_unlock(&r->lock);
 }
 
@@ -145,7 +163,7 @@ void read_ahead_free(read_ahead *r) {
     if (!r) return;
     pthread_mutex_lock(&r->lock);
     r->is_stopping = true;
-    pthread_cond_broadcast(&r->changed);
+    announce_change(r);
     pthread_mutex_unlock(&r->lock);
     for (size_t i = 0; i < r->thread_count; i++) pthread_join(r->threads[i], NULL);
     for (const ring *g = r->rings; g < r->rings + r->ring_count; g++)
