@@ -13,6 +13,9 @@
 
 enum {
     MOST_TAKEN = 1024,
+    /* With more, messages leave the processor's cache before they are taken. With less, a partition
+     * runs dry while a fetch waits for news of the quiet ones. */
+    MOST_QUEUE_BYTES = 4 << 20,
     MESSAGE_OVERHEAD_BYTES = 256, /* What librdkafka spends on each, about. */
     FIRST_VERSION_WITH_SHORT_BACKOFF = 0x02020000,
     NUMBER_BYTES = 24,
@@ -43,7 +46,7 @@ oriel_status fetcher_open(const kafka_options *options, size_t queue_bytes, fetc
                           oriel_error *err) {
     fetcher *f = *out = calloc(1, sizeof *f);
     if (!f) return fail_nomem(err);
-    *f = (fetcher){.wake_pipe = {-1, -1}, .queue_bytes = queue_bytes / 2};
+    *f = (fetcher){.wake_pipe = {-1, -1}, .queue_bytes = MIN(queue_bytes / 2, MOST_QUEUE_BYTES)};
     if (pipe2(f->wake_pipe, O_CLOEXEC | O_NONBLOCK) != 0)
         return fail(err, ORIEL_IO, "cannot make a pipe: %s", strerror(errno));
 

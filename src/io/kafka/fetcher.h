@@ -7,7 +7,7 @@
 
 typedef struct fetcher fetcher;
 
-/* Each reader fetches about `queue_bytes` ahead. */
+/* Each reader fetches at most about `queue_bytes` ahead. */
 oriel_status fetcher_open(const kafka_options *options, size_t queue_bytes, fetcher **out,
                           oriel_error *err);
 void fetcher_close(fetcher *f); /* Accepts NULL. Its readers must be closed. */
