@@ -3,6 +3,7 @@
 import gzip
 import shutil
 import subprocess
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -89,6 +90,12 @@ def unpacked_file(data: Data) -> Path:
             packed.readline()
         shutil.copyfileobj(packed, plain)
     return path
+
+
+def bring_into_cache(paths: Iterable[Path]) -> None:
+    """Or the engine that runs first would pay for the disk."""
+    for path in paths:
+        count_lines(path)
 
 
 def count_lines(path: Path) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import answers
-from data import count_lines
+from data import bring_into_cache, count_lines
 from engines import Engine, run_oriel
 from measure import Cost, RunFailed, median_cost
 from results import Result, Results
@@ -96,6 +96,7 @@ class Race:
                 if repetition > 0 and not engine.is_repeated:
                     continue
                 try:
+                    bring_into_cache(inputs.values())
                     costs[name, records].append(engine.run(self.workload, inputs, self.output))
                     if repetition == 0:
                         rows = count_lines(self.output)
