@@ -146,14 +146,19 @@ static const char *first_field(const char *pattern) {
     return pattern[0] == 'M' ? "month" : "day";
 }
 
-void time_guess_append_property(buffer *out, const time_guess *guess) {
-    if (guess->unit != TIME_UNIT_NONE)
-        buffer_printf(out, "TIMESTAMP_UNIT='%s'", time_unit_name(guess->unit));
+void time_guess_append_patterns(buffer *out, const time_guess *guess) {
     for (size_t i = 0; i < guess->pattern_count; i++) {
-        buffer_append_text(out, i == 0 ? "TIMESTAMP_FORMAT=" : ", or ");
+        if (i > 0) buffer_append_text(out, ", or ");
         append_quoted(out, guess->patterns[i]);
         if (guess->pattern_count > 1)
             buffer_printf(out, " if the %s %s", first_field(guess->patterns[i]),
                           i == 0 ? "comes first" : "does");
     }
+}
+
+void time_guess_append_property(buffer *out, const time_guess *guess) {
+    if (guess->unit != TIME_UNIT_NONE)
+        buffer_printf(out, "TIMESTAMP_UNIT='%s'", time_unit_name(guess->unit));
+    if (guess->pattern_count > 0) buffer_append_text(out, "TIMESTAMP_FORMAT=");
+    time_guess_append_patterns(out, guess);
 }

@@ -27,3 +27,5 @@ time_unit time_guess_unit(int64_t count);
 /* Appends the property that declares a unit or a pattern, as SQL, or else nothing:
  * TIMESTAMP_FORMAT='d/M/yyyy' if the day comes first, or 'M/d/yyyy' if the month does */
 void time_guess_append_property(buffer *out, const time_guess *guess);
+/* Appends only the patterns, as they stand there. */
+void time_guess_append_patterns(buffer *out, const time_guess *guess);

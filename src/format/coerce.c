@@ -2,6 +2,8 @@
  * definition: a reader's own shortcuts only ever give the same result sooner. */
 #include "format/coerce.h"
 
+#include <inttypes.h>
+
 #include <utf8proc.h>
 
 #include "base/base64.h"
@@ -68,10 +70,15 @@ static bool parse_iso(type_kind kind, slice text, int64_t *out) {
 
 /* The cause, and how a file's text can be read if it looks like a time. */
 static value not_a_time(coercion how, slice text, type_kind kind, const char *cause) {
-    if (!how.is_line || (kind != TYPE_BIGINT && kind != TYPE_TIMESTAMP)) return value_error(cause);
+    if (!how.is_line || kind == TYPE_INT || kind == TYPE_TIME) return value_error(cause);
     time_guess guess = time_guess_of(&text, 1, how.arena);
     if (guess.is_iso) return value_errorf(how.arena, "%s; a TIMESTAMP column reads it", cause);
     buffer property = buffer_in(how.arena);
+    if (kind == TYPE_DATE && guess.pattern_count > 0) {
+        time_guess_append_patterns(&property, &guess);
+        return value_errorf(how.arena, "%s; declare it STRING, and use PARSE_DATE with %s", cause,
+                            buffer_text(&property));
+    }
     time_guess_append_property(&property, &guess);
     if (property.size == 0) return value_error(cause);
     return value_errorf(how.arena, "%s; a %stime column reads it with %s", cause,
@@ -150,6 +157,11 @@ static value number_from_field(coercion how, slice text, const sql_type *type) {
     default: break;
     }
     decimal_mark shown = field_shown_mark(text);
+    if (shown == MARK_UNKNOWN && type->kind == TYPE_DOUBLE) {
+        double real; /* Java would also read 5d and 3F. */
+        return field_parse_nonfinite(text, &real) ? value_double(real)
+                                                  : value_error("it is not a number");
+    }
     if (shown == MARK_UNKNOWN) return scalar_from_plain_text(how, text, type);
     return value_errorf(how.arena,
                         "the file is not known to have a decimal %s; if it has, add "
@@ -192,11 +204,26 @@ static value double_from_number(slice source) {
     return v.kind == TYPE_DOUBLE && v.real == 0 ? value_double(0) : v;
 }
 
-static value scalar_from_number(arena *a, slice source, const sql_type *type) {
+/* By ksqlDB's rules an integer loses its fraction, and wraps. In a file that is pointed out. */
+static value integer_from_number(coercion how, slice source, type_kind kind) {
+    value v = value_wrapped(kind, json_number_low_bits(source));
+    doubt *cut = how.is_line && how.doubts ? &how.doubts[DOUBT_CUT_NUMBER] : NULL;
+    double real;
+    if (!cut || cut->text || !parse_double(source, &real) || real == (double)v.integer) return v;
+    cut->spot = source.data;
+    cut->text = arena_printf(how.arena,
+                             "%.*s is read as the %s %" PRId64 ". Declare a type that holds it, or "
+                             "add STRICT_TYPES=true to the WITH clause to skip such records",
+                             SLICE_ARGS(text_excerpt(source)), kind_name(kind), v.integer);
+    return v;
+}
+
+static value scalar_from_number(coercion how, slice source, const sql_type *type) {
     switch (type->kind) {
     case TYPE_DOUBLE: return double_from_number(source);
-    case TYPE_DECIMAL: return decimal_from_text(a, source, type);
-    case TYPE_INT: return value_wrapped(TYPE_INT, json_number_low_bits(source));
+    case TYPE_DECIMAL: return decimal_from_text(how.arena, source, type);
+    case TYPE_INT:
+    case TYPE_BIGINT: return integer_from_number(how, source, type->kind);
     default: return integer_in_range(type->kind, (int64_t)json_number_low_bits(source));
     }
 }
@@ -235,7 +262,7 @@ static value scalar_from_json(coercion how, const json *node, const sql_type *ty
     if (type->kind == TYPE_BYTES) return value_error("it is not a string");
     if (node->kind != JSON_NUMBER) return value_error("it is not a number");
     return how.is_strict ? scalar_from_plain_text(how, node->source, type)
-                         : scalar_from_number(how.arena, node->source, type);
+                         : scalar_from_number(how, node->source, type);
 }
 
 static value array_from_json(coercion how, const json *node, const sql_type *type) {

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "data/value.h"
+#include "format/doubt.h"
 #include "format/file_dialect.h"
 
 typedef struct coercion {
@@ -13,6 +14,7 @@ typedef struct coercion {
     /* Refuses what those rules would bend: a code such as 007 as a number, a number that its type
      * would cut, wrap or round, a number as a date, and any text but true and false as BOOLEAN. */
     bool is_strict;
+    doubt *doubts; /* As in a decoded, or NULL. */
 } coercion;
 
 /* A delimited field, or any other bytes that stand for one value. A nested one is JSON. */

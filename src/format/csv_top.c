@@ -210,6 +210,12 @@ static void count_fields(const search *s, const csv_row *header, const csv_row *
     d->spare_count = MAX(widest, d->field_count) - d->field_count;
 }
 
+static bool is_all_quoted(const csv_row *row) {
+    for (size_t i = 0; i < row->count; i++)
+        if (!row->cells[i].is_quoted) return false;
+    return row->count > 0;
+}
+
 static oriel_status describe(const search *s, const reading *r, const file_start *start,
                              file_top *out) {
     const csv_row *header = r->has_header ? &r->rows[r->header] : NULL;
@@ -229,6 +235,7 @@ static oriel_status describe(const search *s, const reading *r, const file_start
     d->delimiter = r->delimiter;
     d->has_header = header != NULL;
     d->is_padded = header && header->is_padded;
+    d->quotes_all = is_all_quoted(&first) && (!header || is_all_quoted(header));
     count_fields(s, header, &first, d);
     if (d->mark == MARK_POINT || d->mark == MARK_COMMA) return ORIEL_OK;
     return find_mark(s, header ? r->verdict.fields : s->columns.unnamed.shape.fields, rows, d);

@@ -54,6 +54,7 @@ static NEVER_INLINE value coerce_field(const delimited_reader *r, const csv_targ
                                        csv_field f, size_t row) {
     const payload_shape *shape = r->shape;
     type_kind kind = target->type->kind;
+    f.is_quoted &= !shape->dialect.quotes_all;
     bool is_quoted_text = f.is_quoted && (kind == TYPE_STRING || kind == TYPE_BYTES);
     bool keeps_empty = is_quoted_text && shape->dialect.has_header;
     if (kind == TYPE_NULL || (f.text.size == 0 && !keeps_empty)) return VALUE_NULL;
@@ -146,7 +147,7 @@ static ALWAYS_INLINE const char *read_text(const delimited_reader *r, const csv_
     slice text;
     const char *end = cut_field(r, l->at, cpu, &text);
     if (UNLIKELY(text.size == 0)) return NULL;
-    if (UNLIKELY(r->starts_null[(unsigned char)*l->at]) && text.size <= r->longest_null)
+    if (UNLIKELY(r->starts_null[(unsigned char)*text.data]) && text.size <= r->longest_null)
         return NULL;
     target->column[l->row] = value_string(text);
     return end;

@@ -2,6 +2,8 @@
  * if both give a number, and they differ. */
 #include "format/field_text.h"
 
+#include <math.h>
+
 #include "base/take.h"
 
 enum { GROUP_DIGITS = 3 };
@@ -29,6 +31,17 @@ static bool take_text(slice *rest, const char *text) {
     bool is_there = slice_starts_with(*rest, text);
     if (is_there) *rest = slice_skip(*rest, strlen(text));
     return is_there;
+}
+
+/* Returns whether it is a minus. */
+static bool take_any_sign(slice *rest) {
+    return !take_text(rest, "+") && (take_text(rest, "-") || take_text(rest, "\u2212"));
+}
+
+bool field_parse_nonfinite(slice text, double *out) {
+    double infinity = take_any_sign(&text) ? -INFINITY : INFINITY;
+    *out = text_is(text, "nan") ? NAN : infinity;
+    return text_is(text, "nan") || text_is(text, "inf") || text_is(text, "infinity");
 }
 
 static slice take_run_of_digits(slice *rest) {
@@ -67,8 +80,7 @@ static bool take_whole(slice *rest, char point, slice *whole) {
 }
 
 static bool spell(slice rest, char point, spelling *out) {
-    *out = (spelling){.is_negative = take_text(&rest, "-") || take_text(&rest, "\u2212")};
-    if (!out->is_negative) take_text(&rest, "+");
+    *out = (spelling){.is_negative = take_any_sign(&rest)};
     if (!take_whole(&rest, point, &out->whole)) return false;
     if (take_text(&rest, point == '.' ? "." : ",")) out->fraction = take_run_of_digits(&rest);
     out->exponent = rest;

@@ -19,6 +19,9 @@ static inline bool field_may_be_null_mark(char first) {
 /* Takes true, yes, t, y and 1, and their opposites, in any letter case. */
 bool field_parse_boolean(slice text, bool *out);
 
+/* Takes nan, inf and infinity, in any letter case and with any sign. */
+bool field_parse_nonfinite(slice text, double *out);
+
 typedef enum number_reading {
     NUMBER_MALFORMED,
     NUMBER_AMBIGUOUS, /* Such as 1,234 where the decimal mark is not known. */

@@ -30,6 +30,7 @@ typedef struct file_dialect {
     char delimiter;
     bool has_header;
     bool is_padded;     /* Spaces around a field are no part of it. */
+    bool quotes_all;    /* So quotes do not tell text from NULL. */
     size_t field_count; /* Of a record, without any of the next. */
     size_t spare_count; /* Of the empty fields that may trail a record. */
     decimal_mark mark;

@@ -30,7 +30,7 @@ typedef struct payload_shape {
 } payload_shape;
 
 static inline coercion coercion_for(const payload_shape *shape, arena *a) {
-    return (coercion){a, shape->is_line, shape->dialect.mark, shape->is_strict};
+    return (coercion){a, shape->is_line, shape->dialect.mark, shape->is_strict, NULL};
 }
 
 typedef struct payload_reader payload_reader;

@@ -258,6 +258,7 @@ static void read_objects(json_reader *r, payload_batch *b) {
 static void read_payloads(payload_reader *base, payload_batch *b) {
     json_reader *r = CONTAINER_OF(base, json_reader, base);
     r->how.arena = b->scratch;
+    r->how.doubts = b->doubts;
     for (size_t i = 0; i < r->shape->field_count; i++)
         r->columns->targets[i].column = b->columns[i];
     if (r->shape->is_wrapped)

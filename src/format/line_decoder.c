@@ -59,7 +59,8 @@ static void select_lines(const slice *lines, batch *b) {
 static NEVER_INLINE bool holds_row(slice line, char delimiter, size_t row, doubt *empty) {
     if (!line_is_empty_row(line, delimiter)) return true;
     if (!empty->text && !line_is_blank(line))
-        *empty = (doubt){"rows such as this, whose fields are all empty, are skipped", row};
+        *empty =
+            (doubt){"rows such as this, whose fields are all empty, are skipped", .place = row};
     return false;
 }
 
@@ -151,6 +152,11 @@ static void finish_headers(value *headers, const batch *b) {
         if (value_is_null(headers[row])) headers[row] = value_nested(TYPE_ARRAY, headers, 0);
 }
 
+static void place_doubt(doubt *d, const slice *lines, size_t count) {
+    for (size_t row = 0; d->spot && row < count; row++)
+        if ((uintptr_t)d->spot - (uintptr_t)lines[row].data < lines[row].size) d->place = row;
+}
+
 oriel_status line_decode(line_decoder *decoder, const slice *lines, size_t count, arena *scratch,
                          decoded *out, oriel_error *err) {
     if (decoder->records) return decode_records(decoder, lines, count, scratch, out, err);
@@ -168,6 +174,7 @@ oriel_status line_decode(line_decoder *decoder, const slice *lines, size_t count
     bool has_problems;
     TRY(payload_decode(&decoder->payload, lines, ROW_DELETED, scratch, out, &has_problems, err));
     if (has_problems) decoded_drop_problems(out);
+    place_doubt(&out->doubts[DOUBT_CUT_NUMBER], lines, count);
 
     if (s->window != WINDOW_NONE) finish_windows(s, out);
     if (b->columns[mark]) finish_deletions(s, b->columns[mark], b);

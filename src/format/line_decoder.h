@@ -19,6 +19,8 @@ oriel_status line_layout_new(const record_format *format, slice file_name, const
 bool line_layout_has_times(const line_layout *layout);
 /* What the user should hear, such as a column that the header lacks. NULL after the last. */
 const char *line_layout_warning(const line_layout *layout, size_t number);
+/* A sentence to append if no record can be read, where the first shows why. Else empty. */
+const char *line_layout_advice(const line_layout *layout);
 /* The columns that the first record of JSON has no member for. A later one may. */
 const missing_columns *line_layout_unseen(const line_layout *layout);
 

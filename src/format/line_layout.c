@@ -144,6 +144,9 @@ static oriel_status plan_json(line_layout *layout, const file_top *top, const js
         if (takes_objects && !coerce_find_member(first, only->name)) return ORIEL_OK;
     }
     layout->shape.is_wrapped = true;
+    if (!first && !slice_starts_with(text_trim(top->first), "{"))
+        layout->advice = ". If it is not JSON, name it .csv, or give it another extension and "
+                         "state its VALUE_FORMAT";
     TRY(line_layout_choose_fields(layout, FIELDS_ALL, a, err));
     return list_unseen(layout, top, first, a, err);
 }
@@ -152,9 +155,22 @@ static const char *delimiter_name(char delimiter) {
     return delimiter == '\t' ? "TAB" : delimiter == ';' ? ";" : delimiter == '|' ? "|" : ",";
 }
 
-static oriel_status plan_csv(line_layout *layout, const file_top *top, arena *a, oriel_error *err) {
-    layout->line_format = &delimited_format;
-    layout->shape.delimiter = top->dialect.delimiter;
+static bool has_digit(slice text) {
+    for (size_t i = 0; i < text.size; i++)
+        if (is_digit(text.data[i])) return true;
+    return false;
+}
+
+/* A header with other names than the columns' would pass for a record of text. */
+static bool may_have_strange_header(const file_top *top) {
+    slice rest = top->records, first, second;
+    return !top->dialect.has_header && record_take(&top->dialect, &rest, false, &first) &&
+           record_take(&top->dialect, &rest, false, &second) && !line_is_blank(first) &&
+           !has_digit(first) && has_digit(second);
+}
+
+static oriel_status warn_of_top(line_layout *layout, const file_top *top, arena *a,
+                                oriel_error *err) {
     if (top->title_lines > 0) {
         const char *warning = arena_printf(
             a, "the header is on line %zu, and what is above it is skipped", top->title_lines + 1);
@@ -166,6 +182,20 @@ static oriel_status plan_csv(line_layout *layout, const file_top *top, arena *a,
             delimiter_name(top->dialect.delimiter), delimiter_name(top->rival_delimiter));
         TRY(line_layout_warn(layout, warning, a, err));
     }
+    if (!may_have_strange_header(top)) return ORIEL_OK;
+    return line_layout_warn(layout,
+                            "the first line may be a header, but it does not name the columns, so "
+                            "it is read as a record, and fields are taken in the declared order",
+                            a, err);
+}
+
+static oriel_status plan_csv(line_layout *layout, const file_top *top, arena *a, oriel_error *err) {
+    layout->line_format = &delimited_format;
+    layout->shape.delimiter = top->dialect.delimiter;
+    if (top->dialect.field_count > 1 && text_count(top->first, top->dialect.delimiter) == 0)
+        layout->advice = ". If it is CSV, VALUE_FORMAT='DELIMITED' and VALUE_DELIMITER say what "
+                         "stands between its fields";
+    TRY(warn_of_top(layout, top, a, err));
     slice first;
     TRY(record_copy(top->first, may_recode(layout->format), a, &first, err));
     return csv_choose_fields(layout, first, a, err);
@@ -232,6 +262,7 @@ oriel_status line_layout_new(const record_format *format, slice file_name, const
     line_layout *layout;
     TRY(ALLOCATE(a, layout, 1, err));
     layout->format = format;
+    layout->advice = "";
     layout->shape.is_line = true;
     layout->shape.dialect = top->dialect;
     layout->shape.null_text = format->file.null_text;
@@ -250,6 +281,10 @@ bool line_layout_has_times(const line_layout *layout) {
 
 const char *line_layout_warning(const line_layout *layout, size_t number) {
     return number < layout->warning_count ? layout->warnings[number] : NULL;
+}
+
+const char *line_layout_advice(const line_layout *layout) {
+    return layout->advice;
 }
 
 const missing_columns *line_layout_unseen(const line_layout *layout) {

@@ -17,6 +17,7 @@ struct line_layout {
     slice first_topic;     /* What the first line states, if the lines are records. */
     const char **warnings;
     size_t warning_count;
+    const char *advice;
     missing_columns unseen;
 };
 

@@ -4,6 +4,7 @@
 #include "base/time_unit.h"
 #include "data/batch.h"
 #include "data/schema.h"
+#include "format/doubt.h"
 #include "format/file_dialect.h"
 #include "format/registry.h"
 
@@ -93,14 +94,6 @@ typedef struct record_format {
 /* The payload_format for COLUMN_KEY or COLUMN_VALUE. */
 #define PAYLOAD_OF(format, role) ((role) == COLUMN_KEY ? &(format)->key : &(format)->value)
 
-typedef enum doubt_kind { DOUBT_NULL_MARK, DOUBT_EMPTY_ROW, DOUBT_COUNT } doubt_kind;
-
-/* Something in a file that was read in one way, and may have been meant in another. */
-typedef struct doubt {
-    const char *text; /* NULL if there is none. */
-    size_t place;
-} doubt;
-
 /* The result of decoding: place i of the batch belongs to input i. */
 typedef struct decoded {
     batch rows;                /* Lacks the inputs that could not be read. */
@@ -108,7 +101,7 @@ typedef struct decoded {
     slice other_topic;         /* One that a line states, if not that of its file's first line. */
     const value *time_texts;   /* If set, the time column as it was spelt, which is more exact. */
     bool has_unusual_times;    /* Set with the times: some row's is before 1973 or after 2286. */
-    doubt doubts[DOUBT_COUNT]; /* The first of each kind. */
+    doubt doubts[DOUBT_COUNT]; /* One of each kind. */
 } decoded;
 
 /* By its name in any case. An unknown one is ORIEL_INVALID_SQL. */

@@ -32,16 +32,14 @@ static void enter_file(file_cursor *cursor, const input_file *file) {
 /* Not for a rotation: a followed log may get a single bad line between two of those, which must not
  * end the run. */
 static oriel_status end_file(file_cursor *cursor, oriel_error *err) {
-    if (cursor->chunk->has_left_line)
-        engine_notify(cursor->engine, NOTICE_WARNING, NO_POS,
-                      "the last line of %s has no newline yet, so it is left for a later run",
-                      cursor->file->path);
-    TRY(warn_of_columns(&cursor->warnings, cursor->file, err));
+    TRY(warn_of_end(&cursor->warnings, cursor->chunk, err));
     uint64_t unreadable = cursor->place->unreadable_count;
     if (unreadable == 0 || cursor->place->readable_count > 0) return ORIEL_OK;
+    const input_file *file = cursor->file;
     return fail(err, ORIEL_BAD_DATA,
-                "%s has no record that can be read as %s (%" PRIu64 " unreadable)",
-                cursor->chunk->file->path, cursor->source->readers[0]->source->name, unreadable);
+                "%s has no record that can be read as %s (%" PRIu64 " unreadable)%s", file->path,
+                cursor->source->readers[0]->source->name, unreadable,
+                file->layouts ? line_layout_advice(file->layouts[0]) : "");
 }
 
 static round_origin origin_of_chunk(const file_cursor *cursor) {
@@ -107,10 +105,10 @@ static oriel_status begin_chunk(file_cursor *cursor, oriel_error *err) {
         TRY(skip_line(cursor, 0, "the line is over the limit of 64 MiB", err));
     }
     if (c->is_first) begin_file(cursor);
+    round_origin origin = origin_of_chunk(cursor);
+    if (c->kind == CHUNK_LINES) TRY(warn_of_records(&cursor->warnings, c, &origin, err));
     if (c->records.count == 0) return ORIEL_OK;
     TRY(topic_check_open(cursor->engine, cursor->source->topic, c->file->path, err));
-    round_origin origin = origin_of_chunk(cursor);
-    TRY(warn_of_records(&cursor->warnings, c, &origin, err));
     clear_times_of_gaps(c);
     memset(cursor->rows_before, 0, cursor->source->reader_count * sizeof *cursor->rows_before);
     cursor->stop = next_problem(cursor, cursor->place->is_next_skipped ? 1 : 0);

@@ -89,7 +89,7 @@ static doubt doubt_of_encoding(const record_list *records) {
     while (!records->is_recoded[first]) first++;
     return (doubt){"text that is not UTF-8 is read as Windows-1252. To say what it is, add "
                    "FILE_ENCODING='WINDOWS-1252', 'EUC-KR' or the like to the WITH clause",
-                   first};
+                   .place = first};
 }
 
 /* Returns whether the reader has any column that a record has had. */
@@ -106,8 +106,28 @@ static bool note_found_columns(file_warnings *w, const chunk *c, size_t number) 
     return has_any;
 }
 
+static oriel_status warn_of_columns(file_warnings *w, const input_file *file, oriel_error *err) {
+    if (w->has_warned_of_columns || w->record_count == 0) return ORIEL_OK;
+    w->has_warned_of_columns = true;
+    buffer list = {0};
+    for (size_t i = 0; i < w->source->reader_count && file->layouts; i++) {
+        list.size = 0;
+        const missing_columns *unseen = line_layout_unseen(file->layouts[i]);
+        if (missing_columns_append(&list, unseen, w->is_found[i]) && !list.exhausted)
+            engine_notify(w->engine, NOTICE_WARNING, NO_POS, "%s: no record %shas %s", file->path,
+                          file->is_live ? "so far " : "", buffer_text(&list));
+    }
+    oriel_status status = buffer_check(&list, err);
+    buffer_release(&list);
+    return status;
+}
+
 oriel_status warn_of_records(file_warnings *w, const chunk *c, const round_origin *origin,
                              oriel_error *err) {
+    slice text = text_trim(c->text);
+    if (c->file->dialect.framing == FRAME_JSON_ARRAY && text.size > 0)
+        w->is_in_array = !slice_ends_with(text, "]");
+    if (c->records.count == 0) return ORIEL_OK;
     warn_of_mixed_topics(w, c);
     warn_once(w, origin, doubt_of_encoding(&c->records), &w->has_warned_of_encoding);
     bool fits = true;
@@ -115,6 +135,9 @@ oriel_status warn_of_records(file_warnings *w, const chunk *c, const round_origi
         for (doubt_kind kind = 0; kind < DOUBT_COUNT; kind++)
             warn_once(w, origin, c->results[i].doubts[kind], &w->has_warned_of[kind]);
         TRY(unit_watch_rows(w->engine, w->source->readers[i], &c->results[i], origin, err));
+        if (w->record_count == 0)
+            unit_watch_other_columns(w->engine, w->source->readers[i], &c->results[i].rows,
+                                     c->records.payloads, origin);
         fits &= note_found_columns(w, c, i);
     }
     w->record_count += c->results->rows.row_count;
@@ -122,17 +145,14 @@ oriel_status warn_of_records(file_warnings *w, const chunk *c, const round_origi
     return is_due ? warn_of_columns(w, c->file, err) : ORIEL_OK;
 }
 
-oriel_status warn_of_columns(file_warnings *w, const input_file *file, oriel_error *err) {
-    if (w->has_warned_of_columns || w->record_count == 0) return ORIEL_OK;
-    w->has_warned_of_columns = true;
-    buffer list = {0};
-    for (size_t i = 0; i < w->source->reader_count && file->layouts; i++) {
-        list.size = 0;
-        if (missing_columns_append(&list, line_layout_unseen(file->layouts[i]), w->is_found[i]))
-            engine_notify(w->engine, NOTICE_WARNING, NO_POS, "%s: no record %shas %s", file->path,
-                          file->is_live ? "so far " : "", buffer_text(&list));
-    }
-    oriel_status status = buffer_check(&list, err);
-    buffer_release(&list);
-    return status;
+oriel_status warn_of_end(file_warnings *w, const chunk *c, oriel_error *err) {
+    if (c->has_left_line)
+        engine_notify(w->engine, NOTICE_WARNING, NO_POS,
+                      "the last line of %s has no newline yet, so it is left for a later run",
+                      c->file->path);
+    else if (w->is_in_array && !w->source->leaves_last_line)
+        engine_notify(w->engine, NOTICE_WARNING, NO_POS,
+                      "%s ends inside its array, so it may have been cut short", c->file->path);
+    w->is_in_array = false;
+    return warn_of_columns(w, c->file, err);
 }

@@ -13,14 +13,15 @@ typedef struct file_warnings {
     bool has_warned_of_topics, has_warned_of_encoding, has_warned_of_columns;
     bool has_warned_of[DOUBT_COUNT];
     size_t record_count; /* Of those that could be read. */
+    bool is_in_array;    /* The file is one, and its text so far lacks the closing bracket. */
     bool **is_found;     /* For each reader, and each of its layout's unseen columns. */
 } file_warnings;
 
 oriel_status file_warnings_init(file_warnings *w, engine *e, const file_source *source, arena *a,
                                 oriel_error *err);
 
-/* These are for the first chunk of a file, for each that has records, and for its end. */
+/* These are for the first chunk of a file, for each of lines, and for the one that ends it. */
 void warn_of_layouts(file_warnings *w, const input_file *file);
 oriel_status warn_of_records(file_warnings *w, const chunk *c, const round_origin *origin,
                              oriel_error *err);
-oriel_status warn_of_columns(file_warnings *w, const input_file *file, oriel_error *err);
+oriel_status warn_of_end(file_warnings *w, const chunk *c, oriel_error *err);

@@ -9,3 +9,7 @@
  * keeps the warning for engine_unit_warning. */
 oriel_status unit_watch_rows(engine *e, reader *r, const decoded *in, const round_origin *origin,
                              oriel_error *err);
+
+/* Looks at the first value of each other TIMESTAMP or DATE column, given the rows' `texts`. */
+void unit_watch_other_columns(engine *e, const reader *r, const batch *rows, const slice *texts,
+                              const round_origin *origin);

@@ -101,6 +101,7 @@ FORMS = {
     "semicolons": Form("csv", lambda s: as_csv(s, delimiter=";")),
     "tabs": Form("csv", lambda s: as_csv(s, delimiter="\t")),
     "pipes": Form("csv", lambda s: as_csv(s, delimiter="|")),
+    "quotes on everything": Form("csv", lambda s: as_csv(s, quoting=csv.QUOTE_ALL)),
     "no header": Form("csv", lambda s: as_csv(s, None)),
     "semicolons and no header": Form("csv", lambda s: as_csv(s, None, delimiter=";")),
     "a sep= line": Form("csv", lambda s: "sep=:\n" + as_csv(s, delimiter=":")),
@@ -301,6 +302,53 @@ def test_what_cannot_be_read_is_named(oriel, data, properties, cause):
 )
 def test_a_wrong_setting_is_refused(oriel, properties, cause):
     assert cause in convert(oriel, "a.csv", "", properties, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("properties", "notes"), [("", ["NA", None]), ("file_null_text='NA'", [None, None])]
+)
+def test_quotes_on_everything_do_not_make_text(oriel, properties, notes):
+    text = '"qty","note"\n"1","NA"\n"2",""\n'
+    result = convert(oriel, "a.csv", text, properties, "qty INT, note STRING")
+    assert column(result.stdout, "NOTE") == notes
+    assert ("is read as text" in result.stderr) == ("NA" in notes)
+
+
+def test_a_double_may_be_infinite_but_has_no_suffix(oriel):
+    result = convert(oriel, "a.csv", "x\n-inf\n5d\nnan\n3F\nInfinity\n", columns="x DOUBLE")
+    assert column(result.stdout, "X") == ["-Infinity", "NaN", "Infinity"]
+    assert "cannot read '5d' as DOUBLE" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "kind", "warning"),
+    [
+        ("a.jsonl", '{"x":2.0}\n{"x":12.99}', "BIGINT", ":2: 12.99 is read as the BIGINT 12."),
+        ("a.json", '[{"x":1},\n{"x":[4294967297]}]', "STRING", None),
+        ("a.json", '[{"x":[]},\n{"x":[4294967297]}]', "ARRAY<INT>", ":2: 4294967297 is read as"),
+        ("a.jsonl", '{"x":1e3}\n{"x":9223372036854775807}', "BIGINT", None),
+        ("a.csv", "x\n1741942800\n", "TIMESTAMP", "as milliseconds since 1970: 1970-01-21"),
+        ("a.csv", "x\n1741942800000\n", "TIMESTAMP", None),
+        ("a.csv", "x\n1970-01-21T00:00:00Z\n", "TIMESTAMP", None),
+        ("a.csv", "x\nNA\n45730\n", "DATE", ":3: column X is 45730, which is read as days"),
+        ("a.csv", "x\n9999-12-31\n", "DATE", None),
+        ("a.csv", "x\n2025-03-14\n14.03.2025\n", "DATE", "use PARSE_DATE with 'd.M.yyyy'"),
+        ("a.csv", "street\n1 Main St\n", "STRING", "the first line may be a header"),
+        ("a.csv", "2 Main St\n1 Main St\n", "STRING", None),
+        ("a.json", '[{"x":1},{"x":2},', "INT", "a.json ends inside its array"),
+        ("a.json", "[]", "INT", None),
+    ],
+)
+def test_what_may_be_misread_gets_a_warning(oriel, name, text, kind, warning):
+    found = warnings_of(convert(oriel, name, text, columns=f"x {kind}"))
+    assert [warning in line for line in found] == ([True] if warning else [])
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("a.txt", "state its VALUE_FORMAT"), ("a.csv", "VALUE_DELIMITER say")]
+)
+def test_a_file_of_another_kind_is_told_how_to_say_so(oriel, name, advice):
+    assert advice in convert(oriel, name, "Oslo 1 2 a\n", code=3).stderr
 
 
 def test_the_records_of_a_topic_keep_ksqldbs_rules(oriel):

@@ -121,6 +121,15 @@ def test_a_rotated_file_has_its_own_header_and_line_numbers(start):
         assert "app.csv:3" in run.err.until("\n")
 
 
+def test_a_rotated_file_has_its_own_encoding_and_delimiter(start):
+    write("app.csv", "gate;fare;ts\rnorth;1;0\r")
+    with start(FARES, "-i", "app.csv", "--follow") as run:
+        expect_fares(run, 1)
+        Path("next.csv").write_text('gate,fare,ts\n"a\nb",2,0\n', encoding="utf-16")
+        os.rename("next.csv", "app.csv")
+        expect_fares(run, 2)
+
+
 def test_a_rotation_after_nothing_but_a_bad_line_does_not_end_the_run(start):
     write("app.log", "junk\n")
     with start(FARES, "-i", "app.log", "--follow") as run:

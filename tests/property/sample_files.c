@@ -29,7 +29,7 @@ static void draw_amount(char *out, uint64_t *seed) {
 static void draw_note(char *out, sample_format format, uint64_t *seed) {
     static const char *const endings[][5] = {
         [SAMPLE_JSON] = {"plain", "caf\xc3\xa9", "a \\\"quote\\\\", "\\u00e9\\n", "},:["},
-        [SAMPLE_CSV] = {"plain", "caf\xc3\xa9", "a \"\"quote\"\"", "a,b", "\\"},
+        [SAMPLE_CSV] = {"plain", "caf\xc3\xa9", "a \"\"quote\"\"", "a,\n\"\"\nb", "\\"},
     };
     int width = (int)random_below(seed, MAX_NOTE_PADDING);
     snprintf(out, FIELD_MAX_BYTES, "\"%*s\"", width, RANDOM_PICK(seed, endings[format]));
