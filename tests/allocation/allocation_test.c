@@ -35,10 +35,15 @@ static void time_zones(void **state) {
     assert_int_equal(sweep_time_zones(), 0);
 }
 
+static void files(void **state) {
+    (void)state;
+    assert_int_equal(sweep_files(), 0);
+}
+
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(calls), cmocka_unit_test(builder),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(calls),   cmocka_unit_test(builder),
                                        cmocka_unit_test(storage), cmocka_unit_test(time_zones),
-                                       cmocka_unit_test(sql_cases)};
+                                       cmocka_unit_test(files),   cmocka_unit_test(sql_cases)};
     if (argc > 1) cmocka_set_test_filter(argv[1]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,7 @@ size_t sweep_calls(void);
 size_t sweep_builder(void);
 size_t sweep_storage(void);
 size_t sweep_time_zones(void);
+size_t sweep_files(void);
 
 /* Functions in C that make values longer, so that Oriel has to find room for them. */
 oriel_combiner concatenate;
