@@ -33,6 +33,13 @@ def test_whatever_may_be_a_formula_gets_an_apostrophe(oriel):
     assert [cell for (cell,) in found[1:]] == [f"'{text}" for text in formulas] + harmless
 
 
+def test_so_it_does_between_tabs_where_no_string_can_start_a_cell_or_a_row(oriel):
+    run_gates(oriel, ["=1", "\r=1", "a\t=1", "a\r=1"], "-o", "out.tsv")
+    with open("out.tsv", newline="", encoding="utf-8") as file:
+        found = list(csv.reader(file, delimiter="\t"))
+    assert found == [["GATE"], ["'=1"], ["'\r=1"], ["a\t=1"], ["a\r=1"]]
+
+
 def test_headers_bytes_and_nested_values_are_no_formulas(oriel):
     sql = f"""{TAPS} SELECT ARRAY[gate] AS ` =a`, STRUCT(g := gate) AS `@b`, MAP(gate := 1) AS c,
       TO_BYTES('+A1+', 'base64') AS d, -fare AS e FROM taps EMIT CHANGES;"""
