@@ -50,14 +50,10 @@ static bool is_in_range(int64_t number, type_kind kind) {
     }
 }
 
-static value import_decimal(slice digits, const sql_type *type, arena *a) {
-    value parsed = decimal_parse(a, digits);
-    return value_is_error(parsed) ? parsed : decimal_fit(a, parsed, type, ROUND_NEVER);
-}
-
 static value import_whole_decimal(int64_t number, const sql_type *type, arena *a) {
     char digits[SCALAR_TEXT_BYTES];
-    return import_decimal(slice_between(digits, write_int64(digits, number)), type, a);
+    return decimal_parse_as(a, slice_between(digits, write_int64(digits, number)), type,
+                            ROUND_NEVER);
 }
 
 static value import_integer(const oriel_value *given, const sql_type *type, arena *a) {
@@ -76,7 +72,7 @@ static value import_text(const oriel_value *given, const sql_type *type, arena *
     if (!bytes_are_sound(given->bytes)) return value_errorf(a, "it %s", bytes_fault(given->bytes));
     if (!text.data) return VALUE_NULL;
     if (given->type == ORIEL_DECIMAL)
-        return type->kind == TYPE_DECIMAL ? import_decimal(text, type, a)
+        return type->kind == TYPE_DECIMAL ? decimal_parse_as(a, text, type, ROUND_NEVER)
                                           : refuse_type(given, type, a);
     if (type->kind == TYPE_BYTES) return value_text(TYPE_BYTES, text);
     if (type->kind != TYPE_STRING || given->type != ORIEL_STRING)

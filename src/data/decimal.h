@@ -40,6 +40,8 @@ uint64_t decimal_low_bits(value d);
 const sql_type *decimal_literal_type(arena *a, value d);
 /* Gives `d` the type's scale. An error if it then has more digits than the type's precision. */
 value decimal_fit(arena *a, value d, const sql_type *type, rounding mode);
+/* decimal_parse, and then decimal_fit. */
+value decimal_parse_as(arena *a, slice text, const sql_type *type, rounding mode);
 /* Keeps the scale, and leaves only zeros beyond `places` after the point. It may be negative. */
 value decimal_round(arena *a, value d, int places, rounding mode);
 

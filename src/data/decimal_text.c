@@ -35,6 +35,11 @@ value decimal_parse(arena *a, slice text) {
     return parse_big(a, &n, scale);
 }
 
+value decimal_parse_as(arena *a, slice text, const sql_type *type, rounding mode) {
+    value exact = decimal_parse(a, text);
+    return value_is_error(exact) ? exact : decimal_fit(a, exact, type, mode);
+}
+
 /* The digits of the unscaled integer, with no sign, somewhere in `text`. */
 static slice small_digits(value d, char text[NUMBER_TEXT_BYTES]) {
     return slice_between(text + (d.integer < 0), write_int64(text, d.integer));

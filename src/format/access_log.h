@@ -1,5 +1,4 @@
-/* access_log.h - Cuts a line of nginx's or Apache's access log into its parts. For use inside this
- * folder.
+/* access_log.h - Cuts a line of nginx's or Apache's access log into its parts.
  *
  *     client ident user [time] "request" status bytes "referer" "agent" extra
  *

@@ -100,11 +100,6 @@ static value double_from_text(slice text) {
     return parse_double(text, &real) ? value_double(real) : value_error("it is not a number");
 }
 
-static value decimal_from_text(arena *a, slice text, const sql_type *type) {
-    value exact = decimal_parse(a, text);
-    return value_is_error(exact) ? exact : decimal_fit(a, exact, type, ROUND_NEVER);
-}
-
 static value string_from_text(coercion how, slice text) {
     if (utf8_is_valid(text)) return value_string(text);
     if (how.is_line) return value_error("it is not UTF-8");
@@ -137,7 +132,7 @@ static value scalar_from_plain_text(coercion how, slice text, const sql_type *ty
     switch (type->kind) {
     case TYPE_BOOLEAN: return value_boolean(text_is(text, "true"));
     case TYPE_DOUBLE: return double_from_text(text);
-    case TYPE_DECIMAL: return decimal_from_text(how.arena, text, type);
+    case TYPE_DECIMAL: return decimal_parse_as(how.arena, text, type, ROUND_NEVER);
     case TYPE_STRING: return string_from_text(how, text);
     case TYPE_BYTES: return bytes_from_text(how.arena, text);
     default: return integer_from_text(how, text, type->kind);
@@ -221,7 +216,7 @@ static value integer_from_number(coercion how, slice source, type_kind kind) {
 static value scalar_from_number(coercion how, slice source, const sql_type *type) {
     switch (type->kind) {
     case TYPE_DOUBLE: return double_from_number(source);
-    case TYPE_DECIMAL: return decimal_from_text(how.arena, source, type);
+    case TYPE_DECIMAL: return decimal_parse_as(how.arena, source, type, ROUND_NEVER);
     case TYPE_INT:
     case TYPE_BIGINT: return integer_from_number(how, source, type->kind);
     default: return integer_in_range(type->kind, (int64_t)json_number_low_bits(source));

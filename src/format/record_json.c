@@ -157,11 +157,6 @@ void record_append_json(buffer *out, const char *topic, const record *r,
 }
 
 /* The member of that name, unless it is missing or null. */
-static const json *given(const json *object, const char *name) {
-    const json *member = json_member(object, slice_of(name));
-    return member && member->kind != JSON_NULL ? member : NULL;
-}
-
 static oriel_status fail_member(const json *member, const char *expected, oriel_error *err) {
     return fail(err, ORIEL_BAD_DATA, "\"%.*s\" must be %s, not %.*s", SLICE_ARGS(member->name),
                 expected, SLICE_ARGS(text_excerpt(member->source)));
@@ -201,7 +196,7 @@ static void read_document(const json *node, buffer *out) {
 
 /* The text of {"base64":text}, or NULL. */
 static const json *raw_text(const json *member) {
-    return member->count == 1 ? given(member, "base64") : NULL;
+    return member->count == 1 ? json_given(member, "base64") : NULL;
 }
 
 /* Whether an object with a member called base64 could stand for columns. */
@@ -246,7 +241,7 @@ static oriel_status read_payload(const json *member, const record_format *format
 
 static oriel_status read_window(const json *window, window_kind kind, buffer *key,
                                 oriel_error *err) {
-    const json *start = given(window, "start"), *end = given(window, "end");
+    const json *start = json_given(window, "start"), *end = json_given(window, "end");
     if (!start || (kind == WINDOW_SESSION && !end))
         return fail(err, ORIEL_BAD_DATA,
                     "the key is windowed, so the record needs a \"window\" with \"start\" and "
@@ -260,20 +255,20 @@ static oriel_status read_window(const json *window, window_kind kind, buffer *ke
 
 static oriel_status read_key_or_value(const json *object, const record_format *format,
                                       column_role role, arena *a, slice *out, oriel_error *err) {
-    const json *member = given(object, role == COLUMN_KEY ? "key" : "value");
+    const json *member = json_given(object, role == COLUMN_KEY ? "key" : "value");
     type_kind kind = payload_kind(format, role);
     bool is_only_window = role == COLUMN_KEY && schema_is_keyed_by_window(&format->schema);
     if (!is_only_window && (!member || (kind == TYPE_NULL && role == COLUMN_KEY))) return ORIEL_OK;
     buffer bytes = buffer_in(a);
     if (!is_only_window && kind != TYPE_NULL) TRY(read_payload(member, format, role, &bytes, err));
     if (role == COLUMN_KEY && format->schema.window != WINDOW_NONE)
-        TRY(read_window(given(object, "window"), format->schema.window, &bytes, err));
+        TRY(read_window(json_given(object, "window"), format->schema.window, &bytes, err));
     return payload_copy(&bytes, a, out, err);
 }
 
 static oriel_status read_header(const json *object, arena *a, record_header *out,
                                 oriel_error *err) {
-    const json *key = given(object, "KEY"), *encoded = given(object, "VALUE");
+    const json *key = json_given(object, "KEY"), *encoded = json_given(object, "VALUE");
     if (!key || key->kind != JSON_STRING)
         return fail(err, ORIEL_BAD_DATA,
                     "a header must be {\"KEY\":text,\"VALUE\":base64 or null}");
@@ -302,7 +297,8 @@ oriel_status record_from_json(const json *object, const record_format *format, a
     if (object->kind != JSON_OBJECT) return fail(err, ORIEL_BAD_DATA, "a record must be an object");
     TRY(read_key_or_value(object, format, COLUMN_KEY, a, &out->key, err));
     TRY(read_key_or_value(object, format, COLUMN_VALUE, a, &out->value, err));
-    const json *timestamp = given(object, "timestamp"), *headers = given(object, "headers");
+    const json *timestamp = json_given(object, "timestamp"),
+               *headers = json_given(object, "headers");
     if (timestamp) TRY(read_integer(timestamp, &out->time_ms, err));
     return headers ? read_headers(headers, a, out, err) : ORIEL_OK;
 }

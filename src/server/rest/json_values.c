@@ -42,11 +42,8 @@ static bool suits(const json *node, type_kind kind) {
 }
 
 static value scalar_of(arena *a, slice text, bool is_string, const sql_type *type) {
-    if (type->kind == TYPE_DECIMAL) {
-        value exact = decimal_parse(a, text);
-        return value_is_error(exact) ? exact
-                                     : decimal_fit(a, exact, type, ROUND_HALF_AWAY_FROM_ZERO);
-    }
+    if (type->kind == TYPE_DECIMAL)
+        return decimal_parse_as(a, text, type, ROUND_HALF_AWAY_FROM_ZERO);
     if (is_string && kind_is_temporal(type->kind))
         return cast_value(a, value_string(text), type_of(TYPE_STRING), type);
     return coerce_text((coercion){.arena = a}, text, type);
