@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "data/decimal.h"
 #include "format/coerce.h"
+#include "format/field_text.h"
 
 /* Nanoseconds add six digits to the nineteen of a TIMESTAMP, and seconds have three decimals. */
 const sql_type counted_time_written_type = {.kind = TYPE_DECIMAL, .precision = 28, .scale = 3};
@@ -57,11 +58,20 @@ static value read_count(arena *a, time_unit unit, slice text, const sql_type *ty
     return coerce_text((coercion){.arena = a}, text, type);
 }
 
-void counted_time_read(const payload_shape *shape, size_t index, const value *texts, value *column,
+static value with_decimal_point(arena *a, value text) {
+    buffer plain = buffer_in(a);
+    bool is_number =
+        field_respell_number(value_slice(text), MARK_COMMA, false, &plain) == NUMBER_READ;
+    return is_number && !plain.exhausted ? value_string(buffer_slice(&plain)) : text;
+}
+
+void counted_time_read(const payload_shape *shape, size_t index, value *texts, value *column,
                        payload_batch *b) {
     const field *f = &shape->fields[index];
     FOR_EACH_ROW (b, row) {
         if (b->problems[row] || value_is_null(texts[row])) continue;
+        if (shape->dialect.mark == MARK_COMMA)
+            texts[row] = with_decimal_point(b->scratch, texts[row]);
         value v = read_count(b->scratch, shape->counted.unit, value_slice(texts[row]), f->type);
         if (value_is_error(v))
             payload_reject(b, row, coerce_blame_column(b->scratch, f->name, v));

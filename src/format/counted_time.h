@@ -17,8 +17,9 @@ size_t counted_time_field(const format_class *format, const payload_shape *shape
 oriel_status counted_time_retype(const payload_shape *shape, size_t index, const sql_type *type,
                                  arena *a, payload_shape *out, oriel_error *err);
 
-/* Fills `column` from the `texts` that were read for that field. What does not fit is rejected. */
-void counted_time_read(const payload_shape *shape, size_t index, const value *texts, value *column,
+/* Fills `column` from the `texts` that were read for that field. What does not fit is rejected.
+ * A text with a decimal comma is given a point. */
+void counted_time_read(const payload_shape *shape, size_t index, value *texts, value *column,
                        payload_batch *b);
 
 extern const sql_type counted_time_written_type;

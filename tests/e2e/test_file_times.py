@@ -148,3 +148,10 @@ def test_stored_state_is_tied_to_the_unit(oriel):
     run("", 0)
     run(", timestamp_unit='MILLISECONDS'", 0)
     assert "is now S.TS BIGINT in SECONDS" in run(", timestamp_unit='SECONDS'", 2).stderr
+
+
+@pytest.mark.parametrize("kind", ["BIGINT", "DOUBLE", "TIMESTAMP"])
+def test_seconds_with_a_decimal_comma(oriel, kind):
+    write("s.csv", "n;ts\n1;1741942800,5\n")
+    sql = script(kind, ", timestamp_unit='SECONDS', file_decimal_mark=','")
+    assert column(oriel("run", "-e", sql, "-i", "s.csv").stdout, "MS") == [NINE + 500]
