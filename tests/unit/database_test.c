@@ -1,4 +1,5 @@
 /* database_test.c - Sessions against a model, through crashes, damage and a full disk. */
+#include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <glob.h>
@@ -228,10 +229,15 @@ static int kill_while_counting(useconds_t delay) {
     pid_t child = fork();
     if (child == 0) {
         dup2(ends[1], STDOUT_FILENO);
-        _exit(execl("/proc/self/exe", "database_test", "count", NULL));
+        execl("/proc/self/exe", "database_test", "count", NULL);
+        _exit(errno);
     }
     close(ends[1]);
-    assert_int_equal(read(ends[0], &number, sizeof number), sizeof number);
+    if (read(ends[0], &number, sizeof number) != sizeof number) {
+        assert_int_equal(waitpid(child, &status, 0), child);
+        assert_int_equal(WEXITSTATUS(status), ENOEXEC);
+        skip(); /* Under an emulator, the system cannot run this program by itself. */
+    }
     assert_refused(ORIEL_MISUSE, "in use by another process");
     usleep(delay);
     kill(child, SIGKILL);
