@@ -135,6 +135,14 @@ time_guess time_guess_of(const slice *samples, size_t count, arena *scratch) {
     return guess;
 }
 
+const char *time_guess_compact_pattern(const slice *samples, size_t count, arena *scratch) {
+    static const char *const patterns[] = {"yyyyMMddHH", "yyyyMMddHHmm"};
+    for (size_t i = 0; i < LENGTH(patterns) && count > 0; i++)
+        if (samples[0].size == strlen(patterns[i]) && all_fit(patterns[i], samples, count, scratch))
+            return patterns[i];
+    return NULL;
+}
+
 static void append_quoted(buffer *out, const char *text) {
     buffer_append_char(out, '\'');
     for (; *text; text++) buffer_repeat(out, *text, *text == '\'' ? 2 : 1);

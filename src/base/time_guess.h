@@ -17,6 +17,9 @@ typedef struct time_guess {
 /* A number is given as its text. Leave NULLs out. The caller checks whether `scratch` ran out. */
 time_guess time_guess_of(const slice *samples, size_t count, arena *scratch);
 
+/* Numbers that fit a unit may be dates too, as 203001310900 is. Gives that pattern, or NULL. */
+const char *time_guess_compact_pattern(const slice *samples, size_t count, arena *scratch);
+
 /* The unit in which the number is from 1973 to 2286, or TIME_UNIT_NONE. */
 time_unit time_guess_unit(int64_t count);
 

@@ -120,23 +120,41 @@ static bool has_number(const csv_row *row, arena *a) {
     return false;
 }
 
-/* The header is the first row that is as wide as the usual one, unless it holds a number. */
+/* A header stops short of a column with no heading, in which a few rows have a remark. */
+static bool is_short_header(const reading *r, const csv_row *row, size_t usual, arena *a) {
+    size_t wider_count = 0;
+    for (size_t i = 0; i < r->row_count; i++)
+        wider_count += r->rows[i].used_count > row->used_count;
+    return row->count == usual && row->filled_count > 1 && row->filled_count == row->used_count &&
+           2 * wider_count < r->row_count && !has_number(row, a);
+}
+
+/* It is the first row that is as wide as any of the usual ones, unless that holds a number. */
+static const csv_row *find_header(const reading *r, size_t usual, arena *a) {
+    size_t width = 0;
+    for (const csv_row *row = r->rows; row < r->rows + r->row_count; row++)
+        if (row->count == usual) width = MAX(width, row->used_count);
+    const csv_row *wide = r->rows, *last = &r->rows[r->row_count - 1];
+    while (wide < last && (wide->used_count < width || 2 * wide->filled_count < width)) wide++;
+    if (wide->count > 0 && !has_number(wide, a)) return wide;
+    for (const csv_row *row = r->rows; row < wide; row++)
+        if (is_short_header(r, row, usual, a)) return row;
+    return NULL;
+}
+
 static oriel_status read_by_shape(const search *s, reading *r) {
     csv_rows rows = rows_from(s, s->rows.rest.data, r->delimiter);
     for (; r->row_count < TOP_ROWS; r->row_count++) {
         TRY(csv_rows_take(&rows, &r->rows[r->row_count], s->err));
         if (!r->rows[r->row_count].source.data) break;
     }
-    size_t usual = 0, width = 0;
+    size_t usual = 0;
     for (const csv_row *row = r->rows; row < r->rows + r->row_count; row++)
         if (count_rows_of(r, row->count) >= count_rows_of(r, usual)) usual = row->count;
-    for (const csv_row *row = r->rows; row < r->rows + r->row_count; row++)
-        if (row->count == usual) width = MAX(width, row->used_count);
     if (usual == 0) return ORIEL_OK;
-    const csv_row *wide = r->rows, *last = &r->rows[r->row_count - 1];
-    while (wide < last && (wide->used_count < width || 2 * wide->filled_count < width)) wide++;
-    r->has_header = wide->count > 0 && !has_number(wide, rows.arena);
-    r->header = r->has_header ? (size_t)(wide - r->rows) : 0;
+    const csv_row *header = find_header(r, usual, rows.arena);
+    r->has_header = header != NULL;
+    r->header = header ? (size_t)(header - r->rows) : 0;
     r->score = usual > 1 ? 2 * count_rows_of(r, usual) + r->has_header : 1;
     return ORIEL_OK;
 }
@@ -144,6 +162,17 @@ static oriel_status read_by_shape(const search *s, reading *r) {
 /* With one column and no header, any delimiter gives records. */
 static bool is_evidence(const search *s, const reading *r) {
     return r->has_header || !s->format || s->columns.unnamed.shape.field_count > 1;
+}
+
+/* A stated delimiter needs only to fit, and so does one whose header names columns. */
+static bool is_tie(const search *s, const reading *r, const reading *best) {
+    if (s->format && (s->format->value.delimiter || r->has_header)) return false;
+    return r->score == best->score && r->score > 1 && is_evidence(s, r);
+}
+
+/* Where both are regular, the commas are more likely in the values, as in A;1,5. */
+static bool wins_tie(char delimiter, char other) {
+    return other == ',' && delimiter != '|';
 }
 
 static oriel_status choose_reading(const search *s, const char *list, reading *best, char *rival) {
@@ -154,23 +183,30 @@ static oriel_status choose_reading(const search *s, const char *list, reading *b
         if (delimiter == list || (r.score > best->score && is_evidence(s, &r))) {
             *best = r;
             *rival = 0;
-        } else if (r.score == best->score && r.score > 1 && !r.has_header && is_evidence(s, &r)) {
-            *rival = r.delimiter;
+        } else if (is_tie(s, &r, best)) {
+            bool wins = wins_tie(r.delimiter, best->delimiter);
+            *rival = (wins ? best : &r)->delimiter;
+            if (wins) *best = r;
         }
         if (best->has_header && best->verdict.names_all) break;
     }
     return ORIEL_OK;
 }
 
-/* A column of integers shows the mark too: it is not the one that is in 1,234. */
+/* What sets off thousands is not the mark. That shows in 1,234,567, and in 1,234 if it is an
+ * integer, but only a declared type tells such a number from a list or an address. */
 static decimal_mark mark_shown(slice cell, const sql_type *type, decimal_mark prior, arena *a) {
     if (type && !kind_is_number(type->kind)) return MARK_UNKNOWN;
     decimal_mark shown = field_shown_mark(cell);
-    if (shown != MARK_UNKNOWN || !type || !kind_is_integer(type->kind)) return shown;
+    if (shown != MARK_UNKNOWN || !type) return shown;
+    bool is_whole = kind_is_integer(type->kind);
     buffer unused = buffer_in(a);
-    if (field_respell_number(cell, MARK_UNKNOWN, true, &unused) != NUMBER_READ) return MARK_UNKNOWN;
-    if (text_count(cell, ',') > 0) return MARK_POINT;
-    return prior == MARK_UNKNOWN && text_count(cell, '.') > 0 ? MARK_COMMA : MARK_UNKNOWN;
+    if (field_respell_number(cell, MARK_UNKNOWN, is_whole, &unused) != NUMBER_READ)
+        return MARK_UNKNOWN;
+    size_t comma_count = text_count(cell, ','), point_count = text_count(cell, '.');
+    if (comma_count > 1 || (comma_count == 1 && is_whole)) return MARK_POINT;
+    if (point_count > 1) return MARK_COMMA;
+    return point_count == 1 && is_whole && prior == MARK_UNKNOWN ? MARK_COMMA : MARK_UNKNOWN;
 }
 
 /* Numbers vote, so that one stray value cannot change what the others mean. */
@@ -187,7 +223,8 @@ static oriel_status find_mark(const search *s, const field *fields, csv_rows row
         if (row.count < d->field_count || row.used_count > d->field_count) continue;
         for (size_t i = 0; i < d->field_count; i++) {
             const sql_type *type = fields ? fields[i].type : NULL;
-            decimal_mark shown = mark_shown(row.cells[i].text, type, d->mark, rows.arena);
+            decimal_mark shown =
+                mark_shown(text_trim(row.cells[i].text), type, d->mark, rows.arena);
             lead += (shown == MARK_COMMA) - (shown == MARK_POINT);
         }
     }
@@ -241,6 +278,14 @@ static oriel_status describe(const search *s, const reading *r, const file_start
     return find_mark(s, header ? r->verdict.fields : s->columns.unnamed.shape.fields, rows, d);
 }
 
+/* A spreadsheet pads a title with delimiters, so that it can pass for a record. */
+static bool may_be_title(const reading *r) {
+    if (r->has_header || r->row_count == TOP_ROWS) return false;
+    for (const csv_row *row = r->rows; r->score > 0 && row < r->rows + r->row_count; row++)
+        if (row->count == 1 || row->filled_count > 1) return false;
+    return true;
+}
+
 oriel_status csv_top_find(const record_format *format, const file_start *start, arena *scratch,
                           file_top *out, oriel_error *err) {
     search s = {.format = format,
@@ -255,8 +300,7 @@ oriel_status csv_top_find(const record_format *format, const file_start *start, 
     reading best = {0};
     TRY(choose_reading(&s, possible.list, &best, &out->rival_delimiter));
     out->is_found = false;
-    bool may_be_title = best.score == 0 && best.row_count < TOP_ROWS;
-    if (may_be_title && !start->is_whole) return ORIEL_OK;
+    if (may_be_title(&best) && !start->is_whole) return ORIEL_OK;
     if (best.row_count == 0) best.rows[0].source = slice_of("");
     return describe(&s, &best, start, out);
 }

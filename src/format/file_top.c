@@ -17,6 +17,10 @@ bool is_named_json(slice file_name) {
            has_extension(file_name, ".ndjson");
 }
 
+bool is_named_csv(slice file_name) {
+    return has_extension(file_name, ".csv") || has_extension(file_name, ".tsv");
+}
+
 bool is_log_file(const record_format *format, slice file_name) {
     return format && format->value.format->is_log && !has_extension(file_name, ".records");
 }
@@ -113,8 +117,7 @@ oriel_status file_top_find(const record_format *format, const file_start *start,
         out->is_found = take_first_line(start->text, &out->first);
         return ORIEL_OK;
     }
-    if (has_extension(start->name, ".csv") || has_extension(start->name, ".tsv"))
-        return csv_top_find(format, start, scratch, out, err);
+    if (is_named_csv(start->name)) return csv_top_find(format, start, scratch, out, err);
     if (holds_objects(format, start)) {
         find_json_top(start, out);
         return ORIEL_OK;
@@ -125,4 +128,14 @@ oriel_status file_top_find(const record_format *format, const file_start *start,
     if (json_parse(scratch, out->first, &first, err) == ORIEL_NOMEM) return ORIEL_NOMEM;
     if (format && is_whole_record(&format->schema, first)) return ORIEL_OK;
     return csv_top_find(format, start, scratch, out, err);
+}
+
+static const char *delimiter_name(char delimiter) {
+    return delimiter == '\t' ? "TAB" : delimiter == ';' ? ";" : delimiter == '|' ? "|" : ",";
+}
+
+const char *file_top_word_tie(char delimiter, char rival, arena *a) {
+    return arena_printf(a,
+                        "fields are split at '%s', but '%s' fits too; VALUE_DELIMITER says which",
+                        delimiter_name(delimiter), delimiter_name(rival));
 }

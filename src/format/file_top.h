@@ -27,10 +27,15 @@ typedef struct file_top {
 oriel_status file_top_find(const record_format *format, const file_start *start, arena *scratch,
                            file_top *out, oriel_error *err);
 
+/* Words the warning about a rival delimiter. NULL when out of memory. */
+const char *file_top_word_tie(char delimiter, char rival, arena *a);
+
 /* In any letter case. */
 bool has_extension(slice file_name, const char *extension);
 /* Whether the extension is one of JSON's. */
 bool is_named_json(slice file_name);
+/* Whether it is .csv or .tsv. */
+bool is_named_csv(slice file_name);
 /* Whether its lines are those of a plain log. `format` may be NULL. */
 bool is_log_file(const record_format *format, slice file_name);
 

@@ -4,8 +4,7 @@
 #include "base/text.h"
 #include "format/csv_header.h"
 #include "format/record_list.h"
-
-enum { MOST_SAMPLED_RECORDS = 100 };
+#include "format/unseen_fields.h"
 
 static bool declares(const schema *s, const char *name) {
     for (size_t i = 0; i < s->column_count; i++)
@@ -77,60 +76,6 @@ oriel_status line_layout_warn(line_layout *layout, const char *warning, arena *a
                    : fail_nomem(err);
 }
 
-/* Leaves *out NULL if the record is not JSON. */
-static oriel_status parse_record(const record_format *format, slice source, arena *a,
-                                 const json **out, oriel_error *err) {
-    slice text;
-    *out = NULL;
-    TRY(record_copy(source, may_recode(format), a, &text, err));
-    return json_parse(a, text, out, err) == ORIEL_NOMEM ? ORIEL_NOMEM : ORIEL_OK;
-}
-
-static bool fills_any_field(const payload_shape *shape, slice name) {
-    for (const field *f = shape->fields; f < shape->fields + shape->field_count; f++)
-        if (slice_equal(name, slice_of(f->name)) ||
-            coerce_may_spell(shape->is_strict, name, f->name))
-            return true;
-    return false;
-}
-
-static oriel_status offer_spare_fields(line_layout *layout, const file_top *top, arena *scratch,
-                                       arena *a, oriel_error *err) {
-    slice rest = top->records, source;
-    for (size_t n = 0;
-         n < MOST_SAMPLED_RECORDS && record_take(&top->dialect, &rest, false, &source); n++) {
-        const json *object;
-        TRY(parse_record(layout->format, source, scratch, &object, err));
-        if (!object || object->kind != JSON_OBJECT) continue;
-        for (const json *member = object->first; member; member = member->next)
-            if (!fills_any_field(&layout->shape, member->name))
-                TRY(missing_columns_offer(&layout->unseen, member->name, a, err));
-    }
-    return ORIEL_OK;
-}
-
-/* A missing field is NULL, so the wrong file or the wrong names would otherwise pass unnoticed. */
-static oriel_status list_unseen(line_layout *layout, const file_top *top, const json *first,
-                                arena *a, oriel_error *err) {
-    const payload_shape *shape = &layout->shape;
-    const schema *s = &layout->format->schema;
-    missing_columns *unseen = &layout->unseen;
-    bool is_object = first && first->kind == JSON_OBJECT;
-    for (size_t i = 0; i < s->column_count; i++) {
-        if (!is_chosen(s->columns[i].role, FIELDS_KEY_AND_VALUE)) continue;
-        coercion how = coercion_for(shape, a);
-        if (is_object && coerce_find_field(how, first, shape->fields, shape->field_count, i))
-            continue;
-        missing_column c = {.index = i, .name = s->columns[i].name};
-        TRY(APPEND(a, unseen->columns, unseen->count, c, err));
-    }
-    if (unseen->count == 0) return ORIEL_OK;
-    arena scratch = {0};
-    oriel_status status = offer_spare_fields(layout, top, &scratch, a, err);
-    arena_release(&scratch);
-    return status;
-}
-
 /* WRAP_SINGLE_VALUE=false means bare values, but a row_writer writes objects even then. */
 static oriel_status plan_json(line_layout *layout, const file_top *top, const json *first, arena *a,
                               oriel_error *err) {
@@ -148,11 +93,7 @@ static oriel_status plan_json(line_layout *layout, const file_top *top, const js
         layout->advice = ". If it is not JSON, name it .csv, or give it another extension and "
                          "state its VALUE_FORMAT";
     TRY(line_layout_choose_fields(layout, FIELDS_ALL, a, err));
-    return list_unseen(layout, top, first, a, err);
-}
-
-static const char *delimiter_name(char delimiter) {
-    return delimiter == '\t' ? "TAB" : delimiter == ';' ? ";" : delimiter == '|' ? "|" : ",";
+    return unseen_fields_find(layout, top, first, a, err);
 }
 
 static bool has_digit(slice text) {
@@ -161,15 +102,24 @@ static bool has_digit(slice text) {
     return false;
 }
 
-/* A header with other names than the columns' would pass for a record of text. */
-static bool may_have_strange_header(const file_top *top) {
-    slice rest = top->records, first, second;
-    return !top->dialect.has_header && record_take(&top->dialect, &rest, false, &first) &&
-           record_take(&top->dialect, &rest, false, &second) && !line_is_blank(first) &&
-           !has_digit(first) && has_digit(second);
+static bool has_only_text(const schema *s) {
+    for (const column_def *c = s->columns; c < s->columns + s->column_count; c++)
+        if (is_chosen(c->role, FIELDS_KEY_AND_VALUE) && c->type->kind != TYPE_STRING) return false;
+    return true;
 }
 
-static oriel_status warn_of_top(line_layout *layout, const file_top *top, arena *a,
+/* A header with other names than the columns' would pass for a record of text. Digits below it give
+ * it away, and a file that is named as CSV usually has one. */
+static bool may_have_strange_header(const schema *s, slice file_name, const file_top *top) {
+    slice rest = top->records, first, second;
+    if (top->dialect.has_header || !record_take(&top->dialect, &rest, false, &first) ||
+        !record_take(&top->dialect, &rest, false, &second))
+        return false;
+    if (line_is_blank(first) || has_digit(first)) return false;
+    return has_digit(second) || (is_named_csv(file_name) && has_only_text(s));
+}
+
+static oriel_status warn_of_top(line_layout *layout, slice file_name, const file_top *top, arena *a,
                                 oriel_error *err) {
     if (top->title_lines > 0) {
         const char *warning = arena_printf(
@@ -177,25 +127,24 @@ static oriel_status warn_of_top(line_layout *layout, const file_top *top, arena 
         TRY(line_layout_warn(layout, warning, a, err));
     }
     if (top->rival_delimiter) {
-        const char *warning = arena_printf(
-            a, "fields are split at '%s', but '%s' fits too; VALUE_DELIMITER says which",
-            delimiter_name(top->dialect.delimiter), delimiter_name(top->rival_delimiter));
+        const char *warning = file_top_word_tie(top->dialect.delimiter, top->rival_delimiter, a);
         TRY(line_layout_warn(layout, warning, a, err));
     }
-    if (!may_have_strange_header(top)) return ORIEL_OK;
+    if (!may_have_strange_header(&layout->format->schema, file_name, top)) return ORIEL_OK;
     return line_layout_warn(layout,
                             "the first line may be a header, but it does not name the columns, so "
                             "it is read as a record, and fields are taken in the declared order",
                             a, err);
 }
 
-static oriel_status plan_csv(line_layout *layout, const file_top *top, arena *a, oriel_error *err) {
+static oriel_status plan_csv(line_layout *layout, slice file_name, const file_top *top, arena *a,
+                             oriel_error *err) {
     layout->line_format = &delimited_format;
     layout->shape.delimiter = top->dialect.delimiter;
     if (top->dialect.field_count > 1 && text_count(top->first, top->dialect.delimiter) == 0)
         layout->advice = ". If it is CSV, VALUE_FORMAT='DELIMITED' and VALUE_DELIMITER say what "
                          "stands between its fields";
-    TRY(warn_of_top(layout, top, a, err));
+    TRY(warn_of_top(layout, file_name, top, a, err));
     slice first;
     TRY(record_copy(top->first, may_recode(layout->format), a, &first, err));
     return csv_choose_fields(layout, first, a, err);
@@ -212,10 +161,10 @@ static oriel_status plan_log(line_layout *layout, arena *a, oriel_error *err) {
 static oriel_status plan_lines(line_layout *layout, slice file_name, const file_top *top, arena *a,
                                oriel_error *err) {
     if (is_log_file(layout->format, file_name)) return plan_log(layout, a, err);
-    if (top->dialect.framing == FRAME_CSV) return plan_csv(layout, top, a, err);
+    if (top->dialect.framing == FRAME_CSV) return plan_csv(layout, file_name, top, a, err);
 
     const json *first;
-    TRY(parse_record(layout->format, top->first, a, &first, err));
+    TRY(record_parse_json(top->first, may_recode(layout->format), a, &first, err));
     if (has_extension(file_name, ".records") || is_whole_record(&layout->format->schema, first)) {
         slice topic = stated_topic(first);
         const char *copy = arena_text(a, topic);

@@ -118,3 +118,11 @@ oriel_status record_copy(slice source, bool may_recode, arena *a, slice *out, or
     *out = scan_padded_copy(a, is_recoded ? buffer_slice(&text) : source);
     return arena_check(a, err);
 }
+
+oriel_status record_parse_json(slice source, bool may_recode, arena *a, const json **out,
+                               oriel_error *err) {
+    slice text;
+    *out = NULL;
+    TRY(record_copy(source, may_recode, a, &text, err));
+    return json_parse(a, text, out, err) == ORIEL_NOMEM ? ORIEL_NOMEM : ORIEL_OK;
+}

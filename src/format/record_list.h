@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/cpu.h"
+#include "base/json.h"
 #include "format/file_framing.h"
 
 typedef struct record_list {
@@ -35,3 +36,6 @@ oriel_status record_list_mend(record_list *list, const file_dialect *dialect, sl
 
 /* A padded copy of a record from the top of a file, in UTF-8 if it may be and can be recoded. */
 oriel_status record_copy(slice source, bool may_recode, arena *a, slice *out, oriel_error *err);
+/* Parses such a copy. Leaves *out NULL if the record is not JSON. */
+oriel_status record_parse_json(slice source, bool may_recode, arena *a, const json **out,
+                               oriel_error *err);

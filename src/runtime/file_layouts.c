@@ -45,7 +45,7 @@ static oriel_status try_text(file_source *source, slice text, bool is_whole, ori
     return status;
 }
 
-oriel_status file_source_find_layouts(file_source *source, bool *must_wait, oriel_error *err) {
+oriel_status file_source_find_layouts(file_source *source, top_wait *wait, oriel_error *err) {
     const input_file *file = source->file;
     peek_outcome seen = PEEK_MORE;
     slice text = {0};
@@ -54,9 +54,14 @@ oriel_status file_source_find_layouts(file_source *source, bool *must_wait, orie
         TRY(try_text(source, text, seen == PEEK_ALL, err));
     }
     if (file->layouts || seen == PEEK_ALL) return ORIEL_OK;
-    if (must_wait && seen == PEEK_NOT_YET) {
-        *must_wait = true;
+    if (wait && seen == PEEK_NOT_YET) {
+        *wait = WAIT_IN_THIS_RUN;
         return ORIEL_OK;
+    }
+    /* Its lines may be a title, which only the header below them will show. */
+    if (wait && line_reader_describe(source->lines).has_left_line) {
+        *wait = WAIT_FOR_LATER_RUN;
+        return line_reader_check(source->lines, err);
     }
     text.size = records_whole_size(&(file_dialect){0}, text, false);
     return try_text(source, text, true, err);

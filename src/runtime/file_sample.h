@@ -16,6 +16,7 @@ typedef struct sample_record {
 typedef struct file_sample {
     file_dialect dialect;   /* The file is CSV if its framing is FRAME_CSV, and otherwise JSON. */
     const csv_field *names; /* As many as the fields, trimmed. NULL unless there is a header. */
+    char rival_delimiter;   /* As in file_top.h. */
     sample_record *records;
     size_t record_count;
     size_t unreadable_count; /* Records that are left out: malformed, or of another shape. */

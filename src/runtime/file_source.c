@@ -88,10 +88,10 @@ static oriel_status read_chunk(file_source *source, chunk *c, oriel_error *err) 
         return ORIEL_OK;
     }
     if (!source->lines) TRY(open_next(source, err));
-    bool must_wait = false;
-    if (!source->file->layouts) TRY(file_source_find_layouts(source, &must_wait, err));
-    read_outcome result = READ_NOT_YET;
-    if (!must_wait)
+    top_wait wait = WAIT_NONE;
+    if (!source->file->layouts) TRY(file_source_find_layouts(source, &wait, err));
+    read_outcome result = wait == WAIT_FOR_LATER_RUN ? READ_END : READ_NOT_YET;
+    if (wait == WAIT_NONE)
         TRY(line_reader_next(source->lines, source->block_bytes, &c->block, &result, err));
     describe_chunk(source, c);
     switch (result) {

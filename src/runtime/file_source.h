@@ -88,9 +88,12 @@ void file_source_drop(file_source *source);
 /* Closes it, and goes on to the next. */
 void file_source_close(file_source *source);
 
-/* Gives the open file its layouts, if what comes next in it is enough to tell. If it is not,
- * *must_wait says whether more may come; with a NULL `must_wait`, what is there has to do. */
-oriel_status file_source_find_layouts(file_source *source, bool *must_wait, oriel_error *err);
+/* When more of a file's top may come. */
+typedef enum top_wait { WAIT_NONE, WAIT_IN_THIS_RUN, WAIT_FOR_LATER_RUN } top_wait;
+
+/* Gives the open file its layouts, if what comes next in it is enough to tell. If it is not, and
+ * more may come, sets *wait. With a NULL `wait`, what is there has to do. */
+oriel_status file_source_find_layouts(file_source *source, top_wait *wait, oriel_error *err);
 
 void file_source_read(file_source *source, chunk *c);
 void file_source_decode(const file_source *source, chunk *c);

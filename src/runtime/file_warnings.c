@@ -146,7 +146,11 @@ oriel_status warn_of_records(file_warnings *w, const chunk *c, const round_origi
 }
 
 oriel_status warn_of_end(file_warnings *w, const chunk *c, oriel_error *err) {
-    if (c->has_left_line)
+    if (c->has_left_line && !c->file->layouts)
+        engine_notify(w->engine, NOTICE_WARNING, NO_POS,
+                      "%s has no record with its newline yet, so it is left for a later run",
+                      c->file->path);
+    else if (c->has_left_line)
         engine_notify(w->engine, NOTICE_WARNING, NO_POS,
                       "the last line of %s has no newline yet, so it is left for a later run",
                       c->file->path);

@@ -198,6 +198,19 @@ def test_a_run_goes_on_in_a_file_that_was_cut_anywhere(oriel, name):
     assert rows(Path("out.jsonl").read_text(encoding="utf-8")) == expected_rows(sales)
 
 
+@pytest.mark.parametrize("title", ["Sales 2030\n", "Sales 2030,\n"])
+@pytest.mark.parametrize("size", [0, 3, 9, 11])
+def test_a_title_waits_for_its_header_in_a_later_run(oriel, title, size):
+    table = "note,qty\na,1\nb,2\n"
+    sql = script(columns="note STRING, qty INT") + "SELECT * FROM sales;"
+    command = ("run", "-e", sql, "-i", "a.csv", "-o", "out.jsonl", "--data-dir", "data", "--strict")
+    write("a.csv", title + table[:size])
+    assert "left for a later run" in oriel(*command, "--keep-open").stderr
+    write("a.csv", title + table)
+    assert "the header is on line 2" in oriel(*command).stderr
+    assert column(Path("out.jsonl").read_text(encoding="utf-8"), "QTY") == [1, 2]
+
+
 @pytest.mark.parametrize(
     ("value_format", "pieces"),
     [
@@ -249,6 +262,22 @@ def test_a_number_that_reads_two_ways_is_not_guessed(oriel, text, with_point, wi
     for mark, number in ((".", with_point), (",", with_comma)):
         result = convert(oriel, "a.csv", text, f"file_decimal_mark='{mark}'", columns)
         assert column(result.stdout, "A") == [number, 5]
+
+
+@pytest.mark.parametrize("separator", ".,")
+def test_millions_show_which_mark_sets_off_thousands(oriel, separator):
+    text = "a\tb\n2_500\tx\n1_234_567\ty\n".replace("_", separator)
+    result = convert(oriel, "a.tsv", text, columns="a DOUBLE, b STRING")
+    assert column(result.stdout, "A") == [2500, 1234567]
+
+
+@pytest.mark.parametrize(("properties", "count"), [("", 1), ("value_delimiter=';'", 0)])
+def test_decimal_commas_are_no_delimiter_where_there_is_no_header(oriel, properties, count):
+    write("a.csv", "x;1,5\ny;2,5\n")
+    sql = script("DELIMITED", properties, "a STRING, b DOUBLE") + "SELECT * FROM sales;"
+    result = oriel("run", "-e", sql, "-i", "a.csv")
+    assert column(result.stdout, "B") == [1.5, 2.5]
+    assert result.stderr.count("split at ';', but ',' fits too") == count
 
 
 def test_na_in_a_column_of_text_stays_text_until_the_statement_says(oriel):
@@ -334,6 +363,12 @@ def test_a_double_may_be_infinite_but_has_no_suffix(oriel):
         ("a.csv", "x\n9999-12-31\n", "DATE", None),
         ("a.csv", "x\n2025-03-14\n14.03.2025\n", "DATE", "use PARSE_DATE with 'd.M.yyyy'"),
         ("a.csv", "street\n1 Main St\n", "STRING", "the first line may be a header"),
+        ("a.csv", "town\nOslo\n", "STRING", "the first line may be a header"),
+        ("a.csv", "yes\nno\n", "BOOLEAN", None),
+        ("a.jsonl", '{"x":{"notes":1}}', "STRUCT<note INT>", "lack X->NOTE (did you mean notes?)"),
+        ("a.json", '[{"x":{"y":{"notes":1}}}]', "STRUCT<y STRUCT<note INT>>", "lack X->Y->NOTE"),
+        ("a.jsonl", '{"x":{"notes":1}}\n{"x":{"note":1}}\n', "STRUCT<note INT>", None),
+        ("a.jsonl", '{"x":{"other":1}}', "STRUCT<note INT>", None),
         ("a.csv", "2 Main St\n1 Main St\n", "STRING", None),
         ("a.json", '[{"x":1},{"x":2},', "INT", "a.json ends inside its array"),
         ("a.json", "[]", "INT", None),

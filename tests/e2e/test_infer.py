@@ -120,6 +120,48 @@ def test_the_format_comes_from_the_text_even_on_a_pipe(oriel, text, expected):
     assert rows(oriel("run", "-i", "-", "-e", "SELECT * FROM t", input=text).stdout) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "values", "warning"),
+    [
+        ("x;1,5\ny;2,5\n", [["x", 1.5], ["y", 2.5]], "',' fits too"),
+        ("a;b, net\nx;1,5\n", [["x", 1.5]], "',' fits too"),
+        ("2030-01-30,x\n2030-01-31,y\n", [["2030-01-30", "x"], ["2030-01-31", "y"]], None),
+        (
+            "30/1/2030 9:00,x\n1/2/2030 9:00,y\n",
+            [["30/1/2030 9:00", "x"], ["1/2/2030 9:00", "y"]],
+            None,
+        ),
+        ("a,2030-01-31\nx,1\n", [["x", 1]], None),
+        ("a,b,\nx,1,see me\ny,2,\n", [["x", 1], ["y", 2]], "its name is empty"),
+        ("a,b\nx,1\n\ufeffa,b\ny,2\n", [["x", 1], ["y", 2]], "t.csv:3: column B"),
+        ("a,b\nx, 1\ny, NA\nz, \n", [["x", 1], ["y", None], ["z", None]], None),
+        ("a,b\nNan,nan\nInf,1\n", [["Nan", "NaN"], ["Inf", 1.0]], None),
+    ],
+    ids=[
+        "decimal commas and no header",
+        "a comma in a heading",
+        "dates and no header",
+        "local times and no header",
+        "a date as a heading",
+        "a remark beside the table",
+        "two files joined",
+        "spaces around numbers",
+        "not a number",
+    ],
+)
+def test_untidy_csv_keeps_its_records_and_types(oriel, text, values, warning):
+    Path("t.csv").write_bytes(text.encode())
+    result = oriel("run", "-i", "t.csv", "-e", "SELECT * FROM t")
+    assert [list(row.values()) for row in rows(result.stdout)] == values
+    assert warning in result.stderr if warning else "warning" not in result.stderr
+
+
+def test_a_heading_may_be_wrapped(oriel):
+    Path("t.csv").write_bytes('"Unit\r\nPrice",Order\u00a0ID\n1,2\n'.encode())
+    result = oriel("run", "-i", "t.csv", "-e", "SELECT unit_price, order_id FROM t")
+    assert rows(result.stdout) == [{"UNIT_PRICE": 1, "ORDER_ID": 2}]
+
+
 def test_names_are_quoted_only_where_they_must_be_and_keep_their_values(oriel):
     names = ["plain", "id", "ID", "a b", "역", "x`); --", "${v}", "size", "WINDOWSTART"]
     text = lines({name: n for n, name in enumerate(names)}, {"id": 9})
@@ -229,6 +271,21 @@ def row_times(oriel, times, *arguments, code=0):
 def test_forms_of_time(oriel, monkeypatch, time, ms):
     monkeypatch.setenv("TZ", "UTC")
     assert column(row_times(oriel, [time]).stdout, "T") == [ms]
+
+
+def test_seconds_may_have_a_decimal_comma(oriel):
+    text, sql = f"ts;a\n{MS // 1000},5;x\n", "SELECT ROWTIME AS t FROM t"
+    assert column(select(oriel, "t.csv", text, sql, "--time", "ts").stdout, "T") == [MS + 500]
+
+
+@pytest.mark.parametrize(
+    ("time", "pattern"), [(2030013109, "yyyyMMddHH"), (203001310900, "yyyyMMddHHmm")]
+)
+def test_a_number_that_may_be_a_date_gets_a_warning(oriel, monkeypatch, time, pattern):
+    monkeypatch.setenv("TZ", "UTC")
+    assert f"add --time-format {pattern}\n" in row_times(oriel, [time]).stderr
+    assert column(row_times(oriel, [time], "--time-format", pattern).stdout, "T") == [MS]
+    assert "warning" not in row_times(oriel, [time, time + 70]).stderr
 
 
 def test_a_stray_value_does_not_hide_the_unit(oriel):

@@ -73,11 +73,11 @@ static void text_splits_at_every_newline(UNUSED void **state) {
 }
 
 static void the_name_decides_and_then_the_format(UNUSED void **state) {
-    record_format json = PETS("JSON"), csv = PETS("DELIMITED"), bare = PETS("KAFKA");
-    check_file(&json, "a.CSV", "Rex,1\n", "Rex|1");
-    check_file(&json, "a.tsv", "Rex, Jr\t1\n", "Rex, Jr|1");
+    record_format as_json = PETS("JSON"), csv = PETS("DELIMITED"), bare = PETS("KAFKA");
+    check_file(&as_json, "a.CSV", "Rex,1\n", "Rex|1");
+    check_file(&as_json, "a.tsv", "Rex, Jr\t1\n", "Rex, Jr|1");
     check_file(&csv, "a.ndjson", "{\"id\":1}\n", "null|1");
-    check_file(&json, "-", "{\"id\":1}\n", "null|1");
+    check_file(&as_json, "-", "{\"id\":1}\n", "null|1");
     check_file(&bare, "a.log", "Rex, \"1\"\r\n", "Rex, \"1\"|null keyless");
     csv.value.delimiter = ';';
     check_file(&csv, "a.csv", "Rex, Jr;1\n", "Rex, Jr|1");

@@ -7,7 +7,9 @@
 #include "base/calendar.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "base/time_guess.h"
 #include "format/field_text.h"
+#include "format/file_top.h"
 #include "format/strict_types.h"
 #include "plan/plan.h"
 
@@ -176,10 +178,16 @@ typedef struct csv_column {
     decimal_mark mark;
     buffer number;
     slice doubtful; /* A number that could be read in two ways. */
+    size_t nonfinite_count;
 } csv_column;
 
 static unsigned kinds_of_csv(csv_column *column, slice text) {
     if (fits_strictly(text, TYPE_BOOLEAN)) return KIND(TYPE_BOOLEAN);
+    double nonfinite;
+    if (field_parse_nonfinite(text, &nonfinite)) {
+        column->nonfinite_count++;
+        return KIND(TYPE_DOUBLE);
+    }
     column->number.size = 0;
     switch (field_respell_number(text, column->mark, false, &column->number)) {
     case NUMBER_MALFORMED: return kinds_of_string(text);
@@ -190,18 +198,31 @@ static unsigned kinds_of_csv(csv_column *column, slice text) {
     }
 }
 
+/* So that a time such as 1896080400,5 shows its unit. */
+static void respell_numbers(const inference *in, decimal_mark mark, sampled_field *f) {
+    for (size_t i = 0; i < f->text_count; i++) {
+        buffer number = buffer_in(in->arena);
+        if (text_count(f->texts[i], ',') > 0 &&
+            field_respell_number(f->texts[i], mark, false, &number) == NUMBER_READ)
+            f->texts[i] = buffer_slice(&number);
+    }
+}
+
 static oriel_status infer_csv_column(const inference *in, const file_sample *sample, size_t index,
                                      sampled_field *out) {
     csv_column column = {.mark = sample->dialect.mark, .number = buffer_in(in->arena)};
     unsigned kinds = ~0U;
     for (size_t i = 0; i < sample->record_count; i++) {
-        slice text = sample->records[i].fields[index].text;
+        slice text = text_trim(sample->records[i].fields[index].text);
         if (text.size == 0 || field_is_null_mark(text)) continue;
         if (kinds) kinds &= kinds_of_csv(&column, text);
         TRY(APPEND(in->arena, out->texts, out->text_count, text, in->err));
     }
-    out->kind = narrowest(kinds, out->text_count);
-    if (!kind_is_number(out->kind) || column.doubtful.size == 0) return ORIEL_OK;
+    /* With no other number beside it, Nan is a name. */
+    out->kind = narrowest(kinds, out->text_count - column.nonfinite_count);
+    if (!kind_is_number(out->kind)) return ORIEL_OK;
+    respell_numbers(in, column.mark, out);
+    if (column.doubtful.size == 0) return ORIEL_OK;
     out->kind = TYPE_STRING;
     inference_warn(in, arena_printf(in->arena,
                                     "%.*s stays text, since nothing shows whether '%.*s' has a "
@@ -210,11 +231,20 @@ static oriel_status infer_csv_column(const inference *in, const file_sample *sam
     return ORIEL_OK;
 }
 
-/* A date may head a column, but a date with a time is data: the file has no header after all. */
+/* A date may head a column, unless it has a time of day or stands above another like it. */
+static bool is_time_of_record(const inference *in, const file_sample *sample, size_t index) {
+    slice heading = sample->names[index].text;
+    if (kinds_of_string(heading) == KIND(TYPE_TIMESTAMP)) return true;
+    if (sample->record_count == 0) return false;
+    slice both[] = {heading, text_trim(sample->records->fields[index].text)};
+    time_guess guess = time_guess_of(both, LENGTH(both), in->arena);
+    return guess.is_iso || guess.pattern_count > 0;
+}
+
 static oriel_status reconsider_header(const inference *in, file_sample *sample) {
     bool has_time = false;
     for (size_t i = 0; sample->names && i < sample->dialect.field_count; i++)
-        has_time |= kinds_of_string(sample->names[i].text) == KIND(TYPE_TIMESTAMP);
+        has_time |= is_time_of_record(in, sample, i);
     if (!has_time) return ORIEL_OK;
     sample_record first = {.fields = sample->names};
     sample->names = NULL;
@@ -226,6 +256,9 @@ static oriel_status infer_from_csv(const inference *in, file_sample *sample,
     size_t count = sample->dialect.field_count;
     TRY(check_column_count(in, count));
     TRY(reconsider_header(in, sample));
+    if (sample->rival_delimiter)
+        inference_warn(
+            in, file_top_word_tie(sample->dialect.delimiter, sample->rival_delimiter, in->arena));
     *columns = (sampled_field){.kind = TYPE_STRUCT};
     for (size_t i = 0; i < count; i++) {
         const char *numbered = arena_printf(in->arena, "column%zu", i + 1);

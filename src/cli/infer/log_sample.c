@@ -26,9 +26,7 @@ oriel_status log_kind_of(line_reader *reader, const char *path, const file_sampl
                          log_kind *out, oriel_error *err) {
     slice name = path_without_compression(path), line, parts[ACCESS_PART_COUNT];
     *out = LOG_NONE;
-    if (sample->dialect.framing != FRAME_CSV || has_extension(name, ".csv") ||
-        has_extension(name, ".tsv"))
-        return ORIEL_OK;
+    if (sample->dialect.framing != FRAME_CSV || is_named_csv(name)) return ORIEL_OK;
     TRY(peek_first_line(reader, &line, err));
     if (line.size == 0) return ORIEL_OK;
     bool is_sentence = sample->dialect.field_count == 1 && text_count(line, ' ') > 0;

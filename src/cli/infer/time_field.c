@@ -145,6 +145,17 @@ static void declare_unit(const sampled_field *f, time_unit unit, buffer *propert
     buffer_printf(properties, ", timestamp_unit='%s'", time_unit_name(unit));
 }
 
+static void warn_of_compact_dates(const inference *in, const reachable *time, time_unit unit) {
+    const sampled_field *f = time->field;
+    const char *pattern = time_guess_compact_pattern(f->texts, f->text_count, in->arena);
+    if (!pattern) return;
+    inference_warn(in, arena_printf(in->arena,
+                                    "%s is taken as %s since 1970. If values such as %.*s are "
+                                    "dates, add --time-format %s",
+                                    time->path, time_unit_name(unit), SLICE_ARGS(f->texts[0]),
+                                    pattern));
+}
+
 oriel_status time_field_declare(const inference *in, sampled_field *columns, const char *path,
                                 const char *pattern, buffer *properties) {
     const reachable *time;
@@ -159,6 +170,7 @@ oriel_status time_field_declare(const inference *in, sampled_field *columns, con
     TRY(guess_from_most(in, time->field, &guess));
     if (!says_time(&guess)) return take_unrecognised(in, time);
     if (guess.pattern_count > 1) return refuse_order(in, time, &guess);
+    if (guess.unit != TIME_UNIT_NONE) warn_of_compact_dates(in, time, guess.unit);
     if (guess.is_iso)
         time->field->kind = TYPE_TIMESTAMP;
     else if (guess.pattern_count == 1)
