@@ -136,6 +136,12 @@ def test_the_format_comes_from_the_text_even_on_a_pipe(oriel, text, expected):
         ("a,b\nx,1\n\ufeffa,b\ny,2\n", [["x", 1], ["y", 2]], "t.csv:3: column B"),
         ("a,b\nx, 1\ny, NA\nz, \n", [["x", 1], ["y", None], ["z", None]], None),
         ("a,b\nNan,nan\nInf,1\n", [["Nan", "NaN"], ["Inf", 1.0]], None),
+        ('a,b\n1.234,"8,9"\n', [[1234, 8.9]], "taken to have a decimal comma"),
+        (
+            "a;b;c\n192.168.100.200;1.999.000.000;1,5\n",
+            [["192.168.100.200", 1999000000, 1.5]],
+            None,
+        ),
     ],
     ids=[
         "decimal commas and no header",
@@ -147,6 +153,8 @@ def test_the_format_comes_from_the_text_even_on_a_pipe(oriel, text, expected):
         "two files joined",
         "spaces around numbers",
         "not a number",
+        "commas that may be lists",
+        "an address",
     ],
 )
 def test_untidy_csv_keeps_its_records_and_types(oriel, text, values, warning):
@@ -331,6 +339,14 @@ def test_a_file_whose_name_needs_quotes(oriel, name):
     assert f"call it `{name}`," in select(oriel, f"{name}.csv", "a\n1\n", code=2).stderr
     found = select(oriel, f"{name}.csv", "a\n1\n", f"SELECT * FROM `{name}`").stdout
     assert rows(found) == [{"A": 1}]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "cause"),
+    [("t.json", "[[1,2]]", "no valid JSON object"), ("t.csv", "a,b,c\n1,2\n3,4\n", "of 3 fields")],
+)
+def test_a_sample_with_nothing_readable_is_refused(oriel, path, text, cause):
+    assert cause in select(oriel, path, text, code=3).stderr
 
 
 def test_an_empty_file_is_refused(oriel):

@@ -17,6 +17,7 @@
 #include "cli/cli.h"
 #include "cli/infer/log_sample.h"
 #include "cli/infer/time_field.h"
+#include "format/file_top.h"
 #include "sql/quoting.h"
 
 enum { INDENT = 2, WIDEST_ALIGNED = 30, BYTES_PER_MIB = 1 << 20 };
@@ -139,6 +140,24 @@ oriel_status declaration_refuse_empty(const char *path, oriel_error *err) {
     return fail(err, ORIEL_BAD_DATA, "%s has no records to infer columns from", input_name(path));
 }
 
+static oriel_status refuse_sample(const inference *in, const char *path,
+                                  const file_sample *sample) {
+    slice name = path_without_compression(path);
+    if (is_named_json(name))
+        return fail(in->err, ORIEL_BAD_DATA,
+                    "%s has no valid JSON object in its sample, so no columns are inferred",
+                    in->file_name);
+    if (is_named_csv(name))
+        return fail(
+            in->err, ORIEL_BAD_DATA,
+            "%s has no valid record of %zu fields in its sample, so no columns are inferred",
+            in->file_name, sample->dialect.field_count);
+    return fail(in->err, ORIEL_BAD_DATA,
+                "%s does not look like JSON objects, CSV or an access log, so no columns are "
+                "inferred. For another log, declare a stream with value_format='REGEX'",
+                in->file_name);
+}
+
 static oriel_status take_sample(const inference *in, const declaration_request *request,
                                 line_reader *reader, file_sample *out, log_kind *log) {
     if (slice_ends_with(path_without_compression(request->path), ".records"))
@@ -150,10 +169,7 @@ static oriel_status take_sample(const inference *in, const declaration_request *
     TRY(log_kind_of(reader, request->path, out, log, in->err));
     bool is_unreadable = out->record_count == 0 && out->unreadable_count > 0;
     if (*log == LOG_OF_ACCESS || (*log == LOG_NONE && !is_unreadable)) return ORIEL_OK;
-    return fail(in->err, ORIEL_BAD_DATA,
-                "%s does not look like JSON objects, CSV or an access log, so no columns are "
-                "inferred. For another log, declare a stream with value_format='REGEX'",
-                in->file_name);
+    return refuse_sample(in, request->path, out);
 }
 
 static oriel_status declare_access_log(const inference *in, const declaration_request *request,

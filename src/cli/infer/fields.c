@@ -2,6 +2,8 @@
  * them all. STRING holds anything, so it is what mixed and unknown values get. */
 #include "cli/infer/fields.h"
 
+#include <arpa/inet.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/calendar.h"
@@ -177,15 +179,24 @@ static oriel_status infer_from_json(const inference *in, const file_sample *samp
 typedef struct csv_column {
     decimal_mark mark;
     buffer number;
-    slice doubtful; /* A number that could be read in two ways. */
-    size_t nonfinite_count;
+    slice doubtful;         /* A number that could be read in two ways. */
+    size_t lookalike_count; /* Values that are numbers only beside others, as Nan is. */
 } csv_column;
+
+/* With a decimal comma, 192.168.100.200 is a number too. */
+static bool is_ip_address(slice text) {
+    char copy[INET_ADDRSTRLEN];
+    struct in_addr unused;
+    if (text.size >= sizeof copy || text_count(text, '.') != 3) return false;
+    snprintf(copy, sizeof copy, "%.*s", SLICE_ARGS(text));
+    return inet_pton(AF_INET, copy, &unused) == 1;
+}
 
 static unsigned kinds_of_csv(csv_column *column, slice text) {
     if (fits_strictly(text, TYPE_BOOLEAN)) return KIND(TYPE_BOOLEAN);
     double nonfinite;
     if (field_parse_nonfinite(text, &nonfinite)) {
-        column->nonfinite_count++;
+        column->lookalike_count++;
         return KIND(TYPE_DOUBLE);
     }
     column->number.size = 0;
@@ -194,6 +205,7 @@ static unsigned kinds_of_csv(csv_column *column, slice text) {
     case NUMBER_AMBIGUOUS: column->doubtful = text; return KIND(TYPE_BIGINT) | KIND(TYPE_DOUBLE);
     default:
         if (!fits_strictly(text, TYPE_BIGINT)) return 0;
+        column->lookalike_count += is_ip_address(text);
         return kinds_of_number(slice_of(buffer_text(&column->number)));
     }
 }
@@ -218,8 +230,7 @@ static oriel_status infer_csv_column(const inference *in, const file_sample *sam
         if (kinds) kinds &= kinds_of_csv(&column, text);
         TRY(APPEND(in->arena, out->texts, out->text_count, text, in->err));
     }
-    /* With no other number beside it, Nan is a name. */
-    out->kind = narrowest(kinds, out->text_count - column.nonfinite_count);
+    out->kind = narrowest(kinds, out->text_count - column.lookalike_count);
     if (!kind_is_number(out->kind)) return ORIEL_OK;
     respell_numbers(in, column.mark, out);
     if (column.doubtful.size == 0) return ORIEL_OK;
@@ -251,14 +262,23 @@ static oriel_status reconsider_header(const inference *in, file_sample *sample) 
     return APPEND(in->arena, sample->records, sample->record_count, first, in->err);
 }
 
+static void warn_of_dialect(const inference *in, const file_sample *sample) {
+    const file_dialect *d = &sample->dialect;
+    if (sample->rival_delimiter)
+        inference_warn(in, file_top_word_tie(d->delimiter, sample->rival_delimiter, in->arena));
+    if (d->delimiter == ',' && d->mark == MARK_COMMA)
+        inference_warn(in,
+                       "fields such as \"1,5\" are taken to have a decimal comma, so 1.234 has "
+                       "thousands. If they are lists, change FILE_DECIMAL_MARK and the types in "
+                       "what `oriel infer` prints");
+}
+
 static oriel_status infer_from_csv(const inference *in, file_sample *sample,
                                    sampled_field *columns) {
     size_t count = sample->dialect.field_count;
     TRY(check_column_count(in, count));
     TRY(reconsider_header(in, sample));
-    if (sample->rival_delimiter)
-        inference_warn(
-            in, file_top_word_tie(sample->dialect.delimiter, sample->rival_delimiter, in->arena));
+    warn_of_dialect(in, sample);
     *columns = (sampled_field){.kind = TYPE_STRUCT};
     for (size_t i = 0; i < count; i++) {
         const char *numbered = arena_printf(in->arena, "column%zu", i + 1);
