@@ -100,18 +100,19 @@ static bool is_next_record(size_t depth, char last_mark, char before) {
 
 /* This and the next give 0 if only more text can tell. */
 static size_t object_size(slice text) {
-    size_t depth = 1, size = 1;
+    size_t depth = 1;
+    char last_mark = '{';
     for (size_t i = 1; i < text.size; i++) {
         char c = text.data[i];
         if ((unsigned char)c <= ' ') continue;
-        if (c == '{' && is_next_record(depth, text.data[size - 1], text.data[i - 1])) return size;
+        if (c == '{' && is_next_record(depth, last_mark, text.data[i - 1])) return i;
         if (c == '"')
             i = find_string_end(text, i);
         else if (c == '{' || c == '[')
             depth++;
         else if ((c == '}' || c == ']') && --depth == 0)
             return i + 1;
-        size = i + 1;
+        last_mark = c;
     }
     return 0;
 }

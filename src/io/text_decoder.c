@@ -63,23 +63,23 @@ static oriel_status recode(text_decoder *d, bool is_last, buffer *out, oriel_err
                 d->encoding);
 }
 
-/* Returns how many carriage returns at the end of `text` cannot be judged yet. Some programs write
- * two before each newline. */
+/* Returns how much of `text` is surely inside the first line. While the ends are unknown, the rest
+ * is carriage returns that cannot be judged yet: some programs write two before each newline. */
 static size_t find_line_ends(text_decoder *d, slice text) {
-    size_t returns = 0;
+    size_t size = 0;
     for (size_t i = 0; i < text.size && d->ends == ENDS_UNKNOWN; i++) {
         char c = text.data[i];
-        if (c == '\n' || d->first_line_bytes + i >= LONGEST_FIRST_LINE)
+        if (c == '\n' || d->first_line_bytes + i >= LONGEST_FIRST_LINE) {
             d->ends = ENDS_IN_NEWLINE;
-        else if (c == '\r' && !d->is_in_quotes)
-            returns++;
-        else if (returns > 0)
+        } else if (c != '\r' && i > size) {
             d->ends = ENDS_IN_RETURN;
-        else if (c == '"')
-            d->is_in_quotes = !d->is_in_quotes;
+        } else if (c != '\r' || d->is_in_quotes) {
+            d->is_in_quotes ^= c == '"';
+            size++;
+        }
     }
-    d->first_line_bytes += text.size - returns;
-    return d->ends == ENDS_UNKNOWN ? returns : 0;
+    d->first_line_bytes += size;
+    return size;
 }
 
 static void replace_returns(text_decoder *d, buffer *out, size_t start) {
@@ -103,8 +103,8 @@ oriel_status text_decode(text_decoder *d, const char *stated, bool is_last, buff
     buffer_repeat(out, '\r', d->held_returns);
     oriel_status status = recode(d, is_last, out, err);
     TRY(buffer_check(out, err));
-    d->held_returns = find_line_ends(d, slice_skip(buffer_slice(out), start));
-    if (is_last) d->held_returns = 0;
+    start += find_line_ends(d, slice_skip(buffer_slice(out), start));
+    d->held_returns = d->ends == ENDS_UNKNOWN && !is_last ? out->size - start : 0;
     out->size -= d->held_returns;
     if (d->ends == ENDS_IN_RETURN) replace_returns(d, out, start);
     return status;
