@@ -100,8 +100,10 @@ static void put_message(buffer *out, uint32_t number, const proto_message *m) {
     put_scope(out, &m->nested, MESSAGE_MESSAGE, MESSAGE_ENUM);
     if (m->is_map_entry) put_lone_option(out, MESSAGE_OPTIONS, OPTION_MAP_ENTRY);
     for (size_t i = 0; i < m->oneof_count; i++) put_oneof(out, "", m->oneofs[i].name);
-    for (const proto_field *f = m->fields; f != m->fields + m->field_count; f++)
+    for (size_t i = 0; i < m->field_count; i++) {
+        const proto_field *f = &m->fields[i];
         if (f->is_proto3_optional) put_oneof(out, f->name[0] == '_' ? "X" : "_", f->name);
+    }
     proto_close_sized(out, opened);
 }
 

@@ -1,6 +1,8 @@
 /* proto_options.c - Parses options, whose values are in Protobuf's text format. */
 #include "format/protobuf/proto_options.h"
 
+#include "base/utf8.h"
+
 static oriel_status parse_value(proto_lexer *l, proto_option *out);
 
 /* Dotted names, any of them in parentheses. */
@@ -109,7 +111,10 @@ static oriel_status keep_params(proto_lexer *l, const proto_option *option, prot
         if (is_named(member, "value")) param.text = member->text.data;
         TRY(keep_params(l, member, f));
     }
-    return param.key ? APPEND(l->arena, f->params, f->param_count, param, l->err) : ORIEL_OK;
+    if (!param.key) return ORIEL_OK;
+    if (!utf8_is_valid(slice_of(param.key)) || !utf8_is_valid(slice_of(param.text)))
+        return lex_fail(l, "a parameter of field %s is not UTF-8", f->name);
+    return APPEND(l->arena, f->params, f->param_count, param, l->err);
 }
 
 static oriel_status keep_field_option(proto_lexer *l, const proto_option *option, proto_field *f) {
