@@ -26,13 +26,28 @@ slice wire_take_exactly(wire_reader *in, size_t size) {
     return taken;
 }
 
-uint64_t wire_take_word(wire_reader *in) {
-    slice bytes = wire_take_exactly(in, sizeof(uint64_t));
-    return bytes.size ? load_be64(bytes.data) : 0;
-}
-
 double wire_take_double(wire_reader *in) {
     return double_from_bits(wire_take_word(in));
+}
+
+static int64_t if_possible(wire_reader *in, int64_t number, bool is_possible) {
+    if (!is_possible) wire_reject(in);
+    return is_possible ? number : 0;
+}
+
+int64_t wire_take_time(wire_reader *in) {
+    int64_t time_ms = wire_take_signed(in);
+    return if_possible(in, time_ms, wire_is_time(time_ms));
+}
+
+int64_t wire_take_clock_time(wire_reader *in) {
+    int64_t time_ms = wire_take_signed(in);
+    return if_possible(in, time_ms, wire_is_time(time_ms) || time_ms == INT64_MAX);
+}
+
+int64_t wire_take_row_count(wire_reader *in) {
+    int64_t count = wire_take_signed(in), most = (int64_t)WIRE_MAX_ROW_COUNT;
+    return if_possible(in, count, count >= -most && count <= most);
 }
 
 size_t wire_take_count(wire_reader *in) {
@@ -46,14 +61,14 @@ slice wire_take_bytes(wire_reader *in) {
     return wire_take_exactly(in, wire_take_count(in));
 }
 
-static oriel_status fail_damaged(oriel_error *err) {
+oriel_status wire_fail_damaged(oriel_error *err) {
     return fail(err, ORIEL_IO, "a stored record is damaged");
 }
 
 oriel_status wire_check(const wire_reader *in, oriel_error *err) {
-    return in->is_damaged ? fail_damaged(err) : ORIEL_OK;
+    return in->is_damaged ? wire_fail_damaged(err) : ORIEL_OK;
 }
 
 oriel_status wire_check_end(const wire_reader *in, oriel_error *err) {
-    return in->is_damaged || in->rest.size ? fail_damaged(err) : ORIEL_OK;
+    return in->is_damaged || in->rest.size ? wire_fail_damaged(err) : ORIEL_OK;
 }

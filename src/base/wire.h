@@ -18,6 +18,14 @@ enum { WIRE_MAX_NUMBER_BYTES = 10 };
 /* A stored count of rows above this is damage: no query sees so many, and sums could overflow. */
 #define WIRE_MAX_ROW_COUNT (UINT64_C(1) << 53)
 
+/* Likewise a time outside these. They hold every event time, and any few spans from one. */
+#define WIRE_MIN_TIME_MS (-(INT64_C(1) << 60))
+#define WIRE_MAX_TIME_MS ((INT64_C(1) << 62) + (INT64_C(1) << 60))
+
+static inline bool wire_is_time(int64_t time_ms) {
+    return time_ms >= WIRE_MIN_TIME_MS && time_ms <= WIRE_MAX_TIME_MS;
+}
+
 static inline void wire_put_unsigned(buffer *out, uint64_t number) {
     char *start = buffer_reserve(out, WIRE_MAX_NUMBER_BYTES), *end = start;
     if (!start) return;
@@ -57,16 +65,33 @@ static inline void wire_reject(wire_reader *in) {
     *in = (wire_reader){{"", 0}, true};
 }
 
+static inline uint64_t wire_take_word(wire_reader *in) {
+    if (UNLIKELY(in->rest.size < sizeof(uint64_t))) {
+        wire_reject(in);
+        return 0;
+    }
+    uint64_t word = load_be64(in->rest.data);
+    in->rest = slice_skip(in->rest, sizeof word);
+    return word;
+}
+
 uint64_t wire_take_unsigned(wire_reader *in);
 int64_t wire_take_signed(wire_reader *in);
-uint64_t wire_take_word(wire_reader *in);
 double wire_take_double(wire_reader *in);
+/* A signed that passes wire_is_time. */
+int64_t wire_take_time(wire_reader *in);
+/* The same, or the INT64_MAX at which a clock stands once its input has ended. */
+int64_t wire_take_clock_time(wire_reader *in);
+/* A signed count of rows, which taking rows back can have made negative. */
+int64_t wire_take_row_count(wire_reader *in);
 /* An unsigned that counts what follows, at a byte or more each. So it is safe to allocate by. */
 size_t wire_take_count(wire_reader *in);
 /* These point into the reader's bytes. */
 slice wire_take_bytes(wire_reader *in);
 slice wire_take_exactly(wire_reader *in, size_t size);
 
+/* The failure of the next two. */
+oriel_status wire_fail_damaged(oriel_error *err);
 /* Fails if the reader is damaged. */
 oriel_status wire_check(const wire_reader *in, oriel_error *err);
 /* Fails also if any bytes are left. */

@@ -9,6 +9,8 @@
 
 #include "data/value.h"
 
+enum { DECIMAL_MOST_LIMBS = DECIMAL_MAX_PRECISION / 19 + 1 };
+
 typedef enum rounding {
     ROUND_NEVER, /* Losing a digit other than 0 is an error. */
     ROUND_HALF_AWAY_FROM_ZERO,

@@ -3,6 +3,12 @@
 
 static const sql_type int_type = {.kind = TYPE_INT}, bigint_type = {.kind = TYPE_BIGINT};
 
+static const sql_type string_type = {.kind = TYPE_STRING}, bytes_type = {.kind = TYPE_BYTES};
+static const field header_fields[] = {{"KEY", &string_type}, {"VALUE", &bytes_type}};
+static const sql_type header_type = {
+    .kind = TYPE_STRUCT, .fields = header_fields, .field_count = LENGTH(header_fields)};
+const sql_type headers_type = {.kind = TYPE_ARRAY, .item = &header_type};
+
 static const column_def pseudocolumns[PSEUDO_COUNT] = {
     [PSEUDO_WINDOWSTART] = {.name = "WINDOWSTART", .type = &bigint_type},
     [PSEUDO_WINDOWEND] = {.name = "WINDOWEND", .type = &bigint_type},

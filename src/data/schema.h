@@ -80,5 +80,8 @@ static inline bool schema_is_keyed_by_window(const schema *s) {
            schema_count_role(s, COLUMN_KEY) == 0;
 }
 
+/* That of all a record's headers, as one value. */
+extern const sql_type headers_type;
+
 bool is_pseudocolumn_name(const char *name);
 const char *window_kind_name(window_kind kind);

@@ -1,10 +1,9 @@
 /* value_wire.c - Writes and reads stored values. */
 #include "data/value_wire.h"
 
-enum {
-    DEEPEST_NESTING = 1000, /* More than any type can have. */
-    MOST_LIMBS = DECIMAL_MAX_PRECISION / 19 + 1,
-};
+#include "data/decimal.h"
+
+enum { DEEPEST_NESTING = 1000 }; /* More than any type can have. */
 
 _Static_assert(TYPE_DECIMAL == 4 && TYPE_STRUCT == 13, "the numbers of the kinds are stored");
 
@@ -44,7 +43,7 @@ static value reject(wire_reader *in) {
 static value take_decimal(wire_reader *in, arena *scratch) {
     int64_t scale = wire_take_signed(in);
     size_t count = wire_take_count(in);
-    if (scale < 0 || scale > DECIMAL_MAX_PRECISION || count > MOST_LIMBS) return reject(in);
+    if (scale < 0 || scale > DECIMAL_MAX_PRECISION || count > DECIMAL_MOST_LIMBS) return reject(in);
     value v = {.kind = TYPE_DECIMAL, .scale = (int16_t)scale, .size = (uint32_t)count};
     if (v.size == 0) {
         v.integer = wire_take_signed(in);

@@ -195,7 +195,7 @@ oriel_status aggregator_emit(aggregator *a, slice key, window_bounds bounds, con
     const column_list *key_columns = &a->base.node->aggregate.key;
     value *const *columns = a->out.rows.columns;
     size_t place = outbox_place(&a->out);
-    key_decode(key_columns, key, &a->out.values, a->key_values);
+    TRY(key_decode(key_columns, key, &a->out.values, a->key_values, err));
     for (size_t i = 0; i < key_columns->count; i++)
         if (columns[i]) columns[i][place] = a->key_values[i];
     columns += key_columns->count;

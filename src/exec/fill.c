@@ -22,7 +22,7 @@ typedef struct fill {
 } fill;
 
 static oriel_status emit_empty(fill *f, slice key, int64_t start_ms, oriel_error *err) {
-    key_decode(&f->key, key, &f->out.values, f->empty_row);
+    TRY(key_decode(&f->key, key, &f->out.values, f->empty_row, err));
     f->empty_row[f->key.count] = value_bigint(start_ms);
     f->empty_row[f->key.count + 1] = value_bigint(window_end_ms(&f->aggregate->window, start_ms));
     for (size_t i = 0; i < f->out.rows.column_count; i++)
@@ -105,7 +105,8 @@ static void save_key(UNUSED const shelf *s, const void *quiet, buffer *out) {
 
 static oriel_status load_key(shelf *s, void *quiet, deadline due, wire_reader *in,
                              oriel_error *err) {
-    ((quiet_key *)quiet)->until_ms = wire_take_signed(in);
+    ((quiet_key *)quiet)->until_ms = wire_take_time(in);
+    if (!wire_is_time(due.due_ms)) wire_reject(in);
     return timer_shelf_set((timer_shelf *)s, quiet, due, err);
 }
 

@@ -85,8 +85,21 @@ static int64_t first_due_ms(UNUSED const rolling_keys *k, const rolling_key *sta
     return state->due_ms;
 }
 
+/* Any other appointment could outlast the key. */
+static bool closes_over_oldest(const rolling_keys *k, const rolling *range, int64_t due_ms) {
+    const window_plan *window = &k->base.window;
+    if (!wire_is_time(due_ms)) return false;
+    int64_t end_ms = due_ms - window->grace_ms;
+    int64_t oldest_ms =
+        MIN(rolling_oldest_ms(range, &k->base.layout), rolling_first_pending_ms(range));
+    if (oldest_ms >= end_ms) return false;
+    int64_t start_ms = window_first_start_ms(window, end_ms - 1);
+    return start_ms <= oldest_ms && window_end_ms(window, start_ms) == end_ms;
+}
+
 static oriel_status book_again(rolling_keys *k, rolling_key *state, int64_t due_ms,
                                oriel_error *err) {
+    if (!closes_over_oldest(k, &state->range, due_ms)) return wire_fail_damaged(err);
     return book(k, FIRST_WINDOW_AGENDA, state, due_ms, err);
 }
 

@@ -75,6 +75,7 @@ static oriel_status load_key(shelf *s, void *payload, deadline due, wire_reader 
     rolling_key *state = payload;
     state->key_prefix = key_prefix(key_of(state).bytes);
     TRY(rolling_load(&state->range, &k->base.layout, in, &s->keeper->scratch, err));
+    if (rolling_is_empty(&state->range)) return wire_fail_damaged(err);
     return k->kind->book_again(k, state, due.due_ms, err);
 }
 

@@ -30,6 +30,6 @@ static inline void stream_clock_save(const stream_clock *c, buffer *out) {
 }
 
 static inline void stream_clock_load(stream_clock *c, wire_reader *in) {
-    c->now_ms = wire_take_signed(in);
-    c->latest_ms = wire_take_signed(in);
+    c->now_ms = wire_take_clock_time(in);
+    c->latest_ms = wire_take_clock_time(in);
 }

@@ -222,7 +222,7 @@ static void stream_join_load(op *self, wire_reader *in) {
     stream_join *s = (stream_join *)self;
     stream_clock_load(&s->clock, in);
     for (join_side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
-        s->rows.latest_ms[side] = wire_take_signed(in);
+        s->rows.latest_ms[side] = wire_take_clock_time(in);
         s->rooms[side].last_ticket = wire_take_unsigned(in);
     }
 }

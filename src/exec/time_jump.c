@@ -30,8 +30,8 @@ static void save_jump(const time_jump *jump, buffer *out) {
 }
 
 static void load_jump(time_jump *jump, wire_reader *in) {
-    jump->from_ms = wire_take_signed(in);
-    jump->to_ms = wire_take_signed(in);
+    jump->from_ms = wire_take_time(in);
+    jump->to_ms = wire_take_time(in);
     jump->late_records = wire_take_unsigned(in);
     set_place(jump, wire_take_bytes(in));
 }

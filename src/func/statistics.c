@@ -117,7 +117,7 @@ static void spread_save(const fn_binding *call, const void *state, buffer *out) 
 static oriel_status spread_load(const fn_binding *call, void *state, wire_reader *in,
                                 UNUSED arena *scratch, UNUSED oriel_error *err) {
     spread *s = state;
-    s->count = wire_take_signed(in);
+    s->count = wire_take_row_count(in);
     s->squared_deviations = wire_take_double(in);
     if (takes_doubles(call)) {
         s->real_sum = wire_take_double(in);

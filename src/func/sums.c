@@ -250,7 +250,7 @@ static oriel_status integer_average_load(UNUSED const fn_binding *call, void *st
                                          wire_reader *in, UNUSED arena *scratch,
                                          UNUSED oriel_error *err) {
     average *a = state;
-    a->count = wire_take_signed(in);
+    a->count = wire_take_row_count(in);
     a->integer_sum = (uint64_t)wire_take_signed(in);
     return ORIEL_OK;
 }
@@ -306,7 +306,7 @@ static void double_average_save(UNUSED const fn_binding *call, const void *state
 static oriel_status double_average_load(UNUSED const fn_binding *call, void *state, wire_reader *in,
                                         UNUSED arena *scratch, UNUSED oriel_error *err) {
     average *a = state;
-    a->count = wire_take_signed(in);
+    a->count = wire_take_row_count(in);
     a->double_sum = wire_take_double(in);
     return ORIEL_OK;
 }

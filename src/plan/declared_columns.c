@@ -4,10 +4,8 @@
 #include "plan/plan.h"
 
 static oriel_status check_header_column(const ast_column *column, arena *a, oriel_error *err) {
-    field fields[] = {{"KEY", type_of(TYPE_STRING)}, {"VALUE", type_of(TYPE_BYTES)}};
-    sql_type header = {.kind = TYPE_STRUCT, .fields = fields, .field_count = LENGTH(fields)};
-    sql_type headers = {.kind = TYPE_ARRAY, .item = &header};
-    const sql_type *wanted = column->def.role == COLUMN_HEADERS ? &headers : type_of(TYPE_BYTES);
+    const sql_type *wanted =
+        column->def.role == COLUMN_HEADERS ? &headers_type : type_of(TYPE_BYTES);
     if (type_equal(column->def.type, wanted)) return ORIEL_OK;
     return fail_sql(err, column->pos, "the header column %s must be of type %s", column->def.name,
                     type_name(a, wanted));

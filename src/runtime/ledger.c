@@ -82,7 +82,7 @@ static oriel_status take_topic(engine *e, wire_reader *in, oriel_error *err) {
     const char *name = arena_text(&e->arena, wire_take_bytes(in));
     topic *t;
     TRY(name ? topic_named(e, name, &t, err) : fail_nomem(err));
-    t->next_offset = wire_take_signed(in);
+    t->next_offset = wire_take_row_count(in);
     buffer_append(&t->inserts, wire_take_bytes(in));
     buffer_append(&t->position, wire_take_bytes(in));
     TRY(buffer_check(&t->inserts, err));
@@ -128,7 +128,7 @@ static oriel_status take_times(engine *e, slice bytes, oriel_error *err) {
     wire_reader in = {.rest = bytes};
     e->counts.records_too_far_ahead = wire_take_unsigned(&in);
     for (size_t i = 0; i < e->ledger.entry_count; i++) {
-        e->ledger.entries[i]->heard_ms = wire_take_signed(&in);
+        e->ledger.entries[i]->heard_ms = wire_take_clock_time(&in);
         e->ledger.entries[i]->given_ms = wire_take_signed(&in);
     }
     return wire_check_end(&in, err);

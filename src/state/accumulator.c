@@ -54,7 +54,7 @@ void accumulator_save(const accumulator_layout *layout, const accumulator *acc, 
 
 oriel_status accumulator_load(const accumulator_layout *layout, accumulator *acc, wire_reader *in,
                               arena *scratch, oriel_error *err) {
-    acc->latest_ms = wire_take_signed(in);
+    acc->latest_ms = wire_take_time(in);
     for (size_t i = 0; i < layout->part_count; i++) {
         const accumulator_part *part = &layout->parts[layout->stored_order[i]];
         TRY(part->class.load(part->call, accumulator_state(acc, part), in, scratch, err));

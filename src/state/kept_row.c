@@ -3,15 +3,18 @@
 
 #include "base/held.h"
 #include "data/value_wire.h"
+#include "plan/canonical.h"
 #include "plan/state_terms.h"
 
 oriel_status row_shape_init(row_shape *shape, const plan_node *node, arena *a, oriel_error *err) {
     shape->count = 0;
     TRY(ALLOCATE(a, shape->columns, node->width, err));
     TRY(ALLOCATE(a, shape->numbers, node->width, err));
+    TRY(ALLOCATE(a, shape->types, node->width, err));
     for (size_t i = 0; i < node->width; i++) {
         if (!node->needed[i]) continue;
         shape->numbers[shape->count] = state_terms_column_number(node, i);
+        shape->types[shape->count] = canonical_type((plan_column){node, i});
         shape->columns[shape->count++] = i;
     }
     return ORIEL_OK;
@@ -88,12 +91,14 @@ oriel_status row_load(const row_shape *shape, wire_reader *in, arena *scratch, k
                       oriel_error *err) {
     kept_row *row = *out = arena_zeroed(scratch, 1, row_size(shape));
     if (!row) return fail_nomem(err);
-    row->time_ms = wire_take_signed(in);
+    row->time_ms = wire_take_time(in);
     size_t count = wire_take_count(in);
     for (size_t i = 0; i < count; i++) {
         size_t place = find_number(shape, wire_take_unsigned(in), i);
-        value v = wire_take_value(in, scratch);
-        if (place < shape->count) row->values[place] = v;
+        if (place < shape->count)
+            row->values[place] = wire_take_typed(in, shape->types[place], scratch);
+        else
+            wire_take_value(in, scratch);
     }
     TRY(arena_check(scratch, err));
     return wire_check(in, err);

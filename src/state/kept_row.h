@@ -8,6 +8,7 @@
 typedef struct row_shape {
     size_t *columns;
     uint64_t *numbers; /* Under which they are stored. */
+    const sql_type **types;
     size_t count;
 } row_shape;
 

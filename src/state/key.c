@@ -116,61 +116,69 @@ oriel_status key_encode_value(value v, const sql_type *type, uint64_t seed, aren
     return ORIEL_OK;
 }
 
-typedef struct key_reader {
-    const char *next;
-    arena *arena;
-} key_reader;
-
-static uint64_t read_word(key_reader *r) {
-    r->next += sizeof(uint64_t);
-    return load_be64(r->next - sizeof(uint64_t));
+static value reject(wire_reader *in) {
+    wire_reject(in);
+    return VALUE_NULL;
 }
 
-static value read_escaped(key_reader *r, type_kind kind) {
-    buffer text = buffer_in(r->arena);
-    for (; r->next[0] != 0 || r->next[1] != 0; r->next += r->next[0] == 0 ? 2 : 1)
-        buffer_append_char(&text, r->next[0]);
-    r->next += 2;
-    return value_text(kind, buffer_slice(&text));
+static value read_escaped(wire_reader *in, type_kind kind, arena *a) {
+    buffer text = buffer_in(a);
+    while (in->rest.size >= 2) {
+        char byte = in->rest.data[0], next = in->rest.data[1];
+        in->rest = slice_skip(in->rest, byte == 0 ? 2 : 1);
+        if (byte == 0 && next == 0) return value_text(kind, buffer_slice(&text));
+        buffer_append_char(&text, byte);
+    }
+    return reject(in);
 }
 
-static value read_large_decimal(key_reader *r, key_tag tag) {
-    size_t count = read_word(r);
-    uint64_t *limbs = ARENA_ARRAY(r->arena, uint64_t, count);
-    for (size_t i = 0; limbs && i < count; i++) limbs[i] = read_word(r);
+static value read_large_decimal(wire_reader *in, key_tag tag, arena *a) {
+    uint64_t count = wire_take_word(in);
+    if (count == 0 || count > DECIMAL_MOST_LIMBS) return reject(in);
+    uint64_t *limbs = ARENA_ARRAY(a, uint64_t, count);
+    if (!limbs) return VALUE_NULL;
+    for (size_t i = 0; i < count; i++) limbs[i] = wire_take_word(in);
+    if (limbs[count - 1] == 0) return reject(in);
     return (value){.limbs = limbs,
                    .size = (uint32_t)count,
                    .is_negative = tag == TAG_LARGE_NEGATIVE,
                    .kind = TYPE_DECIMAL};
 }
 
-static value read_value(key_reader *r, const sql_type *type);
+static value read_value(wire_reader *in, const sql_type *type, arena *a);
 
-static value read_items(key_reader *r, const sql_type *type) {
-    size_t count = read_word(r);
-    value *items = ARENA_ARRAY(r->arena, value, count);
+static value read_items(wire_reader *in, const sql_type *type, arena *a) {
+    uint64_t count = wire_take_word(in);
+    if (count > in->rest.size || (!type->item && count != type->field_count)) return reject(in);
+    value *items = ARENA_ARRAY(a, value, count);
     for (size_t i = 0; items && i < count; i++)
-        items[i] = read_value(r, type->item ? type->item : type->fields[i].type);
+        items[i] = read_value(in, type->item ? type->item : type->fields[i].type, a);
     return value_nested(type->kind, items, count);
 }
 
-static value read_value(key_reader *r, const sql_type *type) {
-    if (r->arena->exhausted) return VALUE_NULL;
-    key_tag tag = (key_tag)*r->next++;
+static value read_value(wire_reader *in, const sql_type *type, arena *a) {
+    if (a->exhausted) return VALUE_NULL;
+    if (in->rest.size == 0) return reject(in);
+    key_tag tag = (key_tag)in->rest.data[0];
+    in->rest = slice_skip(in->rest, 1);
     if (tag == TAG_NULL) return VALUE_NULL;
-    if (kind_is_nested(type->kind)) return read_items(r, type);
-    if (type->kind == TYPE_STRING || type->kind == TYPE_BYTES) return read_escaped(r, type->kind);
+    if (tag != TAG_VALUE && type->kind != TYPE_DECIMAL) return reject(in);
+    if (kind_is_nested(type->kind)) return read_items(in, type, a);
+    if (type->kind == TYPE_STRING || type->kind == TYPE_BYTES)
+        return read_escaped(in, type->kind, a);
     if (type->kind == TYPE_DOUBLE) {
-        uint64_t bits = read_word(r);
+        uint64_t bits = wire_take_word(in);
         return value_double(double_from_bits(bits & SIGN_BIT ? bits ^ SIGN_BIT : ~bits));
     }
-    value v = tag == TAG_VALUE ? value_integer(type->kind, (int64_t)(read_word(r) ^ SIGN_BIT))
-                               : read_large_decimal(r, tag);
+    value v = tag == TAG_VALUE ? value_integer(type->kind, (int64_t)(wire_take_word(in) ^ SIGN_BIT))
+                               : read_large_decimal(in, tag, a);
     v.scale = (int16_t)type->scale;
     return v;
 }
 
-void key_decode_encoded(const column_list *columns, slice bytes, arena *a, value *out) {
-    key_reader reader = {bytes.data, a};
-    for (size_t i = 0; i < columns->count; i++) out[i] = read_value(&reader, columns->types[i]);
+oriel_status key_decode_encoded(const column_list *columns, slice bytes, arena *a, value *out,
+                                oriel_error *err) {
+    wire_reader in = {.rest = bytes};
+    for (size_t i = 0; i < columns->count; i++) out[i] = read_value(&in, columns->types[i], a);
+    return UNLIKELY(in.is_damaged) ? wire_fail_damaged(err) : ORIEL_OK;
 }

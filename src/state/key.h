@@ -29,17 +29,18 @@ static inline bool key_is_bare(const column_list *columns) {
     return columns->types[0]->kind == TYPE_STRING || columns->types[0]->kind == TYPE_BYTES;
 }
 
-void key_decode_encoded(const column_list *columns, slice bytes, arena *a, value *out);
+oriel_status key_decode_encoded(const column_list *columns, slice bytes, arena *a, value *out,
+                                oriel_error *err);
 
-/* Gives back the key's values, copied into `a`. Check the arena afterwards. */
-static inline void key_decode(const column_list *columns, slice bytes, arena *a, value *out) {
-    if (!key_is_bare(columns)) {
-        key_decode_encoded(columns, bytes, a, out);
-        return;
-    }
+/* Gives back the key's values, copied into `a`. Check the arena afterwards. It fails only if the
+ * key was stored, and is damaged. */
+static inline oriel_status key_decode(const column_list *columns, slice bytes, arena *a, value *out,
+                                      oriel_error *err) {
+    if (!key_is_bare(columns)) return key_decode_encoded(columns, bytes, a, out, err);
     char *copy = arena_alloc(a, bytes.size);
     if (copy) copy_short(copy, bytes.data, bytes.size);
     *out = value_text(columns->types[0]->kind, (slice){copy, bytes.size});
+    return ORIEL_OK;
 }
 
 /* The first eight bytes as a number, which decides most comparisons. */

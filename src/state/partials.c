@@ -10,10 +10,18 @@ void partials_save(const timeline *t, const accumulator_layout *layout, buffer *
     }
 }
 
+int64_t partial_take_time(wire_reader *in, int64_t least_ms, int64_t end_ms) {
+    int64_t time_ms = wire_take_time(in);
+    if (time_ms < least_ms || time_ms >= end_ms) wire_reject(in);
+    return time_ms;
+}
+
 oriel_status partials_load(timeline *t, const accumulator_layout *layout, wire_reader *in,
                            arena *scratch, oriel_error *err) {
+    int64_t time_ms = -1;
     for (size_t left = wire_take_count(in); left > 0; left--) {
-        timed_accumulator *entry = timeline_insert(t, timeline_end(t), wire_take_signed(in),
+        time_ms = partial_take_time(in, time_ms + 1, INT64_MAX);
+        timed_accumulator *entry = timeline_insert(t, timeline_end(t), time_ms,
                                                    SIZE_WITH_STATES(timed_accumulator, layout));
         if (!entry) return fail_nomem(err);
         TRY(accumulator_load(layout, &entry->acc, in, scratch, err));

@@ -11,3 +11,6 @@ oriel_status partials_load(timeline *t, const accumulator_layout *layout, wire_r
 
 void partials_drop_before(timeline *t, const accumulator_layout *layout, int64_t time_ms);
 void partials_release(timeline *t, const accumulator_layout *layout);
+
+/* A stored partial's time, which is damage unless it is from `least_ms` to before `end_ms`. */
+int64_t partial_take_time(wire_reader *in, int64_t least_ms, int64_t end_ms);

@@ -91,12 +91,14 @@ void rolling_save(const rolling *r, const accumulator_layout *layout, buffer *ou
 static oriel_status load_taken(rolling *r, const accumulator_layout *layout, wire_reader *in,
                                arena *scratch, oriel_error *err) {
     size_t count = wire_take_count(in), split = wire_take_count(in);
-    r->split = (uint32_t)MIN(split, count);
+    int64_t time_ms = -1;
+    if (split > count) return wire_fail_damaged(err);
+    r->split = (uint32_t)split;
     while (r->count < count) {
         if (r->count == r->capacity) TRY(make_room(r, layout, err));
         timed_accumulator *entry = rolling_taken(r, layout, r->count++);
         zero_words(entry, entry_size(layout));
-        entry->time_ms = wire_take_signed(in);
+        entry->time_ms = time_ms = partial_take_time(in, time_ms + 1, r->frontier_ms);
         TRY(accumulator_load(layout, &entry->acc, in, scratch, err));
     }
     return accumulator_load(layout, &r->back_total, in, scratch, err);
@@ -104,11 +106,13 @@ static oriel_status load_taken(rolling *r, const accumulator_layout *layout, wir
 
 oriel_status rolling_load(rolling *r, const accumulator_layout *layout, wire_reader *in,
                           arena *scratch, oriel_error *err) {
-    r->frontier_ms = wire_take_signed(in);
+    r->frontier_ms = wire_take_clock_time(in);
     TRY(partials_load(&r->pending, layout, in, scratch, err));
+    if (rolling_first_pending_ms(r) < r->frontier_ms) return wire_fail_damaged(err);
     TRY(load_taken(r, layout, in, scratch, err));
     for (size_t left = wire_take_count(in); left > 0; left--) {
-        accumulator *acc = stragglers_add(&r->stragglers, layout, wire_take_signed(in));
+        int64_t time_ms = partial_take_time(in, 0, r->frontier_ms);
+        accumulator *acc = stragglers_add(&r->stragglers, layout, time_ms);
         TRY(acc ? accumulator_load(layout, acc, in, scratch, err) : fail_nomem(err));
     }
     return ORIEL_OK;

@@ -59,8 +59,11 @@ oriel_status shelf_fetch(shelf *s, shelf_window *window, hashed_key key, void **
 static oriel_status locate(shelf *s, slice name, shelf_window **window, hashed_key *key,
                            oriel_error *err) {
     wire_reader in = {.rest = name};
-    *window = s->class->is_windowed ? shelf_window_at(s, (int64_t)wire_take_word(&in)) : NULL;
-    if (s->class->is_windowed && !*window) return fail_nomem(err);
+    int64_t start_ms = s->class->is_windowed ? (int64_t)wire_take_word(&in) : 0;
+    if (!wire_is_time(start_ms)) wire_reject(&in);
+    bool has_window = s->class->is_windowed && !in.is_damaged;
+    *window = has_window ? shelf_window_at(s, start_ms) : NULL;
+    if (has_window && !*window) return fail_nomem(err);
     *key = key_hashed(in.rest, s->keeper->seed);
     return wire_check(&in, err);
 }
@@ -86,8 +89,12 @@ bool shelf_first_sleeper_precedes(const shelf *s, deadline due, const void *payl
     const sleeper *first = &s->sleepers.first;
     if (first->deadline.due_ms != due.due_ms) return first->deadline.due_ms < due.due_ms;
     if (first->deadline.rank != due.rank) return first->deadline.rank < due.rank;
-    slice key = slice_skip(first->name, s->class->is_windowed ? sizeof(int64_t) : 0);
-    return slice_compare(key, key_of(payload).bytes) < 0;
+    wire_reader name = {.rest = first->name};
+    if (s->class->is_windowed) { /* Two windows can be due together. They wake in this order. */
+        uint64_t start = wire_take_word(&name), own_start = *(const uint64_t *)payload;
+        if (start != own_start) return start < own_start;
+    }
+    return slice_compare(name.rest, key_of(payload).bytes) < 0;
 }
 
 static oriel_status restore_key(void *context, slice stored_key, slice bytes, UNUSED bool *stop,

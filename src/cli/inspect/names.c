@@ -66,7 +66,7 @@ oriel_status name_key(namer *n, const plan_node *node, slice key, slice *out, or
     value *values;
     arena_reset(&n->scratch);
     TRY(ALLOCATE(&n->scratch, values, columns.count, err));
-    key_decode(&columns, key, &n->scratch, values);
+    TRY(key_decode(&columns, key, &n->scratch, values, err));
     TRY(arena_check(&n->scratch, err));
     buffer text = buffer_in(&n->scratch);
     for (size_t i = 0; i < columns.count; i++) {

@@ -12,12 +12,21 @@ static oriel_status read_head(wire_reader *in, progress_mark *mark, size_t *plac
     *place_count = kind == EXCHANGE_ROWS ? wire_take_count(in) : 0;
     if (kind == EXCHANGE_PROGRESS) {
         mark->sender = (int)(wire_take_unsigned(in) & INT32_MAX);
-        mark->time_ms = wire_take_signed(in);
-        mark->pace = (pace)wire_take_unsigned(in);
+        mark->time_ms = wire_take_clock_time(in);
+        uint64_t number = wire_take_unsigned(in);
+        if (number > PACE_ENDED) wire_reject(in);
+        mark->pace = (pace)number;
     } else if (kind != EXCHANGE_ROWS) {
         wire_reject(in);
     }
     return wire_check(in, err);
+}
+
+static value take_headers(wire_reader *in, arena *a) {
+    value headers = wire_take_typed(in, &headers_type, a);
+    for (size_t i = 0; i < headers.size; i++)
+        if (value_is_null(headers.items[i])) wire_reject(in);
+    return headers;
 }
 
 static oriel_status read_rows(const row_shape *shape, wire_reader *in, size_t index, arena *a,
@@ -32,10 +41,13 @@ static oriel_status read_rows(const row_shape *shape, wire_reader *in, size_t in
             rows->columns[shape->columns[i]][place] = row->values[i];
         rows->times_ms[place] = row->time_ms;
         rows->flags[place] = (uint8_t)(flags & (ROW_DELETED | ROW_NO_KEY | ROW_OLD));
-        rows->headers[place] = wire_take_value(in, a);
+        rows->headers[place] = take_headers(in, a);
         rows->rows[rows->row_count++] = (uint32_t)place;
         out->times_ms[index] = MAX(out->times_ms[index], row->time_ms);
         place += flags & EXCHANGE_GAP_FOLLOWS ? 2 : 1;
+        if ((flags & ROW_OLD) && !(flags & EXCHANGE_GAP_FOLLOWS) && place == out->place_ends[index])
+            wire_reject(in); /* Its replacement is missing. */
+        if (place > out->place_ends[index]) wire_reject(in);
     }
     return wire_check_end(in, err);
 }

@@ -30,7 +30,7 @@ static oriel_status parse(bookmark *b, const job *j, slice bytes, oriel_error *e
                     j->changelog->name);
     b->history = wire_take_word(&in);
     TRY(read_inputs(b, j, &in, err));
-    for (size_t i = 0; i < j->staged.stage_count; i++) b->highs_ms[i] = wire_take_signed(&in);
+    for (size_t i = 0; i < j->staged.stage_count; i++) b->highs_ms[i] = wire_take_clock_time(&in);
     return wire_check_end(&in, err);
 }
 
