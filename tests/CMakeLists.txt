@@ -1,6 +1,7 @@
 # Each NAME_test.c is a program of its own. The other files in property/ are shared among its tests.
 
 add_subdirectory(builder)
+add_subdirectory(fuzz)
 
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)
