@@ -49,6 +49,7 @@ static oriel_status open_kind(const char *path, directory_kind kind, database_tu
     db->memory_limit = tuning.memory_limit;
     db->is_in_server = tuning.is_in_server;
     pthread_mutex_init(&db->lock, NULL);
+    pthread_rwlock_init(&db->write_gate, NULL);
     db->reading = rocksdb_readoptions_create();
     for (size_t i = 0; i < WRITE_SAFETIES; i++) db->writing[i] = rocksdb_writeoptions_create();
     rocksdb_writeoptions_disable_WAL(db->writing[WRITE_UNLOGGED], true);
@@ -81,6 +82,7 @@ void database_close(database *db) {
     for (size_t i = 0; i < WRITE_SAFETIES; i++) rocksdb_writeoptions_destroy(db->writing[i]);
     rocksdb_readoptions_destroy(db->reading);
     data_directory_close(&db->directory);
+    pthread_rwlock_destroy(&db->write_gate);
     pthread_mutex_destroy(&db->lock);
     free(db);
 }

@@ -122,7 +122,10 @@ static oriel_status raise_mark(database *db, commit_mark mark, oriel_error *err)
 static oriel_status write_batch(database *db, rocksdb_writebatch_t *batch, write_safety safety,
                                 oriel_error *err) {
     char *complaint = NULL;
+    pthread_rwlock_rdlock(&db->write_gate);
     rocksdb_write(db->rocks, db->writing[safety], batch, &complaint);
+    if (complaint) db->has_failed_write = true;
+    pthread_rwlock_unlock(&db->write_gate);
     rocksdb_writebatch_clear(batch);
     return rocks_check(db, complaint, "write to", err);
 }
@@ -139,9 +142,21 @@ oriel_status rocks_write(database *db, rocksdb_writebatch_t *batch, write_safety
     return raise_mark(db, mark, err);
 }
 
+/* A RocksDB with assertions, as Debian's is, aborts if it is asked to sync a log that it failed to
+ * write. So this waits for the writes under way. It cannot hold later ones off, or they would all
+ * wait for the disk. */
+static oriel_status check_writes(database *db, oriel_error *err) {
+    pthread_rwlock_wrlock(&db->write_gate);
+    pthread_rwlock_unlock(&db->write_gate);
+    if (!db->has_failed_write) return ORIEL_OK;
+    return fail(err, ORIEL_IO, "cannot sync the data directory %s after a failed write",
+                db->directory.path);
+}
+
 oriel_status database_sync(database *db, oriel_error *err) {
     if (db->directory.is_temporary) return ORIEL_OK;
     commit_mark mark = rocks_mark(db->rocks);
+    TRY(check_writes(db, err));
     char *complaint = NULL;
     rocksdb_flush_wal(db->rocks, true, &complaint);
     TRY(rocks_check(db, complaint, "write to", err));

@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 #include <rocksdb/c.h>
+#include <stdatomic.h>
 
 #include "io/data_directory.h"
 #include "io/database.h"
@@ -26,6 +27,8 @@ struct database {
     rocksdb_t *rocks;
     rocksdb_readoptions_t *reading;
     rocksdb_writeoptions_t *writing[WRITE_SAFETIES];
+    pthread_rwlock_t write_gate; /* Each write shares it. */
+    atomic_bool has_failed_write;
     pthread_mutex_t lock; /* Guards `sessions` and the directory's mark. */
     session *sessions;    /* Those that are open. */
 };
