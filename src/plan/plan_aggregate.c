@@ -6,6 +6,9 @@
 #include "func/aggregate.h"
 #include "plan/planner.h"
 
+/* Their states lie side by side in the payload of a key, which must be under 2 MiB. */
+enum { MAX_AGGREGATES = 2000 };
+
 typedef struct lifting {
     planner *planner;
     aggregate_plan aggregate;
@@ -94,6 +97,9 @@ static oriel_status place_call(lifting *l, const expr *call, size_t *column) {
     while (i < a->call_count && !expr_equal(a->calls[i], call)) i++;
     *column = a->key.count + 2 + i;
     if (i < a->call_count) return ORIEL_OK;
+    if (i == MAX_AGGREGATES)
+        return fail_sql(b->err, expr_pos(call), "a query can have at most %d different aggregates",
+                        MAX_AGGREGATES);
     TRY(check_call(l, call));
     return APPEND(b->arena, a->calls, a->call_count, call, b->err);
 }
