@@ -75,11 +75,19 @@ class Server:
         self.port = 0
         self.start()
 
-    def start(self) -> None:
+    def launch(self, variables: dict[str, str] | None = None) -> None:
         command = [ORIEL, "server", "--listen", f"127.0.0.1:{self.port}"]
         command += ["--data-dir", str(self.data_dir), *self.options]
         with self.log_path.open("w") as log:
-            self.process = subprocess.Popen(command, stderr=log, preexec_fn=die_with_parent)  # noqa: PLW1509
+            self.process = subprocess.Popen(
+                command,
+                stderr=log,
+                env=os.environ | (variables or {}),
+                preexec_fn=die_with_parent,  # noqa: PLW1509
+            )
+
+    def start(self) -> None:
+        self.launch()
         self.url = eventually(self.find_url)
         self.port = int(self.url.rsplit(":", 1)[1])
 

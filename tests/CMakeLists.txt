@@ -44,6 +44,11 @@ target_link_libraries(left_out_parts PRIVATE oriel_core)
 
 add_subdirectory(allocation)
 
+if(NOT ORIEL_SANITIZE) # A sanitizer's library has to be the first that is loaded.
+  add_library(fault_injector MODULE faults/fault_injector.c)
+  target_link_libraries(fault_injector PRIVATE ${CMAKE_DL_LIBS})
+endif()
+
 add_executable(library_program kafka/library_program.c)
 target_link_libraries(library_program PRIVATE oriel::oriel Threads::Threads)
 if(ORIEL_SANITIZE STREQUAL thread)

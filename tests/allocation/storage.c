@@ -17,18 +17,52 @@ enum { RECORD_COUNT = 8, LARGE_VALUE_BYTES = 200 << 10 };
 
 typedef struct stored_job {
     const char *sql;
+    oriel_table *(*add_steps)(oriel_builder *b); /* In place of SQL. */
+    bool is_windowed;
     const char *memory_limit; /* With one, the values are large enough to pass it. */
 } stored_job;
 
 static const char *const keys[] = {"a", "b", "a key that is longer than a buffer is at first"};
 static char directory[4096];
 
+static oriel_grouped *grouped(oriel_builder *b) {
+    return oriel_group_by_key(oriel_stream_from(b, "s", NULL, NULL));
+}
+
+static oriel_table *fold_in_order(oriel_builder *b) {
+    oriel_table *folded = oriel_aggregate(oriel_sliding(grouped(b), 10000, 5000), oriel_text(">"),
+                                          concatenate, NULL, NULL);
+    return oriel_suppress_until_window_closes(folded, ORIEL_UNBOUNDED);
+}
+
+static oriel_table *reduce_sessions(oriel_builder *b) {
+    oriel_table *reduced = oriel_reduce(oriel_session(grouped(b), 9000, 5000), concatenate, NULL);
+    return oriel_suppress_until_time_limit(reduced, 6000, ORIEL_UNBOUNDED);
+}
+
+static oriel_table *join_and_reduce(oriel_builder *b) {
+    oriel_stream *all = oriel_stream_from(b, "s", NULL, NULL);
+    oriel_stream *pairs = oriel_join(all, all, ORIEL_LEFT, 9000, 9000, 5000, concatenate, NULL);
+    return oriel_reduce(oriel_group_by_key(pairs), concatenate, NULL);
+}
+
+static void define_job(run *r, const stored_job *job) {
+    if (job->sql) {
+        define_functions(r);
+        run_execute(r, job->sql);
+        return;
+    }
+    oriel_builder *b = oriel_builder_new();
+    oriel_to(oriel_to_stream(oriel_named(job->add_steps(b), "T")), "results");
+    CALL(r, oriel_build, b);
+}
+
 static void open_job(run *r, const stored_job *job) {
     run_open(r, directory, job->memory_limit);
     heap_overlook(true); /* Runs are slow here, and other scenarios fail the definitions. */
-    define_functions(r);
-    run_execute(r, job->sql);
-    CALL(r, oriel_materialize, "t", strstr(job->sql, "WINDOW") ? ORIEL_DAY : 0);
+    define_job(r, job);
+    bool is_windowed = job->sql ? strstr(job->sql, "WINDOW") != NULL : job->is_windowed;
+    CALL(r, oriel_materialize, "T", is_windowed ? ORIEL_DAY : 0);
     heap_overlook(false);
 }
 
@@ -62,25 +96,27 @@ static int remove_entry(const char *path, const struct stat *about, int kind, st
     return place->level > 0 ? remove(path) : 0;
 }
 
-static void recover_job(run *r, const void *job) {
+static void recover_job(run *r, const void *input) {
+    const stored_job *job = input;
     open_job(r, job);
     push_up_to(r, job, RECORD_COUNT);
     CALL(r, oriel_advance_time, ORIEL_HOUR);
     r->size = 0; /* How much was left to do depends on the failure. */
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        oriel_value key = {ORIEL_STRING, .bytes = oriel_text(keys[i])};
-        CALL(r, oriel_look_up, "t", &key, 1, 0, ORIEL_DAY, run_take_row, r);
+        oriel_value key = {job->sql ? ORIEL_STRING : ORIEL_BYTES, .bytes = oriel_text(keys[i])};
+        CALL(r, oriel_look_up, "T", &key, 1, 0, ORIEL_DAY, run_take_row, r);
     }
     run_note(r, oriel_close(r->engine, &r->err));
     nftw(directory, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
-#define JOB(title, limit, sql)                                                              \
+#define STORED(title, ...)                                                                  \
     {                                                                                       \
         .name = (title), .play = play_job, .recover = recover_job, .input = &(stored_job) { \
-            SOURCES sql, limit                                                              \
+            __VA_ARGS__                                                                     \
         }                                                                                   \
     }
+#define JOB(title, limit, text) STORED(title, .sql = SOURCES text, .memory_limit = (limit))
 
 size_t sweep_storage(void) {
     const scenario scenarios[] = {
@@ -107,11 +143,18 @@ size_t sweep_storage(void) {
         JOB("sessions past the memory limit", "1M",
             "CREATE TABLE t AS SELECT k, MD5(MAX(v)) AS a FROM s"
             "  WINDOW SESSION (9 SECONDS, " GRACE ") GROUP BY k EMIT FINAL;"),
+        STORED("a built fold", .add_steps = fold_in_order, .is_windowed = true),
+        STORED("built sessions past the memory limit", .add_steps = reduce_sessions,
+               .is_windowed = true, .memory_limit = "1M"),
+        STORED("a built join", .add_steps = join_and_reduce),
     };
     const char *parent = getenv("TMPDIR");
     snprintf(directory, sizeof directory, "%s/oriel-XXXXXX", parent ? parent : "/tmp");
     if (!mkdtemp(directory)) return 1;
-    size_t fault_count = sweep(scenarios, COUNT_OF(scenarios), DEPTH(5, 5));
+    size_t count = COUNT_OF(scenarios); /* The built ones come last, and only on request. */
+    while (!getenv("EVERY_FAULT") && !((const stored_job *)scenarios[count - 1].input)->sql)
+        count--;
+    size_t fault_count = sweep(scenarios, count, DEPTH(5, 5));
     remove(directory);
     return fault_count;
 }
