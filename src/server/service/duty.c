@@ -3,6 +3,7 @@
 #include "server/service/duty.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "io/clock.h"
 #include "server/service/processing_log.h"
@@ -28,11 +29,19 @@ static void stop_work(duty *d) {
 }
 
 static void keep_failure(duty *d, const oriel_error *err) {
+    if (!d->failures) d->failures = malloc(FAILURES_KEPT * sizeof *d->failures);
+    if (!d->failures) return; /* It is still warned of, and counted. */
     if (d->failure_count == FAILURES_KEPT)
         memmove(d->failures, d->failures + 1, --d->failure_count * sizeof *d->failures);
     query_failure *newest = &d->failures[d->failure_count++];
     newest->time_ms = wall_clock_ms();
     snprintf(newest->message, sizeof newest->message, "%s", err->message);
+}
+
+static void drop_failures(duty *d) {
+    free(d->failures);
+    d->failures = NULL;
+    d->failure_count = 0;
 }
 
 static void note_failure(duty *d, const oriel_error *err) {
@@ -86,7 +95,10 @@ static void stop_unwanted(service *s) {
         duty *d = s->duties[i];
         if (d->fate != DUTY_WANTED || d->is_paused) stop_work(d);
         if (d->fate == DUTY_DROPPED) forget(d);
-        if (d->fate == DUTY_WANTED) s->duties[kept_count++] = d;
+        if (d->fate == DUTY_WANTED)
+            s->duties[kept_count++] = d;
+        else
+            drop_failures(d);
     }
     s->duty_count = kept_count;
 }
@@ -117,5 +129,8 @@ void duties_step(service *s, int64_t *sleep_ms) {
 }
 
 void duties_stop(service *s) {
-    for (size_t i = 0; i < s->duty_count; i++) stop_work(s->duties[i]);
+    for (size_t i = 0; i < s->duty_count; i++) {
+        stop_work(s->duties[i]);
+        drop_failures(s->duties[i]);
+    }
 }

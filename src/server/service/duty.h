@@ -21,9 +21,9 @@ struct duty {
     duty_fate fate;
     bool is_paused;
 
-    work *work;            /* NULL while it is not running. */
-    query_figures figures; /* When it was last stopped. */
-    query_failure failures[FAILURES_KEPT];
+    work *work;              /* NULL while it is not running. */
+    query_figures figures;   /* When it was last stopped. */
+    query_failure *failures; /* On the heap, from the first: the rest is never freed. */
     size_t failure_count;
     uint64_t restarts;
     int64_t backoff_ms;
