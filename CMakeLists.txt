@@ -27,7 +27,7 @@ if(ORIEL_WERROR)
   add_compile_options(-Werror)
 endif()
 if(ORIEL_SANITIZE)
-  add_compile_options(-fsanitize=${ORIEL_SANITIZE} -fno-sanitize-recover=all -O1)
+  add_compile_options(-fsanitize=${ORIEL_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${ORIEL_SANITIZE})
 endif()
 
