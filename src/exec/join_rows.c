@@ -1,8 +1,6 @@
 /* join_rows.c - Keeps, expires and stores the rows of a join of two streams. */
 #include "exec/join_rows.h"
 
-#include "exec/event_time.h"
-
 /* Says that one row of a key is to go once `time_ms`, which is not before the row, is forgotten. */
 typedef struct expiry {
     int64_t time_ms;
@@ -137,7 +135,7 @@ static void release_key(const shelf *s, void *payload) {
 /* By then all its rows are forgotten, unless their side lags. If it does, the key sleeps again. */
 static deadline deadline_of(const shelf *s, UNUSED const void *payload) {
     const join_rows *r = (const join_rows *)s;
-    return (deadline){MIN(r->clock->latest_ms, EVENT_TIME_MAX_MS) + r->retention_ms + 1, 0};
+    return (deadline){MIN(r->clock->latest_ms, WIRE_MAX_TIME_MS) + r->retention_ms + 1, 0};
 }
 
 static void forget_deadlines(shelf *s) {

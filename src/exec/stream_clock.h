@@ -32,4 +32,6 @@ static inline void stream_clock_save(const stream_clock *c, buffer *out) {
 static inline void stream_clock_load(stream_clock *c, wire_reader *in) {
     c->now_ms = wire_take_clock_time(in);
     c->latest_ms = wire_take_clock_time(in);
+    bool has_ended = c->latest_ms == INT64_MAX;
+    if (has_ended ? c->now_ms != INT64_MAX : c->now_ms > c->latest_ms) wire_reject(in);
 }

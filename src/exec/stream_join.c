@@ -223,6 +223,7 @@ static void stream_join_load(op *self, wire_reader *in) {
     stream_clock_load(&s->clock, in);
     for (join_side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         s->rows.latest_ms[side] = wire_take_clock_time(in);
+        if (s->clock.now_ms == INT64_MAX && s->rows.latest_ms[side] != INT64_MAX) wire_reject(in);
         s->rooms[side].last_ticket = wire_take_unsigned(in);
     }
 }

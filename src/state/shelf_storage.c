@@ -59,13 +59,9 @@ oriel_status shelf_fetch(shelf *s, shelf_window *window, hashed_key key, void **
 static oriel_status locate(shelf *s, slice name, shelf_window **window, hashed_key *key,
                            oriel_error *err) {
     wire_reader in = {.rest = name};
-    int64_t start_ms = s->class->is_windowed ? (int64_t)wire_take_word(&in) : 0;
-    if (!wire_is_time(start_ms)) wire_reject(&in);
-    bool has_window = s->class->is_windowed && !in.is_damaged;
-    *window = has_window ? shelf_window_at(s, start_ms) : NULL;
-    if (has_window && !*window) return fail_nomem(err);
+    *window = s->class->is_windowed ? shelf_window_at(s, (int64_t)wire_take_word(&in)) : NULL;
     *key = key_hashed(in.rest, s->keeper->seed);
-    return wire_check(&in, err);
+    return s->class->is_windowed && !*window ? fail_nomem(err) : ORIEL_OK;
 }
 
 oriel_status shelf_wake_first(shelf *s, oriel_error *err) {
@@ -97,11 +93,17 @@ bool shelf_first_sleeper_precedes(const shelf *s, deadline due, const void *payl
     return slice_compare(name.rest, key_of(payload).bytes) < 0;
 }
 
+static bool is_possible_name(const shelf *s, slice name) {
+    if (!s->class->is_windowed) return true;
+    return name.size >= sizeof(int64_t) && wire_is_time((int64_t)load_be64(name.data));
+}
+
 static oriel_status restore_key(void *context, slice stored_key, slice bytes, UNUSED bool *stop,
                                 oriel_error *err) {
     shelf *s = context;
     slice name = slice_skip(stored_key, s->prefix.size);
     shelf_record stored;
+    if (!is_possible_name(s, name)) return wire_fail_damaged(err);
     TRY(shelf_record_parse(bytes, &stored, err));
     if (keeper_is_full(s->keeper)) {
         s->asleep_count++;

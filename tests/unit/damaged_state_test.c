@@ -54,6 +54,8 @@ static void times_are_within_range(UNUSED void **state) {
     slice clock = OF_AGGREGATE("."), group = OF_AGGREGATE(WINDOW_0 "a");
     assert_false(is_refused(sql, clock, NUMBERS(SIGNED(INT64_MAX), SIGNED(INT64_MAX), 1)));
     assert_true(is_refused(sql, clock, NUMBERS(SIGNED(INT64_MAX), SIGNED(INT64_MAX - 1), 1)));
+    assert_false(is_refused(sql, clock, NUMBERS(SIGNED(4), SIGNED(5), 1)));
+    assert_true(is_refused(sql, clock, NUMBERS(SIGNED(5), SIGNED(4), 1)));
     assert_false(is_refused(sql, group, NUMBERS(HEAD(10), ONE_ROW_AT(INT64_C(1) << 62))));
     assert_true(is_refused(sql, group, NUMBERS(HEAD(10), ONE_ROW_AT(INT64_MAX))));
     group = OF_AGGREGATE("k\x7f\xff\xff\xff\xff\xff\xff\xff");
