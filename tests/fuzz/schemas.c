@@ -58,7 +58,7 @@ static void seed_payloads(const schema_language *language, arena *a) {
     }
 }
 
-/* The schema that would be registered for the columns must be one that can be parsed. */
+/* The schema that would be registered for the columns must parse, unless it is past a limit. */
 static void check_description(const schema_use *use, arena *a) {
     oriel_error err;
     buffer text = buffer_in(a);
@@ -67,7 +67,9 @@ static void check_description(const schema_use *use, arena *a) {
                  ORIEL_INVALID_SQL))
         return;
     schema_text source = {.kind = use->language->kind, .text = buffer_slice(&text)};
-    REQUIRE_OK(use->language->parse(&source, a, &s, &err));
+    if (use->language->parse(&source, a, &s, &err) == ORIEL_OK) return;
+    if (!strstr(err.message, "longer than") && !strstr(err.message, "levels deep"))
+        report_finding(__FILE__, __LINE__, err.message);
 }
 
 static void check_descriptor(const parsed_schema *s, arena *a) {
