@@ -45,6 +45,18 @@ typedef oriel_status accept_fn(aggregator *a, const keyed_row *event, oriel_erro
 /* Starts to load the state of two keys that come a little and further ahead in the batch. */
 typedef void prefetch_fn(const aggregator *a, const hashed_key *soon, const hashed_key *later);
 
+/* Adds some of the rows from *next on that close no window and give no row, and moves *next past
+ * them. It ends with aggregator_pass_run. */
+typedef oriel_status accept_run_fn(aggregator *a, const hashed_key *keys, size_t *next,
+                                   oriel_error *err);
+
+/* How a kind of window takes records. Pass a constant, so that the functions can be inlined. */
+typedef struct intake {
+    accept_fn *accept;
+    prefetch_fn *prefetch;     /* Or NULL. */
+    accept_run_fn *accept_run; /* Or NULL. */
+} intake;
+
 enum { ROWS_TO_SOON = 8, ROWS_TO_LATER = 16 };
 
 oriel_status aggregator_open(op *self, close_fn *close, oriel_error *err);
@@ -70,9 +82,16 @@ oriel_status aggregator_pass_time(aggregator *a, size_t row, oriel_error *err);
 /* Moves stream time for a record that reaches `next_close_ms`, and does what that calls for. */
 oriel_status aggregator_reach(aggregator *a, const keyed_row *event, oriel_error *err);
 
+/* Does for a run of rows what aggregator_push does for each. */
+static inline void aggregator_pass_run(aggregator *a, accumulator_run run, int64_t latest_ms) {
+    outbox_follow(&a->out, a->input, run.places[run.count - 1]);
+    a->sequence += run.count;
+    stream_clock_see(&a->clock, latest_ms, a->base.context->time_limit_ms);
+}
+
 /* The whole of a windowed operator's push. Inlined, so that each kind gets a loop of its own. */
-static ALWAYS_INLINE oriel_status aggregator_push(op *self, const batch *in, accept_fn *accept,
-                                                  prefetch_fn *prefetch, oriel_error *err) {
+static ALWAYS_INLINE oriel_status aggregator_push(op *self, const batch *in, intake kind,
+                                                  oriel_error *err) {
     aggregator *a = (aggregator *)self;
     batch usable;
     hashed_key *keys;
@@ -81,22 +100,26 @@ static ALWAYS_INLINE oriel_status aggregator_push(op *self, const batch *in, acc
     const bool is_all_usable = usable.row_count == in->row_count;
     const batch rows = *in;
     for (size_t i = 0; i < rows.row_count; i++) {
+        if (kind.accept_run && is_all_usable) {
+            TRY(kind.accept_run(a, keys, &i, err));
+            if (i == rows.row_count) break;
+        }
         size_t row = rows.rows[i];
         outbox_follow(&a->out, &rows, row);
         if (UNLIKELY(!is_all_usable) && (rows.flags[row] & a->unusable)) {
             TRY(aggregator_pass_time(a, row, err));
             continue;
         }
-        if (prefetch && i + ROWS_TO_LATER < usable.row_count)
-            prefetch(a, &keys[usable.rows[i + ROWS_TO_SOON]],
-                     &keys[usable.rows[i + ROWS_TO_LATER]]);
+        if (kind.prefetch && i + ROWS_TO_LATER < usable.row_count)
+            kind.prefetch(a, &keys[usable.rows[i + ROWS_TO_SOON]],
+                          &keys[usable.rows[i + ROWS_TO_LATER]]);
         keyed_row event = {keys[row], {row, rows.times_ms[row], ++a->sequence}};
         if (UNLIKELY(MAX(a->clock.latest_ms, event.row.time_ms) >= a->next_close_ms))
             TRY(aggregator_reach(a, &event, err));
         else
             stream_clock_see(&a->clock, event.row.time_ms, limit_ms);
         TRY(outbox_relieve(&a->out, err));
-        TRY(accept(a, &event, err));
+        TRY(kind.accept(a, &event, err));
     }
     TRY(late_records_flush(&a->late, err));
     return outbox_flush(&a->out, err);

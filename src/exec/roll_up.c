@@ -117,7 +117,7 @@ static oriel_status roll_up_push(op *self, const batch *in, oriel_error *err) {
     TRY(skip_replaced_rows(self, in, &changes, err));
     TRY(keys_encode(&self->node->aggregate.member_key, &changes, self->keeper.seed, &self->scratch,
                     &r->member_names, err));
-    return aggregator_push(self, &changes, accept, NULL, err);
+    return aggregator_push(self, &changes, (intake){.accept = accept}, err);
 }
 
 static oriel_status close_group(timed_keys *k, void *due, UNUSED int64_t due_ms, oriel_error *err) {

@@ -154,7 +154,7 @@ static oriel_status session_open(op *self, oriel_error *err) {
 }
 
 static oriel_status session_push(op *self, const batch *in, oriel_error *err) {
-    return aggregator_push(self, in, accept, NULL, err);
+    return aggregator_push(self, in, (intake){.accept = accept}, err);
 }
 
 const op_class session_class = {

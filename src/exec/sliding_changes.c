@@ -182,7 +182,7 @@ static oriel_status sliding_changes_open(op *self, oriel_error *err) {
 }
 
 static oriel_status sliding_changes_push(op *self, const batch *in, oriel_error *err) {
-    return aggregator_push(self, in, accept, NULL, err);
+    return aggregator_push(self, in, (intake){.accept = accept}, err);
 }
 
 const op_class sliding_changes_class = {

@@ -86,7 +86,8 @@ static oriel_status sliding_final_open(op *self, oriel_error *err) {
 }
 
 static oriel_status sliding_final_push(op *self, const batch *in, oriel_error *err) {
-    return aggregator_push(self, in, accept, rolling_keys_prefetch, err);
+    return aggregator_push(self, in, (intake){.accept = accept, .prefetch = rolling_keys_prefetch},
+                           err);
 }
 
 const op_class sliding_final_class = {

@@ -63,6 +63,40 @@ static inline void prefetch(const aggregator *a, const hashed_key *soon, const h
     key_table_prefetch_entry(key_table_guess(&window->table, soon->hash), 2);
 }
 
+/* For tumbling windows under EMIT FINAL: the rows that fall in the recent one. Finding all their
+ * groups first, and then adding to each aggregate, makes short loops that overlap their loads. */
+static NEVER_INLINE oriel_status accept_run(aggregator *a, const hashed_key *keys, size_t *next,
+                                            oriel_error *err) {
+    enum { LONGEST_RUN = 256, MOST_KEYS_IN_CACHE = 2048 };
+    window_tables *w = (window_tables *)a;
+    shelf_window *window = w->recent;
+    if (!window || a->clock.latest_ms >= a->next_close_ms) return ORIEL_OK;
+    const window_bounds span = {w->recent_bounds.start_ms,
+                                MIN(w->recent_bounds.end_ms, a->next_close_ms)};
+    const int64_t *times_ms = a->input->times_ms;
+    const size_t left = a->input->row_count - *next;
+    const bool prefetches = window->table.count > MOST_KEYS_IN_CACHE;
+    accumulator *groups[LONGEST_RUN];
+    accumulator_run run = {groups, a->input->rows + *next, 0, a->sequence + 1};
+    int64_t latest_ms = INT64_MIN;
+    for (; run.count < MIN(left, LONGEST_RUN) && !keeper_is_full(&a->base.keeper); run.count++) {
+        const uint32_t *place = &run.places[run.count];
+        int64_t time_ms = times_ms[*place];
+        if (UNLIKELY(time_ms < span.start_ms || time_ms >= span.end_ms)) break;
+        if (prefetches && run.count + ROWS_TO_LATER < left)
+            prefetch(a, &keys[place[ROWS_TO_SOON]], &keys[place[ROWS_TO_LATER]]);
+        shelf_claim group;
+        TRY(shelf_change(&w->groups, window, keys[*place], &group, err));
+        accumulator *acc = groups[run.count] = &((timed_accumulator *)group.payload)->acc;
+        acc->latest_ms = MAX(acc->latest_ms, time_ms);
+        latest_ms = MAX(latest_ms, time_ms);
+    }
+    if (run.count == 0) return ORIEL_OK;
+    *next += run.count;
+    aggregator_pass_run(a, run, latest_ms);
+    return accumulator_add_run(&a->layout, run, err);
+}
+
 /* Gives the rows in order, as far as the first key that is asleep. If there is one, the window
  * stays, and those that were given leave it. */
 static oriel_status emit_sorted(window_tables *w, shelf_window *window, const key_slot *sorted,
@@ -153,7 +187,10 @@ static oriel_status window_tables_open(op *self, oriel_error *err) {
 }
 
 static oriel_status window_tables_push(op *self, const batch *in, oriel_error *err) {
-    return aggregator_push(self, in, accept, prefetch, err);
+    const window_plan *window = &((aggregator *)self)->window;
+    if (window->is_final && window->advance_ms == window->size_ms)
+        return aggregator_push(self, in, (intake){accept, NULL, accept_run}, err);
+    return aggregator_push(self, in, (intake){accept, prefetch, NULL}, err);
 }
 
 const op_class window_tables_class = {

@@ -22,6 +22,19 @@ oriel_status accumulator_layout_init(accumulator_layout *layout, const plan_node
     return state_terms_order_calls(node, layout->stored_order, err);
 }
 
+oriel_status accumulator_add_run(const accumulator_layout *layout, accumulator_run run,
+                                 oriel_error *err) {
+    for (size_t n = 0; n < layout->part_count; n++) {
+        const accumulator_part part = layout->parts[n]; /* A copy, which no call can change. */
+        for (size_t i = 0; i < run.count; i++) {
+            accumulator_row row = {.place = run.places[i], .sequence = run.first_sequence + i};
+            TRY(part.class.add(part.call, accumulator_state(run.accumulators[i], &part),
+                               accumulator_input(&part, &row), err));
+        }
+    }
+    return ORIEL_OK;
+}
+
 oriel_status accumulator_undo(const accumulator_layout *layout, accumulator *acc,
                               const accumulator_row *row, oriel_error *err) {
     acc->latest_ms = MAX(acc->latest_ms, row->time_ms);

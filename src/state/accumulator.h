@@ -56,6 +56,19 @@ static inline oriel_status accumulator_add(const accumulator_layout *layout, acc
     return ORIEL_OK;
 }
 
+/* Rows of the batch in hand that came one after another, each with the accumulator that it goes to.
+ */
+typedef struct accumulator_run {
+    accumulator **accumulators;
+    const uint32_t *places;
+    size_t count;
+    uint64_t first_sequence;
+} accumulator_run;
+
+/* Adds them one aggregate at a time. The caller sees to each `latest_ms`. */
+oriel_status accumulator_add_run(const accumulator_layout *layout, accumulator_run run,
+                                 oriel_error *err);
+
 static inline oriel_status accumulator_merge(const accumulator_layout *layout, accumulator *acc,
                                              const accumulator *other, oriel_error *err) {
     acc->latest_ms = MAX(acc->latest_ms, other->latest_ms);
