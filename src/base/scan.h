@@ -69,3 +69,9 @@ static ALWAYS_INLINE uint64_t scan_digits_value(slice digits) {
         sum = sum * 100000000 + word_digits_value(load_le64(digits.data + i));
     return sum;
 }
+
+/* The value of two runs of digits as one number. Neither is empty, and both fit in one word. */
+static ALWAYS_INLINE uint64_t scan_joined_digits_value(slice high, slice low) {
+    uint64_t first = load_le64(high.data) << 8 * (WORD_BYTES - high.size) >> 8 * low.size;
+    return word_digits_value(first | load_le64(low.data) << 8 * (WORD_BYTES - low.size));
+}

@@ -18,6 +18,8 @@ static ALWAYS_INLINE int64_t json_number_signed(const json_number *n, int64_t ma
 
 /* Its digits, without the point. There are at most INT64_SAFE_DIGITS. */
 static ALWAYS_INLINE int64_t json_number_digits(const json_number *n) {
+    if (n->fraction.size > 0 && n->whole.size + n->fraction.size <= WORD_BYTES)
+        return (int64_t)scan_joined_digits_value(n->whole, n->fraction);
     int64_t whole = (int64_t)scan_digits_value(n->whole);
     if (n->fraction.size == 0) return whole;
     return whole * powers_of_ten[n->fraction.size] + (int64_t)scan_digits_value(n->fraction);
