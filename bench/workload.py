@@ -110,7 +110,7 @@ ON_FILES = (
         TUMBLING,
         ORDERS,
         NATIVE
-        | dict.fromkeys(("flink", "flink-batch", "flink-defaults", "flink-small"), 3 * M)
+        | dict.fromkeys(("flink-batch", "flink", "flink-defaults", "flink-small"), 3 * M)
         | dict.fromkeys(("oriel-2-threads", "oriel-durable", "pushed-records", "pushed-rows"), ALL),
     ),
     Workload("shuffled", TUMBLING, orders("shuffled"), NATIVE),
@@ -129,7 +129,7 @@ ON_FILES = (
         "join",
         JOIN,
         ORDERS,
-        {"duckdb": 3 * M, "flink": M, "flink-batch": 3 * M, "flink-defaults": M} | DURABLE,
+        {"duckdb": 3 * M, "flink-batch": 3 * M, "flink": M, "flink-defaults": M} | DURABLE,
     ),
     Workload("filter", FILTER, ORDERS, {"duckdb": 3 * M} | DURABLE),
     Workload(
@@ -175,14 +175,14 @@ ON_KAFKA = (
         SESSION,
         IN_TOPIC,
         3 * M,
-        {"rocksdb": 100 * K, "memory": 100 * K, "on-close": 100 * K, "defaults": 100 * K},
+        dict.fromkeys(("on-close", "rocksdb", "memory", "defaults"), 100 * K),
     ),
     on_kafka(
         "sliding",
         SLIDING,
         IN_TOPIC,
         M,
-        dict.fromkeys(("memory", "on-close", "rocksdb", "defaults"), 10 * K),
+        dict.fromkeys(("rocksdb", "on-close", "memory", "defaults"), 10 * K),
     ),
     on_kafka(
         "join", JOIN, IN_TOPIC, 3 * M, {"rocksdb": 500 * K, "memory": 20 * K, "defaults": 300 * K}
