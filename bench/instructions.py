@@ -24,18 +24,18 @@ from workload import WORKLOADS, Workload
 RECORDS = 40_000
 SLACK = 0.05  # Either way, so that a gain has to be written down and is then guarded too.
 BUDGETS = {
-    "tumbling": 1110,
-    "shuffled": 1550,
-    "csv": 1040,
-    "million-keys": 2880,
-    "changes": 2330,
-    "hopping": 2520,
-    "session": 1400,
-    "sliding": 5260,
-    "join": 2680,
-    "filter": 1520,
-    "kafka-tumbling": 1360,
-    "kafka-join": 3520,
+    "tumbling": 1000,
+    "shuffled": 1440,
+    "csv": 920,
+    "million-keys": 2810,
+    "changes": 2320,
+    "hopping": 2510,
+    "session": 1380,
+    "sliding": 5240,
+    "join": 2660,
+    "filter": 1510,
+    "kafka-tumbling": 1250,
+    "kafka-join": 3500,
 }
 
 
