@@ -168,6 +168,7 @@ static oriel_status remove_under(count_tree *t, count_node **link, int64_t key, 
     TRY(make_writable(link, err));
     count_node *node = *link;
     size_t place = place_of(node, key);
+    assert(place < node->size);
     if (!node->is_leaf) TRY(remove_under(t, &node->slots[place].child, key, err));
     if (--node->slots[place].count > 0) return ORIEL_OK;
     if (node->is_leaf) t->key_count--;
