@@ -23,18 +23,20 @@ from workload import WORKLOADS, Workload
 
 RECORDS = 40_000
 SLACK = 0.05  # Either way, so that a gain has to be written down and is then guarded too.
+# On Kafka, what the libraries do depends on how long librdkafka waits.
+COUNTED = {"files": (ORIEL.name, "libc.", "libmimalloc."), "kafka": (ORIEL.name,)}
 BUDGETS = {
-    "tumbling": 1000,
-    "shuffled": 1440,
-    "csv": 920,
-    "million-keys": 2810,
-    "changes": 2320,
-    "hopping": 2510,
-    "session": 1380,
-    "sliding": 5240,
-    "join": 2660,
-    "filter": 1510,
-    "kafka-tumbling": 1250,
+    "tumbling": 960,
+    "shuffled": 1400,
+    "csv": 890,
+    "million-keys": 2780,
+    "changes": 2280,
+    "hopping": 2470,
+    "session": 1340,
+    "sliding": 5200,
+    "join": 2620,
+    "filter": 1470,
+    "kafka-tumbling": 1240,
     "kafka-join": 3500,
 }
 
@@ -52,37 +54,36 @@ def instructions_by_object(profile: Path) -> Counter[str]:
     return counts
 
 
-def count(command: Command, objects: tuple[str, ...], scratch: Path) -> float:
+def count(command: Command, scratch: Path) -> Counter[str]:
     profile = scratch / "callgrind.out"
     tool = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={profile}", "--fair-sched=yes"]
     measure([*tool, "--compress-strings=no", "--compress-pos=no", *command])
-    counts = instructions_by_object(profile)
-    return sum(number for name, number in counts.items() if name.startswith(objects)) / RECORDS
+    return instructions_by_object(profile)
 
 
-def on_files(workload: Workload, scratch: Path) -> float:
-    """With what the C library and the allocator do for it."""
-    command = oriel_command(workload, workload.inputs(RECORDS))
-    return count(command, (ORIEL.name, "libc.", "libmimalloc."), scratch)
-
-
-def on_kafka(workload: Workload, cluster: Cluster) -> float:
-    """Only the program's own: librdkafka's depend on how long it waits. So would commits."""
+def kafka_command(workload: Workload, cluster: Cluster) -> Command:
+    """It commits only at the end, since commits would depend on how long it takes."""
     topics, sink = cluster.load(workload, workload.inputs(RECORDS)), cluster.new_topic("oriel")
     settings = {"commit.interval.ms": 300_000, "session.timeout.ms": 60_000}
-    command = cluster.oriel_command(workload, topics, sink, settings)
-    return count([*command, "--until-end"], (ORIEL.name,), cluster.directory)
+    return [*cluster.oriel_command(workload, topics, sink, settings), "--until-end"]
 
 
 def counts(scratch: Path) -> Iterator[tuple[str, float]]:
+    """What a run of one record takes is left out: it depends on the environment."""
+    tumbling = WORKLOADS["tumbling"]
+    start_up = count(oriel_command(tumbling, tumbling.inputs(1)), scratch)
     with Broker(scratch / "broker") as broker:
         cluster = Cluster(broker, scratch)
-        for workload in map(WORKLOADS.__getitem__, BUDGETS):
-            is_file = workload.part == "files"
-            yield (
-                workload.name,
-                on_files(workload, scratch) if is_file else on_kafka(workload, cluster),
+        for name in BUDGETS:
+            workload = WORKLOADS[name]
+            command = (
+                oriel_command(workload, workload.inputs(RECORDS))
+                if workload.part == "files"
+                else kafka_command(workload, cluster)
             )
+            found = count(command, scratch) - start_up
+            total = sum(n for where, n in found.items() if where.startswith(COUNTED[workload.part]))
+            yield name, total / RECORDS
 
 
 def budgets_apply() -> bool:
