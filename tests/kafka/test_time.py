@@ -137,9 +137,9 @@ def top_three(events, by):
     return [(key, start, -n) for start in sorted(ranked) for n, key in sorted(ranked[start])[:3]]
 
 
-def top_sql(by):
+def top_sql(by, grace="0 SECONDS"):
     order = "ORDER BY n DESC EMIT FINAL LIMIT 3 PER WINDOW"
-    return EVENTS + totals(by=by).replace("EMIT FINAL", order)
+    return EVENTS + totals(by=by, grace=grace).replace("EMIT FINAL", order)
 
 
 @pytest.mark.parametrize("by", [pytest.param("k", marks=pytest.mark.quick), "zone"])
@@ -153,13 +153,16 @@ def test_the_top_rows_are_those_of_all_partitions(app, by):
 
 
 def test_two_instances_rank_a_backlog_through_a_crash(app):
+    """A partition that has caught up holds nothing back, so grace must cover what is sent live."""
     app.create("TOTALS")
-    events = random_events(20_000, step=20)
-    app.send(events[:10_000])
-    doomed, _ = app.start(top_sql("k")), app.start(top_sql("k"))
+    events, sql = random_events(20_000, step=20), top_sql("k", grace="90 SECONDS")
+    app.send(events[:16_000])
+    doomed, _ = app.start(sql), app.start(sql)
+    app.wait_for_shares(app.group("TOTALS"), [2, 2])
     app.wait_until(lambda: app.read("TOTALS"), "the first rows")
-    app.send([*events[10_000:], closers(events)[0]])
+    app.send(events[16_000:])
     doomed.kill()
+    app.send(closers(events)[:1])
     expected = sorted(top_three(events, "k"))
     app.wait_until(lambda: len(app.read("TOTALS")) >= len(expected), "all the rows")
     assert finals(app, "TOTALS", "N") == expected
