@@ -96,6 +96,13 @@ char *arena_printf(arena *a, const char *format, ...) {
     return text;
 }
 
+bool arena_holds(const arena *a, const void *address) {
+    const arena_block *block = a->blocks;
+    while (block && (uintptr_t)address - (uintptr_t)block->bytes >= block->size)
+        block = block->older;
+    return block != NULL;
+}
+
 static void free_blocks(arena_block *block) {
     while (block) {
         arena_block *older = block->older;

@@ -51,6 +51,9 @@ bool arena_extend_at(arena *a, void *place, size_t count, size_t item_size);
 char *arena_text(arena *a, slice text);
 char *arena_printf(arena *a, const char *format, ...) PRINTF_LIKE(2);
 
+/* Whether that address lies in one of its blocks. */
+bool arena_holds(const arena *a, const void *address);
+
 /* Forgets every allocation, and keeps some memory for the next use. */
 void arena_reset(arena *a);
 void arena_release(arena *a);

@@ -64,7 +64,7 @@ oriel_status engine_new(const engine_options *options, engine **out, oriel_error
 void engine_free(engine *e); /* Accepts NULL. */
 
 /* An engine with the options and the definitions of one that only plans, and none of its queries.
- * Nothing that it does reaches its parent, which must outlive it. Free it whatever the status. */
+ * It borrows them, and nothing that it does reaches its parent. Free it whatever the status. */
 oriel_status engine_fork(const engine *parent, engine **out, oriel_error *err);
 /* Gives a fork that has no query yet those that its parent runs. */
 oriel_status engine_adopt_queries(engine *fork, const engine *parent, oriel_error *err);

@@ -8,7 +8,8 @@ oriel_status engine_fork(const engine *parent, engine **out, oriel_error *err) {
 }
 
 oriel_status engine_adopt_queries(engine *fork, const engine *parent, oriel_error *err) {
-    fork->queries_left_out = parent->query_count - parent->schedule_count;
+    fork->queries_left_out =
+        parent->queries_left_out + parent->query_count - parent->schedule_count;
     for (size_t i = 0; i < parent->query_count; i++) {
         const query_info *info = &parent->queries[i]->info;
         query_title title = {.id = info->id, .name = info->name, .sql = info->sql};

@@ -245,3 +245,15 @@ def test_a_connection_with_much_unread_is_refused_more(server):
             client.wait(lambda s=stream: client.replies[s].status)
             statuses.append(client.replies[stream].status)
     assert statuses == [200, 200, 200, 503]
+
+
+def test_what_is_dropped_or_replaced_is_freed(server):
+    """Each of these queries takes about 100 KB to plan."""
+    server.ksql(STREAM.replace("n INT", ", ".join(f"c{n} INT" for n in range(300))))
+    script = """CREATE STREAM dropped AS SELECT * FROM s; DROP STREAM dropped;
+                CREATE OR REPLACE STREAM replaced AS SELECT * FROM s;"""
+    for number in range(110):
+        if number == 10:
+            before = resident_bytes(server)
+        server.ksql(script)
+    assert_grew_less(server, before, 5 * MIB)

@@ -48,6 +48,7 @@ static void finish_departure(errand *self) {
         link_warn(w->link, "%s", err.message);
     engine_free(w->cluster.engine);
     cluster_release(&w->cluster);
+    w->link->platform->leaving_count--;
     free(w);
 }
 
@@ -59,6 +60,7 @@ static void stop(kafka_work *self) {
     int64_t deadline_ms = monotonic_ms() + COMMIT_PATIENCE_MS;
     while (w->job.workers && job_is_at_work(&w->job) && monotonic_ms() < deadline_ms)
         poll(NULL, 0, POLL_MS);
+    w->link->platform->leaving_count++;
     w->departure = (errand){.run = run_departure, .finish = finish_departure};
     errand_send(&w->link->errands, &w->departure);
 }

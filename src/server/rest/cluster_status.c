@@ -18,7 +18,7 @@ static int count_shards(const duty *d) {
 }
 
 static void put_share(buffer *out, const duty *view, const char *url) {
-    const query *writer = query_that_makes(view->service->definitions, view->table->name);
+    const query *writer = query_that_makes(view->service->definitions->engine, view->table->name);
     open_object(out, writer ? writer->info.id : view->order.id);
     open_array(out, "activeStores");
     put_text(out, NULL, view->table->name);

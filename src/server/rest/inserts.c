@@ -15,6 +15,7 @@ typedef struct insertion {
     waiter waiter;
     call *call;
     const source_def *target; /* NULL until the first line has come. */
+    edition *definitions;     /* That have it. */
     record_encoder *encoder;
     bool is_array; /* The acknowledgements are one. */
     buffer lines;  /* Not yet taken. */
@@ -93,6 +94,9 @@ static oriel_status aim_at(insertion *in, const source_def *target, oriel_error 
     record_encoder_free(in->encoder);
     in->encoder = encoder;
     in->target = target;
+    edition *before = in->definitions;
+    in->definitions = edition_hold(in->call->service->definitions);
+    edition_release(before);
     return ORIEL_OK;
 }
 
@@ -254,6 +258,7 @@ static void release(call *c) {
     service_remove_chore(c->service, &in->chore);
     service_withdraw(c->service, &in->waiter);
     record_encoder_free(in->encoder);
+    edition_release(in->definitions);
     buffer_release(&in->lines);
     arena_release(&in->scratch);
 }

@@ -122,7 +122,7 @@ oriel_status serve_topic_append(call *c, oriel_error *err) {
 typedef struct listing {
     chore chore;
     call *call;
-    const source_def *source;
+    const source_def *source; /* Among the walk's definitions. */
     topic_walk walk;
     buffer text;
 } listing;

@@ -6,6 +6,8 @@
 #include "server/service/duty.h"
 #include "server/service/properties.h"
 
+enum { MOST_UNTIDY_COMMANDS = 256 };
+
 static bool is_pause_or_resume(const statement *s) {
     return s->kind == STATEMENT_PAUSE || s->kind == STATEMENT_RESUME;
 }
@@ -66,16 +68,15 @@ static oriel_status enter_context(catalog *c, const command *made, oriel_error *
 }
 
 oriel_status command_leave_context(catalog *c, oriel_error *err) {
-    c->variable_count = 0;
-    while (c->overrides.count > 0) TRY(setting_put(c, c->overrides.items[0].name, NULL, err));
-    for (const char *const *name = defining_properties; *name; name++)
-        TRY(setting_put(c, *name, NULL, err));
+    c->variable_count = c->overrides.count = c->settings.count = 0;
+    for (size_t i = 0; i < c->configured.count; i++)
+        TRY(catalog_put_setting(c, &c->settings, c->configured.items[i], err));
     return ORIEL_OK;
 }
 
 static oriel_status follow(service *s, const command *made, const statement *executed,
                            const query *started, int64_t number, oriel_error *err) {
-    engine *e = s->definitions;
+    engine *e = s->definitions->engine;
     const char *name = executed->name.text;
     if (is_pause_or_resume(executed)) {
         duties_pause(s, name ? query_with_id(e, name) : NULL, executed->kind == STATEMENT_PAUSE);
@@ -91,7 +92,7 @@ static oriel_status follow(service *s, const command *made, const statement *exe
 
 static oriel_status execute(service *s, const command *made, command_status *out,
                             oriel_error *err) {
-    engine *e = s->definitions;
+    engine *e = s->definitions->engine;
     sql_script script = sql_script_of(slice_of(made->sql));
     const statement *parsed;
     outcome result;
@@ -99,6 +100,7 @@ static oriel_status execute(service *s, const command *made, command_status *out
     TRY(engine_parse(e, &script, &parsed, err));
     if (!parsed || !is_command(parsed)) return fail(err, ORIEL_INVALID_SQL, "it changes nothing");
     command_describe(parsed, &e->catalog, out);
+    TRY(edition_note_lenders(s->definitions, parsed, err));
     for (size_t i = 0; i < made->schemas.count; i++)
         if (made->schemas.items[i].schema)
             registry_link_expect(&s->registry.link, made->schemas.items[i].schema);
@@ -112,28 +114,38 @@ static oriel_status execute(service *s, const command *made, command_status *out
 }
 
 /* Every server skips a command that is invalid, and so they still agree. */
-static oriel_status apply(void *context, int64_t number, slice text, oriel_error *err) {
-    service *s = context;
-    arena *a = &s->definitions->arena;
+static oriel_status apply_or_skip(service *s, int64_t number, slice text, oriel_error *err) {
+    engine *e = s->definitions->engine;
     command made;
-    command_status *status;
-    oriel_status result = command_read(text, a, &made, err);
+    oriel_status result = command_read(text, &e->arena, &made, err);
     if (result != ORIEL_OK) error_prefix(err, "command %" PRId64 " cannot be read", number);
     TRY(result);
-    TRY(ALLOCATE(a, status, 1, err));
-    *status = (command_status){number, arena_printf(a, "statement/%" PRId64 "/execute", number), "",
-                               NULL, false};
-    result = execute(s, &made, status, err);
-    status->has_failed = result == ORIEL_INVALID_SQL || result == ORIEL_MISUSE;
-    if (!status->has_failed) TRY(result);
-    if (status->has_failed) {
-        status->message = arena_text(a, slice_of(err->message));
+    command_status status = {.number = number,
+                             .id = arena_printf(&e->arena, "statement/%" PRId64 "/execute", number),
+                             .message = ""};
+    result = execute(s, &made, &status, err);
+    status.has_failed = result == ORIEL_INVALID_SQL || result == ORIEL_MISUSE;
+    if (!status.has_failed) TRY(result);
+    if (status.has_failed) {
+        status.message = arena_text(&e->arena, slice_of(err->message));
         service_warn(s, "command %" PRId64 " is skipped: %s", number, err->message);
     }
     s->last_command = number;
-    TRY(command_leave_context(&s->definitions->catalog, err));
-    TRY(arena_check(a, err));
-    return APPEND(a, s->statuses, s->status_count, status, err);
+    TRY(command_leave_context(&e->catalog, err));
+    TRY(arena_check(&e->arena, err));
+    return command_keep_status(s, &status, err);
+}
+
+/* The loop tidies up in each turn, but a long log is applied in one. */
+static oriel_status apply(void *context, int64_t number, slice text, oriel_error *err) {
+    service *s = context;
+    edition *now = s->definitions;
+    TRY(edition_begin_statement(now, err));
+    oriel_status status = apply_or_skip(s, number, text, err);
+    edition_end_statement(now);
+    TRY(status);
+    if (now->memory_count - now->inherited_count >= MOST_UNTIDY_COMMANDS) service_tidy(s);
+    return ORIEL_OK;
 }
 
 oriel_status commands_apply(service *s, bool to_the_end, oriel_error *err) {

@@ -52,5 +52,7 @@ oriel_status commands_apply(service *s, bool to_the_end, oriel_error *err);
 /* command_status.c */
 /* For a statement that is about to be executed in `c`. The texts live in its arena. */
 void command_describe(const statement *s, const catalog *c, command_status *out);
+/* Adds a copy to those of the service. */
+oriel_status command_keep_status(service *s, const command_status *status, oriel_error *err);
 /* The latest of that id, or NULL. */
 const command_status *command_find_status(const service *s, const char *id);

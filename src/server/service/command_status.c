@@ -47,6 +47,18 @@ void command_describe(const statement *s, const catalog *c, command_status *out)
     }
 }
 
+oriel_status command_keep_status(service *s, const command_status *status, oriel_error *err) {
+    arena *a = &s->arena;
+    command_status *copy;
+    TRY(ALLOCATE(a, copy, 1, err));
+    *copy = *status;
+    copy->id = arena_text(a, slice_of(status->id));
+    copy->message = arena_text(a, slice_of(status->message));
+    if (status->query_id) copy->query_id = arena_text(a, slice_of(status->query_id));
+    TRY(arena_check(a, err));
+    return APPEND(a, s->statuses, s->status_count, copy, err);
+}
+
 const command_status *command_find_status(const service *s, const char *id) {
     for (size_t i = s->status_count; i-- > 0;)
         if (strcmp(s->statuses[i]->id, id) == 0) return s->statuses[i];

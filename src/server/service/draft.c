@@ -24,10 +24,10 @@ static oriel_status put_variable(catalog *c, named_text entry, oriel_error *err)
 
 oriel_status draft_open(draft *self, service *s, const json *properties, const json *variables,
                         oriel_error *err) {
-    *self = (draft){.service = s};
+    *self = (draft){.service = s, .original = edition_hold(s->definitions)};
     if (variables && variables->count > MOST_VARIABLES)
         return fail(err, ORIEL_MISUSE, "a request can have at most %d variables", MOST_VARIABLES);
-    TRY(engine_fork(s->definitions, &self->engine, err));
+    TRY(engine_fork(self->original->engine, &self->engine, err));
     self->engine->options.seed = unique_number();
     trial_registry_init(&self->tried, &s->registry.link, &self->engine->arena);
     catalog *c = &self->engine->catalog;
@@ -65,15 +65,16 @@ static oriel_status copy_context(const catalog *from, catalog *to, oriel_error *
 }
 
 oriel_status draft_renew(draft *self, oriel_error *err) {
-    engine *old = self->engine;
+    draft old = *self;
     oriel_status status = draft_open(self, self->service, NULL, NULL, err);
-    if (status == ORIEL_OK) status = copy_context(&old->catalog, &self->engine->catalog, err);
-    engine_free(old);
+    if (status == ORIEL_OK) status = copy_context(draft_catalog(&old), &self->engine->catalog, err);
+    draft_close(&old);
     return status;
 }
 
 void draft_close(draft *self) {
     engine_free(self->engine);
+    edition_release(self->original);
     *self = (draft){0};
 }
 
@@ -81,7 +82,7 @@ void draft_close(draft *self) {
 static oriel_status adopt_queries(draft *self, oriel_error *err) {
     if (self->has_queries) return ORIEL_OK;
     self->has_queries = true;
-    return engine_adopt_queries(self->engine, self->service->definitions, err);
+    return engine_adopt_queries(self->engine, self->original->engine, err);
 }
 
 /* A query goes on from its start for as long as it runs. A view needs only the rows to come, and

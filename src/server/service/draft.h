@@ -7,6 +7,7 @@
 
 typedef struct draft {
     service *service;
+    edition *original;
     engine *engine; /* Its arena holds all that the draft gives. */
     bool has_queries;
     const char **deleted_topics; /* By statements that were not for real. */

@@ -106,8 +106,9 @@ static void stop_unwanted(service *s) {
 void duties_reconcile(service *s) {
     s->are_duties_stale = false;
     stop_unwanted(s);
-    for (size_t i = 0; i < s->definitions->schedule_count; i++) {
-        duty *d = duty_of_query(s, s->definitions->schedule[i]->info.id);
+    const engine *e = s->definitions->engine;
+    for (size_t i = 0; i < e->schedule_count; i++) {
+        duty *d = duty_of_query(s, e->schedule[i]->info.id);
         if (d) expect_if_paused(d);
         if (d) start_if_due(d);
     }
@@ -133,4 +134,5 @@ void duties_stop(service *s) {
         stop_work(s->duties[i]);
         drop_failures(s->duties[i]);
     }
+    free(s->duties);
 }

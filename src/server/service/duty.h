@@ -12,11 +12,11 @@ typedef enum duty_fate {
     DUTY_ENDED,   /* Its state has gone, or is another's. */
 } duty_fate;
 
+/* It lies in the memory of the statement that made it. */
 struct duty {
     service *service;
     work_order order;
-    const query *query;      /* Among the definitions. NULL for a view. */
-    const source_def *table; /* Of a view. */
+    const source_def *table; /* Of a view. NULL for a query. */
     settings properties;     /* That its statement was given. */
     duty_fate fate;
     bool is_paused;
@@ -30,7 +30,7 @@ struct duty {
     int64_t start_ms; /* When it last started or may next, on the monotonic clock. */
 };
 
-/* Where a statement's duties come from. All of it lasts as long as the service. */
+/* Where a statement's duties come from. All of it lies in that statement's memory. */
 typedef struct duty_origin {
     const char *generation; /* Ends the names of their state, which no earlier duty had. */
     const position *starts;

@@ -17,7 +17,7 @@ static oriel_status check_kind(const statement *s, oriel_error *err) {
 }
 
 static oriel_status provide_topics(service *s, const source_def *source, oriel_error *err) {
-    catalog *c = &s->definitions->catalog;
+    catalog *c = &s->definitions->engine->catalog;
     command made = {0};
     TRY(topic_check(s, c, source, CHECK_AND_MAKE, &made.partitions, err));
     TRY(command_note_partitions(&made, c, source, err));
@@ -25,7 +25,7 @@ static oriel_status provide_topics(service *s, const source_def *source, oriel_e
 }
 
 static oriel_status load_statement(service *s, const statement *parsed, oriel_error *err) {
-    engine *e = s->definitions;
+    engine *e = s->definitions->engine;
     const source_def *before = catalog_find_source(&e->catalog, parsed->name.text);
     outcome result;
     TRY(command_execute(e, &s->registry.link.base, parsed, &result, err));
@@ -56,12 +56,12 @@ oriel_status headless_load(service *s, oriel_error *err) {
     s->registry.is_patient = true;
     for (;;) {
         const statement *parsed;
-        TRY(engine_parse(s->definitions, &script, &parsed, err));
+        TRY(engine_parse(s->definitions->engine, &script, &parsed, err));
         if (!parsed) break;
         TRY(check_kind(parsed, err));
         TRY(load_statement(s, parsed, err));
     }
     s->registry.is_patient = false;
     for (size_t i = 0; i < s->options.reset_count; i++) TRY(reset(s, s->options.resets[i], err));
-    return command_leave_context(&s->definitions->catalog, err);
+    return command_leave_context(&s->definitions->engine->catalog, err);
 }

@@ -19,7 +19,8 @@ typedef struct query_figures {
     uint64_t open_windows, state_bytes;
 } query_figures;
 
-/* A persistent query to run, or a table to keep for pull queries. It outlasts the platform. */
+/* A persistent query to run, or a table to keep for pull queries. It lasts until its work has
+ * stopped, and `leaving_count` has been 0. */
 typedef struct work_order {
     const char *state_name; /* Under which it is stored, the same on every server. */
     const char *id, *sql;
@@ -137,6 +138,7 @@ struct platform {
     bool is_healthy; /* Its broker was in reach when it last heard. */
     /* Times that appended records may have been lost. Only those who were waiting then are told. */
     uint64_t loss_count;
+    size_t leaving_count; /* Work that has been stopped, and is still ending in the background. */
 };
 
 oriel_status local_platform_open(const platform_options *options, platform **out, oriel_error *err);

@@ -27,7 +27,7 @@ static const char *const entry_fields[] = {[ENTRY_UNREADABLE] = "deserialization
     "VALUE_FORMAT='JSON');"
 
 oriel_status processing_log_open(service *s, oriel_error *err) {
-    engine *e = s->definitions;
+    engine *e = s->built_in->engine;
     const char *sql =
         arena_printf(&e->arena, DEFINITION, settings_text(s->options.settings, SETTING_SERVICE_ID));
     if (!sql) return fail_nomem(err);

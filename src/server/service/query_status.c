@@ -41,7 +41,7 @@ oriel_status service_list_queries(service *s, arena *a, query_status **out, size
     *out = NULL;
     *count = 0;
     for (size_t i = 0; i < s->duty_count; i++)
-        if (s->duties[i]->query && s->duties[i]->fate == DUTY_WANTED)
+        if (!s->duties[i]->table && s->duties[i]->fate == DUTY_WANTED)
             TRY(APPEND(a, *out, *count, status_of_duty(s->duties[i]), err));
     for (const chore *c = s->chores; c; c = c->next)
         if (c->push && !c->is_terminated)

@@ -22,11 +22,21 @@ void service_warn(const service *s, const char *format, ...) {
     s->options.warn(s->options.context, message);
 }
 
+void service_tidy(service *s) {
+    edition *old = s->definitions;
+    if (old->memory_count == old->inherited_count || s->platform->leaving_count > 0) return;
+    for (size_t i = 0; i < s->duty_count; i++) edition_keep(old, s->duties[i]);
+    oriel_error err;
+    if (edition_renew(&s->definitions, &err) != ORIEL_OK)
+        service_warn(s, "dropped definitions are kept for now: %s", err.message);
+}
+
 /* A file of queries takes the place of the commands. */
 static oriel_status step_platform(service *s, int64_t *sleep_ms, oriel_error *err) {
     TRY(s->platform->class->step(s->platform, sleep_ms, err));
     if (!s->options.queries_name) TRY(commands_apply(s, false, err));
     duties_step(s, sleep_ms);
+    service_tidy(s);
     return ORIEL_OK;
 }
 
@@ -73,9 +83,10 @@ static oriel_status open_definitions(service *s, oriel_error *err) {
     const settings *given = s->options.settings;
     engine_options options = {
         .batch_rows = 1, .cpu = cpu_detect(), .only_plans = true, .registry = &s->registry.base};
-    TRY(engine_new(&options, &s->definitions, err));
+    TRY(edition_new(&options, &s->built_in, err));
+    s->definitions = edition_hold(s->built_in);
     for (size_t i = 0; i < given->count; i++)
-        TRY(engine_configure(s->definitions, given->items[i].name, given->items[i].text, err));
+        TRY(engine_configure(s->built_in->engine, given->items[i].name, given->items[i].text, err));
     return ORIEL_OK;
 }
 
@@ -97,7 +108,7 @@ static oriel_status open_registry(service *s, oriel_error *err) {
     const service_options *given = &s->options;
     slice own = slice_of(given->advertised_url);
     if (slice_ends_with(own, "/")) own.size--;
-    const char *url = arena_printf(&s->definitions->arena, "%.*s" REGISTRY_PATH, SLICE_ARGS(own));
+    const char *url = arena_printf(&s->arena, "%.*s" REGISTRY_PATH, SLICE_ARGS(own));
     if (!url) return fail_nomem(err);
     service_registry_init(&s->registry, (link_options){.settings = given->settings,
                                                        .data_dir = given->data_dir,
@@ -108,6 +119,12 @@ static oriel_status open_registry(service *s, oriel_error *err) {
     bool has_place = given->data_dir || !s->platform->is_shared ||
                      settings_text(given->settings, SETTING_REGISTRY_URL);
     return has_place ? registry_link_open(&s->registry.link, err) : ORIEL_OK;
+}
+
+/* They get an edition of their own, which nothing holds for good. */
+static oriel_status replay_commands(service *s, oriel_error *err) {
+    TRY(edition_renew(&s->definitions, err));
+    return commands_apply(s, true, err);
 }
 
 oriel_status service_open(service *s, const service_options *options, oriel_error *err) {
@@ -123,7 +140,7 @@ oriel_status service_open(service *s, const service_options *options, oriel_erro
     TRY(open_platform(s, err));
     TRY(open_registry(s, err));
     TRY(processing_log_open(s, err));
-    TRY(options->queries_name ? headless_load(s, err) : commands_apply(s, true, err));
+    TRY(options->queries_name ? headless_load(s, err) : replay_commands(s, err));
     duties_reconcile(s);
     service_wake(s);
     return ORIEL_OK;
@@ -136,8 +153,10 @@ void service_close(service *s) {
     duties_stop(s);
     if (s->platform) s->platform->class->close(s->platform);
     arena_release(&s->log.arena);
-    engine_free(s->definitions);
+    edition_release(s->definitions);
+    edition_release(s->built_in);
     registry_link_close(&s->registry.link);
+    arena_release(&s->arena);
 }
 
 void service_add_chore(service *s, chore *c) {

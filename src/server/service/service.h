@@ -10,6 +10,7 @@
 #pragma once
 
 #include "server/registry/service_registry.h"
+#include "server/service/edition.h"
 #include "server/service/query_status.h"
 #include "server/service/runner.h"
 
@@ -55,8 +56,10 @@ struct service {
     service_options options;
     platform *platform;
     service_registry registry;
-    engine *definitions; /* Its arena is the service's too. */
-    duty **duties;       /* In the order of their commands. */
+    arena arena;
+    edition *built_in; /* The first, with the settings and what no command has defined. */
+    edition *definitions;
+    duty **duties; /* In the order of their commands, on the heap. */
     size_t duty_count;
     bool are_duties_stale; /* Some work may have to start or stop. */
     command_status **statuses;
@@ -85,8 +88,11 @@ bool service_has_room(const service *s, quota kind);
 /* The push query of that id, in any letter case, or NULL. */
 chore *service_find_push(const service *s, const char *id);
 
+/* Frees what the latest commands have left unused, unless stopped work may still be using it. */
+void service_tidy(service *s);
+
 static inline const catalog *service_catalog(const service *s) {
-    return engine_catalog(s->definitions);
+    return engine_catalog(s->definitions->engine);
 }
 
 /* As the platform's `await` and `withdraw`. */

@@ -6,7 +6,7 @@ enum { REGISTRY_POLL_MS = 50 };
 oriel_status topic_walk_open(topic_walk *w, service *s, const char *name, reading how, arena *a,
                              oriel_error *err) {
     stretch_list list = {0};
-    *w = (topic_walk){.topic.name = name};
+    *w = (topic_walk){.definitions = edition_hold(s->definitions), .topic.name = name};
     TRY(topic_add_stretches(s, name, how, a, &list, err));
     TRY(ALLOCATE(a, w->inlets, list.count, err));
     const source_def *source = catalog_source_of_topic(service_catalog(s), name);
@@ -21,7 +21,8 @@ oriel_status topic_walk_open(topic_walk *w, service *s, const char *name, readin
 
 void topic_walk_close(topic_walk *w) {
     for (size_t i = 0; i < w->inlet_count; i++) inlet_close(&w->inlets[i]);
-    w->inlet_count = 0;
+    edition_release(w->definitions);
+    *w = (topic_walk){0};
 }
 
 oriel_status topic_walk_step(topic_walk *w, record_fn *take, void *context, int64_t *sleep_ms,

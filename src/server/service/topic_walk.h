@@ -5,6 +5,7 @@
 
 /* It must not move. A zeroed one can be closed. */
 typedef struct topic_walk {
+    edition *definitions; /* As they were when it was opened. */
     broker_topic topic;
     inlet *inlets;
     size_t inlet_count;
