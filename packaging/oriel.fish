@@ -18,6 +18,7 @@ complete -c oriel -n '__fish_seen_subcommand_from run' -s X -l property -x -d 'G
 complete -c oriel -n '__fish_seen_subcommand_from run' -s h -l help -d 'Show this'
 complete -c oriel -n '__fish_seen_subcommand_from run' -l time -x -d 'The field with each record'\''s time, such as ts or meta.sent'
 complete -c oriel -n '__fish_seen_subcommand_from run' -l time-format -x -d 'Its pattern, such as d/M/yyyy, if the sample leaves that open'
+complete -c oriel -n '__fish_seen_subcommand_from run' -l header-line -x -d 'The line of a CSV file'\''s header, or 0 if it has none'
 complete -c oriel -n '__fish_seen_subcommand_from run' -l sample -x -d 'How many MiB of text to infer from'
 complete -c oriel -n '__fish_seen_subcommand_from run' -l data-dir -r -d 'Commit state and positions there, and resume from them'
 complete -c oriel -n '__fish_seen_subcommand_from run' -l memory-limit -x -d 'Such as 256M or 2G'
@@ -41,6 +42,7 @@ complete -c oriel -n '__fish_seen_subcommand_from trace' -l config -r -d 'Read s
 complete -c oriel -n '__fish_seen_subcommand_from trace' -s X -l property -x -d 'Give a setting'
 complete -c oriel -n '__fish_seen_subcommand_from trace' -l time -x -d 'The field with each record'\''s time, such as ts or meta.sent'
 complete -c oriel -n '__fish_seen_subcommand_from trace' -l time-format -x -d 'Its pattern, such as d/M/yyyy, if the sample leaves that open'
+complete -c oriel -n '__fish_seen_subcommand_from trace' -l header-line -x -d 'The line of a CSV file'\''s header, or 0 if it has none'
 complete -c oriel -n '__fish_seen_subcommand_from trace' -l sample -x -d 'How many MiB of text to infer from'
 complete -c oriel -n '__fish_seen_subcommand_from trace' -s h -l help -d 'Show this'
 
@@ -55,11 +57,13 @@ complete -c oriel -n '__fish_seen_subcommand_from lateness' -l config -r -d 'Rea
 complete -c oriel -n '__fish_seen_subcommand_from lateness' -s X -l property -x -d 'Give a setting'
 complete -c oriel -n '__fish_seen_subcommand_from lateness' -l time -x -d 'The field with each record'\''s time, such as ts or meta.sent'
 complete -c oriel -n '__fish_seen_subcommand_from lateness' -l time-format -x -d 'Its pattern, such as d/M/yyyy, if the sample leaves that open'
+complete -c oriel -n '__fish_seen_subcommand_from lateness' -l header-line -x -d 'The line of a CSV file'\''s header, or 0 if it has none'
 complete -c oriel -n '__fish_seen_subcommand_from lateness' -l sample -x -d 'How many MiB of text to infer from'
 complete -c oriel -n '__fish_seen_subcommand_from lateness' -s h -l help -d 'Show this'
 
 complete -c oriel -n '__fish_seen_subcommand_from infer' -l time -x -d 'The field with each record'\''s time, such as ts or meta.sent'
 complete -c oriel -n '__fish_seen_subcommand_from infer' -l time-format -x -d 'Its pattern, such as d/M/yyyy, if the sample leaves that open'
+complete -c oriel -n '__fish_seen_subcommand_from infer' -l header-line -x -d 'The line of a CSV file'\''s header, or 0 if it has none'
 complete -c oriel -n '__fish_seen_subcommand_from infer' -l sample -x -d 'How many MiB of text to infer from'
 complete -c oriel -n '__fish_seen_subcommand_from infer' -s h -l help -d 'Show this'
 

@@ -31,6 +31,7 @@ run)
         '*--help[Show this]' \
         '*--time[The field with each record'\''s time, such as ts or meta.sent]:[NAME=]FIELD:{compset -P "*="; _files}' \
         '*--time-format[Its pattern, such as d/M/yyyy, if the sample leaves that open]:PATTERN: ' \
+        '*--header-line[The line of a CSV file'\''s header, or 0 if it has none]:N: ' \
         '*--sample[How many MiB of text to infer from]:MIB: ' \
         '*--data-dir[Commit state and positions there, and resume from them]:DIR:_files' \
         '*--memory-limit[Such as 256M or 2G]:SIZE: ' \
@@ -60,6 +61,7 @@ trace)
         '*--property[Give a setting]:NAME=VALUE: ' \
         '*--time[The field with each record'\''s time, such as ts or meta.sent]:[NAME=]FIELD:{compset -P "*="; _files}' \
         '*--time-format[Its pattern, such as d/M/yyyy, if the sample leaves that open]:PATTERN: ' \
+        '*--header-line[The line of a CSV file'\''s header, or 0 if it has none]:N: ' \
         '*--sample[How many MiB of text to infer from]:MIB: ' \
         '*-h[Show this]' \
         '*--help[Show this]' \
@@ -81,6 +83,7 @@ lateness)
         '*--property[Give a setting]:NAME=VALUE: ' \
         '*--time[The field with each record'\''s time, such as ts or meta.sent]:[NAME=]FIELD:{compset -P "*="; _files}' \
         '*--time-format[Its pattern, such as d/M/yyyy, if the sample leaves that open]:PATTERN: ' \
+        '*--header-line[The line of a CSV file'\''s header, or 0 if it has none]:N: ' \
         '*--sample[How many MiB of text to infer from]:MIB: ' \
         '*-h[Show this]' \
         '*--help[Show this]' \
@@ -90,6 +93,7 @@ infer)
     _arguments \
         '*--time[The field with each record'\''s time, such as ts or meta.sent]:[NAME=]FIELD:{compset -P "*="; _files}' \
         '*--time-format[Its pattern, such as d/M/yyyy, if the sample leaves that open]:PATTERN: ' \
+        '*--header-line[The line of a CSV file'\''s header, or 0 if it has none]:N: ' \
         '*--sample[How many MiB of text to infer from]:MIB: ' \
         '*-h[Show this]' \
         '*--help[Show this]' \

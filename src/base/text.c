@@ -23,6 +23,12 @@ slice text_trim(slice text) {
     return text;
 }
 
+bool text_has_digit(slice text) {
+    for (size_t i = 0; i < text.size; i++)
+        if (is_digit(text.data[i])) return true;
+    return false;
+}
+
 size_t text_count(slice text, char c) {
     size_t count = 0;
     for (const char *at; text.size && (at = memchr(text.data, c, text.size)); count++)

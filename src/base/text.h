@@ -36,6 +36,7 @@ slice text_trim(slice text);
 
 /* How many times `c` is in `text`. */
 size_t text_count(slice text, char c);
+bool text_has_digit(slice text);
 
 /* The start of a user's text, short enough for a message: "%.*s" with SLICE_ARGS. */
 slice text_excerpt(slice text);

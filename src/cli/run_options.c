@@ -34,6 +34,7 @@ typedef enum option_id {
     OPTION_STRICT,
     OPTION_TIME,
     OPTION_TIME_FORMAT,
+    OPTION_HEADER_LINE,
     OPTION_SAMPLE,
     OPTION_HELP,
     OPTION_QUERY,
@@ -95,6 +96,7 @@ static const option_def option_defs[] = {
     {"--strict", NULL, OPTION_STRICT, 0, FILE_READERS},
     {"--time", "[NAME=]FIELD", OPTION_TIME, 0, INFERRERS},
     {"--time-format", "PATTERN", OPTION_TIME_FORMAT, 0, INFERRERS},
+    {"--header-line", "N", OPTION_HEADER_LINE, 0, INFERRERS},
     {"--sample", "MIB", OPTION_SAMPLE, 0, INFERRERS},
     {"--help", NULL, OPTION_HELP, 'h', ALL_COMMANDS},
     {"--query", "NAME", OPTION_QUERY, 0, INSPECTORS},
@@ -191,6 +193,15 @@ static oriel_status set_sample(run_options *options, const char *text, oriel_err
     return ORIEL_OK;
 }
 
+static oriel_status set_header_line(run_options *options, const char *text, oriel_error *err) {
+    int64_t line;
+    if (!parse_int64(slice_of(text), &line) || line < 0)
+        return fail(err, ORIEL_MISUSE, "--header-line takes a line's number, or 0 for none, not %s",
+                    text);
+    options->header = (stated_header){true, (size_t)line};
+    return ORIEL_OK;
+}
+
 static oriel_status add_text(arena *a, text_list *list, const char *text, oriel_error *err) {
     return APPEND(a, list->items, list->count, text, err);
 }
@@ -223,6 +234,7 @@ static oriel_status apply(run_options *options, option_id id, const char *text, 
     case OPTION_FILE: return set_file(options, text, err);
     case OPTION_SHELL_FORMAT: return set_shell_format(options, text, err);
     case OPTION_TIME: return add_text(a, &options->times, text, err);
+    case OPTION_HEADER_LINE: return set_header_line(options, text, err);
     case OPTION_SAMPLE: return set_sample(options, text, err);
     case OPTION_TIME_FORMAT: options->time_format = text; break;
     case OPTION_USER: options->user = text; break;

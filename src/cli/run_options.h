@@ -41,6 +41,7 @@ typedef struct run_options {
     text_list times; /* [NAME=]FIELD, as typed. */
     const char *time_format;
     size_t sample_mib;
+    stated_header header;
 
     /* Of trace and lateness, as typed. */
     const char *query, *key, *from, *to, *limit, *svg_path;
@@ -52,6 +53,7 @@ typedef struct run_options {
 #define INFERENCE_HELP                                                                             \
     "  --time [NAME=]FIELD       The field with each record's time, such as ts or meta.sent.\n"    \
     "  --time-format PATTERN     Its pattern, such as d/M/yyyy, if the sample leaves that open.\n" \
+    "  --header-line N           The line of a CSV file's header, or 0 if it has none.\n"          \
     "  --sample MIB              How many MiB of text to infer from. The default is 1.\n"
 
 const char *command_name(command_kind command);

@@ -164,6 +164,7 @@ oriel_status csv_choose_fields(line_layout *layout, slice first, arena *a, oriel
     TRY(csv_columns_init(&columns, layout->format, a, err));
     TRY(csv_row_split(first, &dialect, a, &header, err));
     TRY(csv_judge_row(&columns, &header, a, &v, err));
+    if (v.named_count == 0) return line_layout_choose_fields(layout, FIELDS_KEY_AND_VALUE, a, err);
     if (v.named_twice)
         return fail(err, ORIEL_BAD_DATA, "the header names the column %s twice", v.named_twice);
     layout->shape.fields = v.fields;

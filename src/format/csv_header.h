@@ -29,5 +29,6 @@ oriel_status csv_judge_row(const csv_columns *columns, const csv_row *row, arena
                            row_verdict *out, oriel_error *err);
 
 /* Gives a layout that has its format and its dialect the fields of a file that starts with `first`.
- * A header that cannot be used is ORIEL_BAD_DATA. */
+ * Under a header that names no column, they come in the declared order. One that cannot be used is
+ * ORIEL_BAD_DATA. */
 oriel_status csv_choose_fields(line_layout *layout, slice first, arena *a, oriel_error *err);

@@ -19,7 +19,8 @@ enum {
 typedef struct search {
     const record_format *format; /* NULL if no columns are declared. */
     csv_columns columns;
-    csv_rows rows; /* At the first, and with no delimiter. */
+    stated_header header; /* If it has a line, the rows start there. */
+    csv_rows rows;        /* At the first, and with no delimiter. */
     oriel_error *err;
 } search;
 
@@ -50,6 +51,16 @@ static char take_sep_line(slice *text) {
     return delimiter;
 }
 
+/* Lines count from the start of the file, whatever quotes they hold. */
+static slice skip_to_line(slice file, slice rest, size_t line) {
+    size_t reached = 1 + text_count(slice_between(file.data, rest.data), '\n');
+    for (; reached < line && rest.size > 0; reached++) {
+        const char *newline = memchr(rest.data, '\n', rest.size);
+        rest = slice_skip(rest, newline ? (size_t)(newline + 1 - rest.data) : rest.size);
+    }
+    return rest;
+}
+
 typedef struct delimiters {
     char list[sizeof ",\t;|"]; /* The likeliest comes first. */
 } delimiters;
@@ -73,8 +84,14 @@ static bool is_sure(const row_verdict *v) {
     return v->is_header && (v->names_all || v->named_count >= 2);
 }
 
+static bool names_columns(const reading *r) {
+    return r->verdict.named_count > 0;
+}
+
 /* Only a plain header makes a title of the rows above it, and the plainer if they are like data. */
-static bool takes_over(const reading *r, const row_verdict *v, size_t record_count) {
+static bool takes_over(const search *s, const reading *r, const row_verdict *v,
+                       size_t record_count) {
+    if (s->header.is_stated) return s->header.line > 0 && r->row_count == 0;
     if (r->row_count == 0) return v->is_header;
     if (!is_sure(v) || v->named_count <= r->verdict.named_count) return false;
     return record_count == 0 || (v->names_all && r->rows[r->row_count].count > 1);
@@ -92,7 +109,7 @@ static oriel_status read_by_columns(const search *s, reading *r) {
             TRY(csv_judge_row(&s->columns, row, rows.arena, &v, s->err));
         else
             v.is_record = csv_row_is_record(&s->columns, row, rows.arena);
-        if (takes_over(r, &v, full_count)) {
+        if (takes_over(s, r, &v, full_count)) {
             r->has_header = true;
             r->header = r->row_count;
             r->verdict = v;
@@ -101,7 +118,7 @@ static oriel_status read_by_columns(const search *s, reading *r) {
         full_count += v.is_record && 2 * row->filled_count > s->columns.unnamed.shape.field_count;
     }
     r->score = is_sure(&r->verdict) ? SURE_SCORE + r->verdict.named_count
-                                    : 2 * record_count + r->has_header;
+                                    : 2 * record_count + names_columns(r);
     return ORIEL_OK;
 }
 
@@ -152,7 +169,8 @@ static oriel_status read_by_shape(const search *s, reading *r) {
     for (const csv_row *row = r->rows; row < r->rows + r->row_count; row++)
         if (count_rows_of(r, row->count) >= count_rows_of(r, usual)) usual = row->count;
     if (usual == 0) return ORIEL_OK;
-    const csv_row *header = find_header(r, usual, rows.arena);
+    const csv_row *stated = s->header.line > 0 ? r->rows : NULL;
+    const csv_row *header = s->header.is_stated ? stated : find_header(r, usual, rows.arena);
     r->has_header = header != NULL;
     r->header = header ? (size_t)(header - r->rows) : 0;
     r->score = usual > 1 ? 2 * count_rows_of(r, usual) + r->has_header : 1;
@@ -161,12 +179,12 @@ static oriel_status read_by_shape(const search *s, reading *r) {
 
 /* With one column and no header, any delimiter gives records. */
 static bool is_evidence(const search *s, const reading *r) {
-    return r->has_header || !s->format || s->columns.unnamed.shape.field_count > 1;
+    return names_columns(r) || !s->format || s->columns.unnamed.shape.field_count > 1;
 }
 
 /* A stated delimiter needs only to fit, and so does one whose header names columns. */
 static bool is_tie(const search *s, const reading *r, const reading *best) {
-    if (s->format && (s->format->value.delimiter || r->has_header)) return false;
+    if (s->format && (s->format->value.delimiter || names_columns(r))) return false;
     return r->score == best->score && r->score > 1 && is_evidence(s, r);
 }
 
@@ -273,13 +291,15 @@ static oriel_status describe(const search *s, const reading *r, const file_start
     d->has_header = header != NULL;
     d->is_padded = header && header->is_padded;
     d->quotes_all = is_all_quoted(&first) && (!header || is_all_quoted(header));
-    count_fields(s, header, &first, d);
+    bool is_named = header && (!s->format || names_columns(r));
+    count_fields(s, is_named ? header : NULL, &first, d);
     if (d->mark == MARK_POINT || d->mark == MARK_COMMA) return ORIEL_OK;
-    return find_mark(s, header ? r->verdict.fields : s->columns.unnamed.shape.fields, rows, d);
+    return find_mark(s, is_named ? r->verdict.fields : s->columns.unnamed.shape.fields, rows, d);
 }
 
 /* A spreadsheet pads a title with delimiters, so that it can pass for a record. */
-static bool may_be_title(const reading *r) {
+static bool may_be_title(const search *s, const reading *r) {
+    if (s->header.is_stated) return r->row_count == 0;
     if (r->has_header || r->row_count == TOP_ROWS) return false;
     for (const csv_row *row = r->rows; r->score > 0 && row < r->rows + r->row_count; row++)
         if (row->count == 1 || row->filled_count > 1) return false;
@@ -289,6 +309,7 @@ static bool may_be_title(const reading *r) {
 oriel_status csv_top_find(const record_format *format, const file_start *start, arena *scratch,
                           file_top *out, oriel_error *err) {
     search s = {.format = format,
+                .header = format ? format->file.header : start->header,
                 .rows = {.rest = start->text,
                          .is_whole = start->is_whole,
                          .may_recode = may_recode(format),
@@ -296,11 +317,15 @@ oriel_status csv_top_find(const record_format *format, const file_start *start, 
                 .err = err};
     if (format) TRY(csv_columns_init(&s.columns, format, scratch, err));
     char stated = take_sep_line(&s.rows.rest);
+    s.rows.rest = skip_to_line(start->text, s.rows.rest, s.header.line);
     delimiters possible = stated ? (delimiters){{stated}} : delimiters_of(format, start->name);
     reading best = {0};
     TRY(choose_reading(&s, possible.list, &best, &out->rival_delimiter));
     out->is_found = false;
-    if (may_be_title(&best) && !start->is_whole) return ORIEL_OK;
+    if (may_be_title(&s, &best) && !start->is_whole) return ORIEL_OK;
+    if (best.row_count == 0 && s.header.line > 0)
+        return fail(err, ORIEL_BAD_DATA, "the header is said to be on line %zu, but there is none",
+                    s.header.line);
     if (best.row_count == 0) best.rows[0].source = slice_of("");
     return describe(&s, &best, start, out);
 }

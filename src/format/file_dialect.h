@@ -24,6 +24,12 @@ static inline bool mark_is_point(decimal_mark mark) {
     return mark == MARK_POINT || mark == MARK_LIKELY_POINT;
 }
 
+/* What the user says of a CSV file's header, which is otherwise looked for. */
+typedef struct stated_header {
+    bool is_stated;
+    size_t line; /* From 1, or 0 if there is none. */
+} stated_header;
+
 /* All but `framing` and `mark` is for CSV. A zeroed dialect is one of plain lines. */
 typedef struct file_dialect {
     file_framing framing;

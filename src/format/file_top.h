@@ -6,9 +6,10 @@
 #include "format/record.h"
 
 typedef struct file_start {
-    slice name;    /* Of the file, less any compression suffix. */
-    slice text;    /* As much as is at hand. */
-    bool is_whole; /* No more is to be had. The text then ends in a newline. */
+    slice name;           /* Of the file, less any compression suffix. */
+    slice text;           /* As much as is at hand. */
+    bool is_whole;        /* No more is to be had. The text then ends in a newline. */
+    stated_header header; /* If no columns are declared. Otherwise their format has it. */
 } file_start;
 
 /* Its slices point into the start's text. */

@@ -96,12 +96,6 @@ static oriel_status plan_json(line_layout *layout, const file_top *top, const js
     return unseen_fields_find(layout, top, first, a, err);
 }
 
-static bool has_digit(slice text) {
-    for (size_t i = 0; i < text.size; i++)
-        if (is_digit(text.data[i])) return true;
-    return false;
-}
-
 static bool has_only_text(const schema *s) {
     for (const column_def *c = s->columns; c < s->columns + s->column_count; c++)
         if (is_chosen(c->role, FIELDS_KEY_AND_VALUE) && c->type->kind != TYPE_STRING) return false;
@@ -109,17 +103,18 @@ static bool has_only_text(const schema *s) {
 }
 
 /* A header with other names than the columns' would pass for a record of text. Digits below it give
- * it away, and a file that is named as CSV usually has one. */
-static bool may_have_strange_header(const schema *s, slice file_name, const file_top *top) {
+ * it away, and if all the columns are text, nothing could. */
+static bool may_have_strange_header(const record_format *format, const file_top *top) {
     slice rest = top->records, first, second;
-    if (top->dialect.has_header || !record_take(&top->dialect, &rest, false, &first) ||
+    if (format->file.header.is_stated || top->dialect.has_header) return false;
+    if (!record_take(&top->dialect, &rest, false, &first) ||
         !record_take(&top->dialect, &rest, false, &second))
         return false;
-    if (line_is_blank(first) || has_digit(first)) return false;
-    return has_digit(second) || (is_named_csv(file_name) && has_only_text(s));
+    if (line_is_blank(first) || text_has_digit(first)) return false;
+    return text_has_digit(second) || has_only_text(&format->schema);
 }
 
-static oriel_status warn_of_top(line_layout *layout, slice file_name, const file_top *top, arena *a,
+static oriel_status warn_of_top(line_layout *layout, const file_top *top, arena *a,
                                 oriel_error *err) {
     if (top->title_lines > 0) {
         const char *warning = arena_printf(
@@ -130,21 +125,25 @@ static oriel_status warn_of_top(line_layout *layout, slice file_name, const file
         const char *warning = file_top_word_tie(top->dialect.delimiter, top->rival_delimiter, a);
         TRY(line_layout_warn(layout, warning, a, err));
     }
-    if (!may_have_strange_header(&layout->format->schema, file_name, top)) return ORIEL_OK;
-    return line_layout_warn(layout,
-                            "the first line may be a header, but it does not name the columns, so "
-                            "it is read as a record, and fields are taken in the declared order",
-                            a, err);
+    if (!may_have_strange_header(layout->format, top)) return ORIEL_OK;
+    return line_layout_warn(
+        layout,
+        "the first line may be a header, but it does not name the columns, so "
+        "it is read as a record, and fields are taken in the declared order. Add "
+        "FILE_HEADER_LINE=1 to the WITH clause to skip it, or 0 if it is a record",
+        a, err);
 }
 
-static oriel_status plan_csv(line_layout *layout, slice file_name, const file_top *top, arena *a,
-                             oriel_error *err) {
+static oriel_status plan_csv(line_layout *layout, const file_top *top, arena *a, oriel_error *err) {
     layout->line_format = &delimited_format;
     layout->shape.delimiter = top->dialect.delimiter;
     if (top->dialect.field_count > 1 && text_count(top->first, top->dialect.delimiter) == 0)
         layout->advice = ". If it is CSV, VALUE_FORMAT='DELIMITED' and VALUE_DELIMITER say what "
                          "stands between its fields";
-    TRY(warn_of_top(layout, file_name, top, a, err));
+    if (top->dialect.field_count == 1 && top->dialect.delimiter == ',' &&
+        text_count(top->records, ',') > 0)
+        layout->advice = ". If the commas are a part of the values, add VALUE_DELIMITER=';'";
+    TRY(warn_of_top(layout, top, a, err));
     slice first;
     TRY(record_copy(top->first, may_recode(layout->format), a, &first, err));
     return csv_choose_fields(layout, first, a, err);
@@ -161,7 +160,7 @@ static oriel_status plan_log(line_layout *layout, arena *a, oriel_error *err) {
 static oriel_status plan_lines(line_layout *layout, slice file_name, const file_top *top, arena *a,
                                oriel_error *err) {
     if (is_log_file(layout->format, file_name)) return plan_log(layout, a, err);
-    if (top->dialect.framing == FRAME_CSV) return plan_csv(layout, file_name, top, a, err);
+    if (top->dialect.framing == FRAME_CSV) return plan_csv(layout, top, a, err);
 
     const json *first;
     TRY(record_parse_json(top->first, may_recode(layout->format), a, &first, err));

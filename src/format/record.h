@@ -81,6 +81,7 @@ typedef struct file_options {
     const char *encoding;  /* NULL unless it is given, like the next. */
     const char *null_text; /* Of a field of CSV. */
     decimal_mark mark;     /* MARK_POINT or MARK_COMMA if it is given. */
+    stated_header header;
 } file_options;
 
 /* Everything that fixes the bytes of a stream's or table's records. */

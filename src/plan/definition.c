@@ -149,7 +149,14 @@ static oriel_status check_format(const record_format *format, sql_pos at, oriel_
 static oriel_status read_file_options(definer *d, file_options *out) {
     const property *encoding = &d->with[PROPERTY_FILE_ENCODING];
     const property *mark = &d->with[PROPERTY_FILE_DECIMAL_MARK];
-    *out = (file_options){encoding->text, d->with[PROPERTY_FILE_NULL_TEXT].text, MARK_LIKELY_POINT};
+    const property *header = &d->with[PROPERTY_FILE_HEADER_LINE];
+    *out = (file_options){.encoding = encoding->text,
+                          .null_text = d->with[PROPERTY_FILE_NULL_TEXT].text,
+                          .mark = MARK_LIKELY_POINT,
+                          .header = {header->text != NULL, (size_t)header->number}};
+    if (header->number < 0)
+        return fail_sql(d->err, header->pos,
+                        "FILE_HEADER_LINE must be a line's number, or 0 for none");
     if (encoding->text && !encoding_is_known(encoding->text))
         return fail_sql(d->err, encoding->pos,
                         "this system has no encoding '%s'; iconv -l lists those that it has",

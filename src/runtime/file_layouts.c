@@ -36,8 +36,9 @@ static oriel_status find_tops(file_source *source, const file_start *start, aren
 }
 
 static oriel_status try_text(file_source *source, slice text, bool is_whole, oriel_error *err) {
-    file_start start = {path_without_compression(source->paths[source->file->index]), text,
-                        is_whole};
+    file_start start = {.name = path_without_compression(source->paths[source->file->index]),
+                        .text = text,
+                        .is_whole = is_whole};
     arena scratch = {0};
     oriel_status status = find_tops(source, &start, &scratch, err);
     arena_release(&scratch);

@@ -107,16 +107,19 @@ static oriel_status read_names(file_sample *s, slice header, arena *a, oriel_err
     return arena_check(a, err);
 }
 
-oriel_status file_sample_take(line_reader *reader, const char *path, size_t size, arena *a,
-                              file_sample *out, oriel_error *err) {
-    file_start start = {.name = path_without_compression(path)};
+oriel_status file_sample_take(line_reader *reader, const char *path, size_t size,
+                              stated_header header, arena *a, file_sample *out, oriel_error *err) {
+    file_start start = {.name = path_without_compression(path), .header = header};
     file_top top;
     oriel_status status = find_top(reader, MAX(size, 1), &start, &top, err);
     if (status == ORIEL_BAD_DATA) error_prefix(err, "%s", input_name(path));
     TRY(status);
     *out = (file_sample){.dialect = top.dialect, .rival_delimiter = top.rival_delimiter};
     if (!top.is_found) return line_reader_check(reader, err);
-    if (top.dialect.has_header) TRY(read_names(out, top.first, a, err));
+    if (top.dialect.has_header) {
+        out->header_line = 1 + text_count(slice_between(start.text.data, top.first.data), '\n');
+        TRY(read_names(out, top.first, a, err));
+    }
     uint64_t line = 1;
     const char *counted = start.text.data;
     for (slice source; record_take(&top.dialect, &top.records, start.is_whole, &source);) {

@@ -16,7 +16,8 @@ typedef struct sample_record {
 typedef struct file_sample {
     file_dialect dialect;   /* The file is CSV if its framing is FRAME_CSV, and otherwise JSON. */
     const csv_field *names; /* As many as the fields, trimmed. NULL unless there is a header. */
-    char rival_delimiter;   /* As in file_top.h. */
+    size_t header_line;
+    char rival_delimiter; /* As in file_top.h. */
     sample_record *records;
     size_t record_count;
     size_t unreadable_count; /* Records that are left out: malformed, or of another shape. */
@@ -28,5 +29,5 @@ typedef struct file_sample {
  *
  * `reader` must be newly opened. It loses nothing, so a pipe can then be fed from it: see `opened`
  * in file_input. */
-oriel_status file_sample_take(line_reader *reader, const char *path, size_t size, arena *a,
-                              file_sample *out, oriel_error *err);
+oriel_status file_sample_take(line_reader *reader, const char *path, size_t size,
+                              stated_header header, arena *a, file_sample *out, oriel_error *err);

@@ -34,8 +34,8 @@ static void save(const saved_file *file, const char *path) {
 static oriel_status sample(run *r, const file_input *input) {
     arena a = {0};
     file_sample found;
-    oriel_status status =
-        file_sample_take(input->opened, input->path, SAMPLE_BYTES, &a, &found, &r->err);
+    oriel_status status = file_sample_take(input->opened, input->path, SAMPLE_BYTES,
+                                           (stated_header){0}, &a, &found, &r->err);
     if (status == ORIEL_OK)
         run_print(r, "sampled %zu and left out %zu\n", found.record_count, found.unreadable_count);
     arena_release(&a);

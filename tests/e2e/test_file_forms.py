@@ -235,6 +235,48 @@ def convert(oriel, name, text, properties="", columns=None, code=0):
 
 
 @pytest.mark.parametrize(
+    ("line", "text", "values"),
+    [
+        (0, "a,b\nx,y\n", [["a", "b"], ["x", "y"]]),
+        (1, "first;second\nx;y\n", [["x", "y"]]),
+        (1, "one heading\nx,y\n", [["x", "y"]]),
+        (2, "a,b\nb,a\ny,x\n", [["x", "y"]]),
+        (3, "sep=|\r\nTitle\r\nb|c|a\r\ny|1|x\r\n", [["x", "y"]]),
+        (20_002, '5" disks\n"' + "note\n" * 20_000 + "b,a\ny,x", [["x", "y"]]),
+        (1, "a,b\n", []),
+    ],
+    ids=["none", "other names", "too few names", "a title like it", "sep", "a long title", "alone"],
+)
+def test_a_stated_header_is_taken_at_its_word(oriel, line, text, values):
+    sql = script("DELIMITED", f"file_header_line={line}", "a STRING, b STRING")
+    Path("a.csv").write_bytes(text.encode())
+    for path in ("a.csv", "-"):
+        result = oriel("run", "-e", sql, "-i", path, input=text)
+        assert [list(row.values()) for row in rows(result.stdout)] == values
+        assert warnings_of(result) == []
+
+
+def test_a_stated_header_must_be_there(oriel):
+    result = convert(oriel, "a.csv", "qty\n1\n", "file_header_line=3", code=3)
+    assert "a.csv: the header is said to be on line 3, but there is none" in result.stderr
+    result = convert(oriel, "a.csv", "qty\n1\n", "file_header_line=-1", code=2)
+    assert "FILE_HEADER_LINE must be a line's number" in result.stderr
+
+
+def test_a_header_of_other_names_above_text_gets_a_warning_on_a_pipe(oriel):
+    sql = script("DELIMITED", columns="a STRING, b STRING")
+    (warning,) = warnings_of(oriel("run", "-e", sql, "-i", "-", input="who,town\nbo,Rome\n"))
+    assert "FILE_HEADER_LINE=1" in warning
+
+
+def test_one_column_of_decimal_commas_names_the_setting_that_reads_it(oriel):
+    text, columns = "x\n1,5\n2,25\n", "x DOUBLE"
+    assert "VALUE_DELIMITER=';'" in convert(oriel, "a.csv", text, columns=columns, code=3).stderr
+    sql = script("DELIMITED", "value_delimiter=';'", columns)
+    assert column(oriel("run", "-e", sql, "-i", "a.csv").stdout, "X") == [1.5, 2.25]
+
+
+@pytest.mark.parametrize(
     ("name", "text", "line"),
     [
         ("a.csv", 'Title\n\nqty,note\n1,"a\n\nb"\nx,c\n2,d\n', 7),

@@ -10,6 +10,7 @@ import pytest
 from harness import FARES, TAPS, Running, append, column, read, rows, tap, taps, write
 
 MS = 1_896_080_400_000  # 2030-01-31T09:00:00Z
+NO_HEADER = "it is taken for a record"
 COUNT = """SELECT gate, WINDOWSTART AS opens, COUNT(*) AS n FROM taps
   WINDOW TUMBLING (SIZE 1 DAY, GRACE PERIOD 0 SECONDS) GROUP BY gate EMIT FINAL"""
 
@@ -125,11 +126,11 @@ def test_the_format_comes_from_the_text_even_on_a_pipe(oriel, text, expected):
     [
         ("x;1,5\ny;2,5\n", [["x", 1.5], ["y", 2.5]], "',' fits too"),
         ("a;b, net\nx;1,5\n", [["x", 1.5]], "',' fits too"),
-        ("2030-01-30,x\n2030-01-31,y\n", [["2030-01-30", "x"], ["2030-01-31", "y"]], None),
+        ("2030-01-30,x\n2030-01-31,y\n", [["2030-01-30", "x"], ["2030-01-31", "y"]], NO_HEADER),
         (
             "30/1/2030 9:00,x\n1/2/2030 9:00,y\n",
             [["30/1/2030 9:00", "x"], ["1/2/2030 9:00", "y"]],
-            None,
+            NO_HEADER,
         ),
         ("a,2030-01-31\nx,1\n", [["x", 1]], None),
         ("a,b,\nx,1,see me\ny,2,\n", [["x", 1], ["y", 2]], "its name is empty"),
@@ -162,6 +163,38 @@ def test_untidy_csv_keeps_its_records_and_types(oriel, text, values, warning):
     result = oriel("run", "-i", "t.csv", "-e", "SELECT * FROM t")
     assert [list(row.values()) for row in rows(result.stdout)] == values
     assert warning in result.stderr if warning else "warning" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "warning", "line", "expected"),
+    [
+        (
+            "ann,Oslo\nbo,Rome\n",
+            "line 1 is taken for the header",
+            0,
+            [{"COLUMN1": "ann", "COLUMN2": "Oslo"}, {"COLUMN1": "bo", "COLUMN2": "Rome"}],
+        ),
+        ("\nwho,town\nbo,Rome\n", "line 2 is taken", 2, [{"WHO": "bo", "TOWN": "Rome"}]),
+        ("land,2029,2030\nfr,1,2\n", NO_HEADER, 1, [{"LAND": "fr", "2029": 1, "2030": 2}]),
+        (
+            "land;2030-01-30\nfr;2030-01-31\n",
+            NO_HEADER,
+            1,
+            [{"LAND": "fr", "2030-01-30": "2030-01-31"}],
+        ),
+        ("Sales,March\nland,n\nfr,1\n", "line 1 is taken", 2, [{"LAND": "fr", "N": 1}]),
+    ],
+    ids=["only text", "a header above text", "years", "days", "a title as wide as the table"],
+)
+def test_a_header_that_is_a_guess_gets_a_warning_until_it_is_stated(
+    oriel, text, warning, line, expected
+):
+    guessed = select(oriel, "t.csv", text)
+    assert warning in guessed.stderr
+    assert "--header-line" in guessed.stderr
+    stated = oriel("run", "-i", "-", "-e", "SELECT * FROM t", f"--header-line={line}", input=text)
+    assert (rows(stated.stdout), "warning" in stated.stderr) == (expected, False)
+    assert f"file_header_line={line}" in oriel("infer", "t.csv", f"--header-line={line}").stdout
 
 
 def test_a_heading_may_be_wrapped(oriel):

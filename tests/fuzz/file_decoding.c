@@ -89,9 +89,10 @@ void check_file(const record_format *format, slice name, slice bytes, arena *a) 
     oriel_error err;
     slice text = text_of(format, bytes, a);
     file_top top;
-    find_top(NULL, &(file_start){name, text, true}, a, &top);
-    find_top(format, &(file_start){name, {text.data, text.size / 2}, false}, a, &top);
-    if (!find_top(format, &(file_start){name, text, true}, a, &top)) return;
+    file_start whole = {name, text, true, format->file.header};
+    find_top(NULL, &whole, a, &top);
+    find_top(format, &(file_start){.name = name, .text = {text.data, text.size / 2}}, a, &top);
+    if (!find_top(format, &whole, a, &top)) return;
 
     file_reading f = {format, .dialect = top.dialect, .text = slice_skip(text, top.size)};
     check_cut(&f.dialect, f.text, f.text.size / 2);

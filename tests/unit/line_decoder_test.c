@@ -6,7 +6,7 @@
 static oriel_status show_file(buffer *shown, const record_format *format, const char *name,
                               const char *text, cpu_features cpu, oriel_error *err) {
     arena *a = shown->arena;
-    file_start start = {slice_of(name), padded(a, text), true};
+    file_start start = {.name = slice_of(name), .text = padded(a, text), .is_whole = true};
     file_top top;
     const line_layout *layout;
     TRY(file_top_find(format, &start, a, &top, err));

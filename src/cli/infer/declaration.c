@@ -106,11 +106,12 @@ static void append_delimiter(buffer *out, char delimiter) {
     sql_append_quoted(out, text, '\'');
 }
 
-static void append_format(buffer *out, const file_dialect *dialect) {
+static void append_format(buffer *out, const file_dialect *dialect, stated_header header) {
     bool is_csv = dialect->framing == FRAME_CSV;
     buffer_printf(out, ", value_format='%s'", is_csv ? "DELIMITED" : "JSON");
     if (is_csv && dialect->delimiter != ',') append_delimiter(out, dialect->delimiter);
     buffer_append_text(out, ",\n  strict_types=true");
+    if (is_csv && header.is_stated) buffer_printf(out, ", file_header_line=%zu", header.line);
     /* The types rest on the mark, which a later file may not show. */
     if (dialect->mark == MARK_COMMA) buffer_append_text(out, ", file_decimal_mark=','");
     if (dialect->mark == MARK_POINT && dialect->delimiter == ';')
@@ -165,7 +166,7 @@ static oriel_status take_sample(const inference *in, const declaration_request *
                     "%s holds whole records of a topic, so its stream needs a CREATE STREAM",
                     in->file_name);
     size_t size = request->options->sample_mib * BYTES_PER_MIB;
-    TRY(file_sample_take(reader, request->path, size, in->arena, out, in->err));
+    TRY(file_sample_take(reader, request->path, size, in->header, in->arena, out, in->err));
     TRY(log_kind_of(reader, request->path, out, log, in->err));
     bool is_unreadable = out->record_count == 0 && out->unreadable_count > 0;
     if (*log == LOG_OF_ACCESS || (*log == LOG_NONE && !is_unreadable)) return ORIEL_OK;
@@ -197,7 +198,7 @@ static oriel_status declare_fields(const inference *in, const declaration_reques
         out->time_advice = advice ? arena_text(sql->arena, slice_of(advice)) : NULL;
     }
     begin_statement(sql, request->name, &columns);
-    append_format(sql, &sample->dialect);
+    append_format(sql, &sample->dialect, in->header);
     buffer_append(sql, buffer_slice(&time_properties));
     buffer_append_text(sql, ");\n");
     out->record_count = sample->record_count;
@@ -224,7 +225,7 @@ oriel_status declaration_infer(const declaration_request *request, line_reader *
                                declaration *out, oriel_error *err) {
     arena scratch = {0};
     *out = (declaration){0};
-    inference in = {&scratch, input_name(request->path), err};
+    inference in = {&scratch, input_name(request->path), request->options->header, err};
     oriel_status status = infer(&in, request, reader, a, out);
     arena_release(&scratch);
     return status;

@@ -9,7 +9,6 @@
 #include "base/calendar.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "base/time_guess.h"
 #include "format/field_text.h"
 #include "format/file_top.h"
 #include "format/strict_types.h"
@@ -242,26 +241,6 @@ static oriel_status infer_csv_column(const inference *in, const file_sample *sam
     return ORIEL_OK;
 }
 
-/* A date may head a column, unless it has a time of day or stands above another like it. */
-static bool is_time_of_record(const inference *in, const file_sample *sample, size_t index) {
-    slice heading = sample->names[index].text;
-    if (kinds_of_string(heading) == KIND(TYPE_TIMESTAMP)) return true;
-    if (sample->record_count == 0) return false;
-    slice both[] = {heading, text_trim(sample->records->fields[index].text)};
-    time_guess guess = time_guess_of(both, LENGTH(both), in->arena);
-    return guess.is_iso || guess.pattern_count > 0;
-}
-
-static oriel_status reconsider_header(const inference *in, file_sample *sample) {
-    bool has_time = false;
-    for (size_t i = 0; sample->names && i < sample->dialect.field_count; i++)
-        has_time |= is_time_of_record(in, sample, i);
-    if (!has_time) return ORIEL_OK;
-    sample_record first = {.fields = sample->names};
-    sample->names = NULL;
-    return APPEND(in->arena, sample->records, sample->record_count, first, in->err);
-}
-
 static void warn_of_dialect(const inference *in, const file_sample *sample) {
     const file_dialect *d = &sample->dialect;
     if (sample->rival_delimiter)
@@ -277,7 +256,7 @@ static oriel_status infer_from_csv(const inference *in, file_sample *sample,
                                    sampled_field *columns) {
     size_t count = sample->dialect.field_count;
     TRY(check_column_count(in, count));
-    TRY(reconsider_header(in, sample));
+    TRY(header_reconsider(in, sample));
     warn_of_dialect(in, sample);
     *columns = (sampled_field){.kind = TYPE_STRUCT};
     for (size_t i = 0; i < count; i++) {
@@ -288,8 +267,13 @@ static oriel_status infer_from_csv(const inference *in, file_sample *sample,
         if (f.name.size == 0 && f.text_count == 0) continue; /* A spreadsheet's empty column. */
         TRY(APPEND(in->arena, columns->fields, columns->field_count, f, in->err));
     }
+    header_warn_if_guessed(in, sample, columns);
     TRY(fields_spell(in, columns, true));
     return fields_join_words(in, columns);
+}
+
+bool has_time_of_day(slice text) {
+    return kinds_of_string(text) == KIND(TYPE_TIMESTAMP);
 }
 
 oriel_status fields_of_sample(const inference *in, file_sample *sample, sampled_field *columns) {

@@ -18,6 +18,7 @@ typedef struct sampled_field {
 typedef struct inference {
     arena *arena;
     const char *file_name; /* For messages. */
+    stated_header header;
     oriel_error *err;
 } inference;
 
@@ -25,6 +26,16 @@ typedef struct inference {
  * their values as. Warns of fields that are left out since SQL cannot name them. A header
  * that proves to be a record joins the sample's records. */
 oriel_status fields_of_sample(const inference *in, file_sample *sample, sampled_field *columns);
+
+/* Whether it is an ISO 8601 date with a time. */
+bool has_time_of_day(slice text);
+
+/* header.c, for CSV whose header is not stated. */
+/* Makes a record of a header that holds a time. */
+oriel_status header_reconsider(const inference *in, file_sample *sample);
+/* Warns if the sample could as well have been read with a header, or without. */
+void header_warn_if_guessed(const inference *in, const file_sample *sample,
+                            const sampled_field *columns);
 
 /* field_names.c */
 /* Gives each field of a STRUCT its spelling, or else removes it with a warning. */

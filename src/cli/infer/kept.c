@@ -22,6 +22,7 @@ static void put_options(buffer *out, const run_options *options, const char *nam
     put_text_or_none(out, time_path_for(options, name));
     put_text_or_none(out, options->time_format);
     wire_put_unsigned(out, options->sample_mib);
+    wire_put_unsigned(out, options->header.is_stated ? options->header.line + 1 : 0);
 }
 
 oriel_status kept_declarations_save(const script *s, state_store *store, oriel_error *err) {
