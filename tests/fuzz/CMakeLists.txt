@@ -9,4 +9,4 @@ add_executable(fuzz EXCLUDE_FROM_ALL ${sources} ../../src/base/arena.c)
 target_compile_definitions(fuzz PRIVATE ARENA_HAS_EXACT_BLOCKS)
 find_library(LIBFUZZER clang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}
   PATHS /usr/lib/llvm-14/lib/clang/*/lib/linux)
-target_link_libraries(fuzz PRIVATE oriel_core $<$<BOOL:${LIBFUZZER}>:${LIBFUZZER}>)
+target_link_libraries(fuzz PRIVATE oriel_server $<$<BOOL:${LIBFUZZER}>:${LIBFUZZER}>)

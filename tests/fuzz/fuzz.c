@@ -9,9 +9,9 @@
 #include <stdlib.h>
 
 static const fuzz_target *const targets[] = {
-    &sql_target,          &json_target,       &csv_target,      &avro_schema_target,
-    &avro_target,         &proto_text_target, &protobuf_target, &json_schema_target,
-    &date_pattern_target, &tzif_target,       &state_target,    &changelog_target,
+    &sql_target,        &json_target,      &csv_target,          &avro_schema_target,  &avro_target,
+    &proto_text_target, &protobuf_target,  &json_schema_target,  &date_pattern_target, &tzif_target,
+    &state_target,      &changelog_target, &server_store_target,
 };
 
 static const fuzz_target *chosen;

@@ -17,6 +17,7 @@ typedef struct fuzz_target {
 extern const fuzz_target sql_target, json_target, csv_target, date_pattern_target, tzif_target;
 extern const fuzz_target avro_schema_target, proto_text_target, json_schema_target;
 extern const fuzz_target avro_target, protobuf_target, state_target, changelog_target;
+extern const fuzz_target server_store_target;
 
 void add_seed(slice input);
 

@@ -71,26 +71,6 @@ static oriel_status record_change(void *context, const store_change *change, ori
 
 /* ---- Replaying ---- */
 
-static oriel_status find_targets(const schema_store *store, schema_text *text, oriel_error *err) {
-    for (size_t i = 0; i < text->reference_count; i++) {
-        schema_reference *reference = (schema_reference *)&text->references[i];
-        const subject_version *found = subject_find_version(
-            schema_store_find_subject(store, reference->subject), reference->version, true);
-        if (!found) return fail(err, ORIEL_BAD_DATA, "a schema refers to one that is missing");
-        reference->target = &found->schema->text;
-    }
-    return ORIEL_OK;
-}
-
-static oriel_status replay_change(schema_store *store, slice body, arena *a, oriel_error *err) {
-    wire_reader in = {.rest = body};
-    store_change change;
-    TRY(wire_take_change(&in, a, &change, err));
-    TRY(wire_check_end(&in, err));
-    TRY(find_targets(store, &change.schema, err));
-    return schema_store_apply(store, &change, err);
-}
-
 /* A loss of power can leave a file longer than what was written to it. */
 static bool is_blank(slice bytes) {
     for (size_t i = 0; i < bytes.size; i++)
@@ -108,7 +88,7 @@ static oriel_status replay_entries(schema_store *store, slice *rest, arena *a, o
         slice body = wire_take_exactly(&in, is_sound ? size : 0);
         if (!is_sound || wire_take_word(&in) != stable_hash(body, 0))
             return fail(err, ORIEL_BAD_DATA, "an entry fails its checksum");
-        TRY(replay_change(store, body, a, err));
+        TRY(schema_store_replay(store, body, a, err));
         *rest = in.rest;
     }
     return ORIEL_OK;

@@ -46,7 +46,9 @@ static oriel_status wire_take_schema(wire_reader *in, arena *a, schema_text *out
     return wire_check(in, err);
 }
 
-oriel_status wire_take_change(wire_reader *in, arena *a, store_change *out, oriel_error *err) {
+/* A schema's text points into the reader, and its references have no targets. */
+static oriel_status wire_take_change(wire_reader *in, arena *a, store_change *out,
+                                     oriel_error *err) {
     *out = (store_change){.kind = take_up_to(in, STORE_SET_LEVEL)};
     if (out->kind < STORE_ADD) wire_reject(in);
     if (!(out->subject = arena_text(a, wire_take_bytes(in)))) return fail_nomem(err);
@@ -54,4 +56,24 @@ oriel_status wire_take_change(wire_reader *in, arena *a, store_change *out, orie
     if (out->kind == STORE_SET_LEVEL) out->level = take_up_to(in, LEVEL_COUNT - 1);
     return out->kind == STORE_ADD ? wire_take_schema(in, a, &out->schema, err)
                                   : wire_check(in, err);
+}
+
+static oriel_status find_targets(const schema_store *store, schema_text *text, oriel_error *err) {
+    for (size_t i = 0; i < text->reference_count; i++) {
+        schema_reference *reference = (schema_reference *)&text->references[i];
+        const subject_version *found = subject_find_version(
+            schema_store_find_subject(store, reference->subject), reference->version, true);
+        if (!found) return fail(err, ORIEL_BAD_DATA, "a schema refers to one that is missing");
+        reference->target = &found->schema->text;
+    }
+    return ORIEL_OK;
+}
+
+oriel_status schema_store_replay(schema_store *store, slice body, arena *a, oriel_error *err) {
+    wire_reader in = {.rest = body};
+    store_change change;
+    TRY(wire_take_change(&in, a, &change, err));
+    TRY(wire_check_end(&in, err));
+    TRY(find_targets(store, &change.schema, err));
+    return schema_store_apply(store, &change, err);
 }

@@ -9,5 +9,5 @@
 
 void wire_put_change(buffer *out, const store_change *change);
 
-/* It checks the reader. A schema's text points into that, and its references have no targets. */
-oriel_status wire_take_change(wire_reader *in, arena *a, store_change *out, oriel_error *err);
+/* Applies the change that `body` holds. `a` is for scratch. */
+oriel_status schema_store_replay(schema_store *store, slice body, arena *a, oriel_error *err);
