@@ -19,6 +19,9 @@ HEIRS = {
     "of a type": f"CREATE TYPE place AS {PLACE}; {declare('heir', 'p place')} DROP TYPE place;",
     "of a type's type": f"""CREATE TYPE inner_place AS {PLACE}; CREATE TYPE place AS inner_place;
         DROP TYPE inner_place; {declare("heir", "p place")} DROP TYPE place;""",
+    "of a part of a type": f"""CREATE TYPE city AS ARRAY<STRING>;
+        CREATE TYPE place AS STRUCT<`city` STRING, `near` MAP<STRING, city>>; DROP TYPE city;
+        {declare("heir", "p STRUCT<`city` STRING>, q place")} DROP TYPE place;""",
     "of an altered stream": f"{declare('heir', f'p {PLACE}')} ALTER STREAM heir ADD COLUMN n INT;",
     "of a query's source": f"""{declare("b", f"p {PLACE}")} CREATE STREAM heir AS SELECT * FROM b;
         TERMINATE ALL; DROP STREAM b;""",

@@ -249,9 +249,12 @@ def test_a_connection_with_much_unread_is_refused_more(server):
 
 def test_what_is_dropped_or_replaced_is_freed(server):
     """Each of these queries takes about 100 KB to plan."""
-    server.ksql(STREAM.replace("n INT", ", ".join(f"c{n} INT" for n in range(300))))
+    columns = ", ".join(f"c{n} INT" for n in range(300))
+    server.ksql(STREAM.replace("n INT", columns))
     script = """CREATE STREAM dropped AS SELECT * FROM s; DROP STREAM dropped;
                 CREATE OR REPLACE STREAM replaced AS SELECT * FROM s;"""
+    for name in ("one", "other"):
+        script += f"DROP TYPE IF EXISTS {name}; CREATE TYPE {name} AS STRUCT<{columns}>;"
     for number in range(110):
         if number == 10:
             before = resident_bytes(server)

@@ -91,9 +91,18 @@ static oriel_status note_source(edition *e, ast_name name, oriel_error *err) {
     return note_lender(e, catalog_find_source(&e->engine->catalog, name.text), err);
 }
 
-/* The syntax tree does not say which types were named. CREATE OR REPLACE borrows nothing from what
- * it replaces. */
+static oriel_status note_parts(edition *e, const sql_type *type, oriel_error *err) {
+    if (!arena_holds(&e->engine->arena, type)) return note_lender(e, type, err);
+    if (type->key) TRY(note_parts(e, type->key, err));
+    if (type->item) TRY(note_parts(e, type->item, err));
+    for (size_t i = 0; i < type->field_count; i++) TRY(note_parts(e, type->fields[i].type, err));
+    return ORIEL_OK;
+}
+
+/* Types can be named all over a query, so it keeps them all. CREATE OR REPLACE borrows nothing from
+ * what it replaces. */
 oriel_status edition_note_lenders(edition *e, const statement *s, oriel_error *err) {
+    if (s->kind == STATEMENT_CREATE_TYPE) return note_parts(e, s->type, err);
     const catalog *c = &e->engine->catalog;
     for (size_t i = 0; i < c->type_count; i++) TRY(note_lender(e, c->types[i].name, err));
     if (s->kind == STATEMENT_ALTER || s->kind == STATEMENT_INSERT_SELECT)
