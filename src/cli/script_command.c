@@ -51,7 +51,7 @@ static oriel_status start_engine(run *r, oriel_error *err) {
 static oriel_status take_course(const script_command *command, run *r, oriel_error *err) {
     TRY(start_engine(r, err));
     TRY(script_execute(&r->script, err));
-    TRY(inferred_streams_check_times(&r->script, err));
+    TRY(inferred_streams_check_options(&r->script, err));
     return command->proceed(r, err);
 }
 

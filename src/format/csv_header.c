@@ -154,6 +154,30 @@ static oriel_status warn_of_missing(line_layout *layout, const line_layout *unna
                             err);
 }
 
+bool csv_has_only_text(const record_format *format) {
+    const schema *s = &format->schema;
+    for (const column_def *c = s->columns; c < s->columns + s->column_count; c++)
+        if ((c->role == COLUMN_KEY || c->role == COLUMN_VALUE) && c->type->kind != TYPE_STRING)
+            return false;
+    return true;
+}
+
+/* Only a header that is stated can name no column. It may be stated wrongly for this file. */
+static oriel_status take_in_order(line_layout *layout, const csv_row *header, const row_verdict *v,
+                                  arena *a, oriel_error *err) {
+    TRY(line_layout_choose_fields(layout, FIELDS_KEY_AND_VALUE, a, err));
+    size_t line = layout->format->file.header.line;
+    bool is_like_record = v->is_record && (line > 1 || !csv_has_only_text(layout->format));
+    bool has_width = header->used_count == layout->shape.field_count;
+    if (has_width && !is_like_record) return ORIEL_OK;
+    const char *warning =
+        arena_printf(a,
+                     "line %zu is skipped as the header, and fields are taken in the declared "
+                     "order, but it names no column and %s",
+                     line, is_like_record ? "could be a record" : "has another number of fields");
+    return line_layout_warn(layout, warning, a, err);
+}
+
 oriel_status csv_choose_fields(line_layout *layout, slice first, arena *a, oriel_error *err) {
     file_dialect dialect = layout->shape.dialect;
     if (!dialect.has_header) return line_layout_choose_fields(layout, FIELDS_KEY_AND_VALUE, a, err);
@@ -164,7 +188,7 @@ oriel_status csv_choose_fields(line_layout *layout, slice first, arena *a, oriel
     TRY(csv_columns_init(&columns, layout->format, a, err));
     TRY(csv_row_split(first, &dialect, a, &header, err));
     TRY(csv_judge_row(&columns, &header, a, &v, err));
-    if (v.named_count == 0) return line_layout_choose_fields(layout, FIELDS_KEY_AND_VALUE, a, err);
+    if (v.named_count == 0) return take_in_order(layout, &header, &v, a, err);
     if (v.named_twice)
         return fail(err, ORIEL_BAD_DATA, "the header names the column %s twice", v.named_twice);
     layout->shape.fields = v.fields;

@@ -15,6 +15,9 @@ oriel_status csv_columns_init(csv_columns *columns, const record_format *format,
 /* Whether it could be one in a file that has no header. */
 bool csv_row_is_record(const csv_columns *columns, const csv_row *row, arena *a);
 
+/* Whether all the columns that a record fills are STRING. */
+bool csv_has_only_text(const record_format *format);
+
 typedef struct row_verdict {
     bool is_record;
     bool is_header;

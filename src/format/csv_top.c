@@ -52,9 +52,12 @@ static char take_sep_line(slice *text) {
 }
 
 /* Lines count from the start of the file, whatever quotes they hold. */
+static size_t line_of(slice file, slice part) {
+    return 1 + text_count(slice_between(file.data, part.data), '\n');
+}
+
 static slice skip_to_line(slice file, slice rest, size_t line) {
-    size_t reached = 1 + text_count(slice_between(file.data, rest.data), '\n');
-    for (; reached < line && rest.size > 0; reached++) {
+    for (size_t reached = line_of(file, rest); reached < line && rest.size > 0; reached++) {
         const char *newline = memchr(rest.data, '\n', rest.size);
         rest = slice_skip(rest, newline ? (size_t)(newline + 1 - rest.data) : rest.size);
     }
@@ -282,8 +285,7 @@ static oriel_status describe(const search *s, const reading *r, const file_start
     out->first = r->rows[r->header].source;
     out->records = rows.rest;
     out->size = (size_t)(body - start->text.data);
-    if (r->header > 0)
-        out->title_lines = text_count(slice_between(start->text.data, out->first.data), '\n');
+    if (r->header > 0) out->title_lines = line_of(start->text, out->first) - 1;
 
     file_dialect *d = &out->dialect;
     d->framing = FRAME_CSV;
@@ -323,7 +325,8 @@ oriel_status csv_top_find(const record_format *format, const file_start *start, 
     TRY(choose_reading(&s, possible.list, &best, &out->rival_delimiter));
     out->is_found = false;
     if (may_be_title(&s, &best) && !start->is_whole) return ORIEL_OK;
-    if (best.row_count == 0 && s.header.line > 0)
+    if (s.header.line > 0 &&
+        (best.row_count == 0 || line_of(start->text, best.rows[0].source) != s.header.line))
         return fail(err, ORIEL_BAD_DATA, "the header is said to be on line %zu, but there is none",
                     s.header.line);
     if (best.row_count == 0) best.rows[0].source = slice_of("");

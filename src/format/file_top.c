@@ -96,7 +96,9 @@ static void find_json_top(const file_start *start, file_top *out) {
 /* With WRAP_SINGLE_VALUE=false, a line that is an array may be one value. */
 static bool holds_objects(const record_format *format, const file_start *start) {
     char first = skip_space(start->text).data[0];
-    if (!format) return first == '{' || first == '[' || is_named_json(start->name);
+    bool has_title = start->header.line > 1;
+    if (!format)
+        return ((first == '{' || first == '[') && !has_title) || is_named_json(start->name);
     const format_class *declared = format->value.format;
     if (declared->can_wrap && format->value.wrap == WRAP_NO && first == '[') return false;
     return is_named_json(start->name) || has_extension(start->name, ".records") ||

@@ -96,12 +96,6 @@ static oriel_status plan_json(line_layout *layout, const file_top *top, const js
     return unseen_fields_find(layout, top, first, a, err);
 }
 
-static bool has_only_text(const schema *s) {
-    for (const column_def *c = s->columns; c < s->columns + s->column_count; c++)
-        if (is_chosen(c->role, FIELDS_KEY_AND_VALUE) && c->type->kind != TYPE_STRING) return false;
-    return true;
-}
-
 /* A header with other names than the columns' would pass for a record of text. Digits below it give
  * it away, and if all the columns are text, nothing could. */
 static bool may_have_strange_header(const record_format *format, const file_top *top) {
@@ -111,7 +105,7 @@ static bool may_have_strange_header(const record_format *format, const file_top 
         !record_take(&top->dialect, &rest, false, &second))
         return false;
     if (line_is_blank(first) || text_has_digit(first)) return false;
-    return text_has_digit(second) || has_only_text(&format->schema);
+    return text_has_digit(second) || csv_has_only_text(format);
 }
 
 static oriel_status warn_of_top(line_layout *layout, const file_top *top, arena *a,

@@ -239,13 +239,12 @@ def convert(oriel, name, text, properties="", columns=None, code=0):
     [
         (0, "a,b\nx,y\n", [["a", "b"], ["x", "y"]]),
         (1, "first;second\nx;y\n", [["x", "y"]]),
-        (1, "one heading\nx,y\n", [["x", "y"]]),
         (2, "a,b\nb,a\ny,x\n", [["x", "y"]]),
         (3, "sep=|\r\nTitle\r\nb|c|a\r\ny|1|x\r\n", [["x", "y"]]),
         (20_002, '5" disks\n"' + "note\n" * 20_000 + "b,a\ny,x", [["x", "y"]]),
         (1, "a,b\n", []),
     ],
-    ids=["none", "other names", "too few names", "a title like it", "sep", "a long title", "alone"],
+    ids=["none", "other names", "a title like it", "sep", "a long title", "alone"],
 )
 def test_a_stated_header_is_taken_at_its_word(oriel, line, text, values):
     sql = script("DELIMITED", f"file_header_line={line}", "a STRING, b STRING")
@@ -256,9 +255,28 @@ def test_a_stated_header_is_taken_at_its_word(oriel, line, text, values):
         assert warnings_of(result) == []
 
 
-def test_a_stated_header_must_be_there(oriel):
-    result = convert(oriel, "a.csv", "qty\n1\n", "file_header_line=3", code=3)
-    assert "a.csv: the header is said to be on line 3, but there is none" in result.stderr
+@pytest.mark.parametrize(
+    ("line", "text", "columns", "doubt"),
+    [
+        (1, "1,2\n3,4\n", "a INT, b INT", "could be a record"),
+        (2, "b,a\nx,y\nz,z\n", "a STRING, b STRING", "could be a record"),
+        (1, "one;two;three\nx;2,5;y\n", "a STRING, b STRING", "has another number of fields"),
+    ],
+)
+def test_a_stated_header_that_may_be_none_gets_a_warning(oriel, line, text, columns, doubt):
+    (warning,) = warnings_of(convert(oriel, "a.csv", text, f"file_header_line={line}", columns))
+    assert warning.endswith(f"it names no column and {doubt}")
+
+
+@pytest.mark.parametrize(("line", "text"), [(3, "qty\n1\n"), (2, "a\n\n1\n"), (1, "sep=;\n1\n")])
+def test_a_stated_header_must_be_there(oriel, line, text):
+    result = convert(oriel, "a.csv", text, f"file_header_line={line}", code=3)
+    assert f"a.csv: the header is said to be on line {line}, but there is none" in result.stderr
+
+
+def test_a_header_line_that_is_misplaced_is_refused(oriel):
+    result = oriel("run", "-e", script(), "-i", "-", "--header-line=1", input="", code=2)
+    assert "one that is declared takes WITH (file_header_line=1)" in result.stderr
     result = convert(oriel, "a.csv", "qty\n1\n", "file_header_line=-1", code=2)
     assert "FILE_HEADER_LINE must be a line's number" in result.stderr
 

@@ -10,7 +10,7 @@ import pytest
 from harness import FARES, TAPS, Running, append, column, read, rows, tap, taps, write
 
 MS = 1_896_080_400_000  # 2030-01-31T09:00:00Z
-NO_HEADER = "it is taken for a record"
+NO_HEADER = "no row looks like a header"
 COUNT = """SELECT gate, WINDOWSTART AS opens, COUNT(*) AS n FROM taps
   WINDOW TUMBLING (SIZE 1 DAY, GRACE PERIOD 0 SECONDS) GROUP BY gate EMIT FINAL"""
 
@@ -182,9 +182,21 @@ def test_untidy_csv_keeps_its_records_and_types(oriel, text, values, warning):
             1,
             [{"LAND": "fr", "2030-01-30": "2030-01-31"}],
         ),
+        ("[a]\nn\n1\n2\n", "line 1 is taken", 2, [{"N": 1}, {"N": 2}]),
+        ("true\nfalse\n", "line 1 is taken", 0, [{"COLUMN1": True}, {"COLUMN1": False}]),
+        ("NA\n1\n", "line 1 is taken", 0, [{"COLUMN1": None}, {"COLUMN1": 1}]),
         ("Sales,March\nland,n\nfr,1\n", "line 1 is taken", 2, [{"LAND": "fr", "N": 1}]),
     ],
-    ids=["only text", "a header above text", "years", "days", "a title as wide as the table"],
+    ids=[
+        "only text",
+        "a header above text",
+        "years",
+        "days",
+        "a title like JSON",
+        "a flag",
+        "a null",
+        "a title as wide as the table",
+    ],
 )
 def test_a_header_that_is_a_guess_gets_a_warning_until_it_is_stated(
     oriel, text, warning, line, expected

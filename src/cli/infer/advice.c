@@ -117,7 +117,12 @@ static oriel_status check_has_time(const script *s, const inferred_stream *strea
     return ORIEL_MISUSE;
 }
 
-oriel_status inferred_streams_check_times(const script *s, oriel_error *err) {
+oriel_status inferred_streams_check_options(const script *s, oriel_error *err) {
+    if (s->options->header.is_stated && s->inferred.count == 0)
+        return fail(err, ORIEL_MISUSE,
+                    "--header-line is for a stream that is inferred; one that is declared takes "
+                    "WITH (file_header_line=%zu)",
+                    s->options->header.line);
     for (size_t i = 0; i < s->options->times.count; i++) {
         const char *given = s->options->times.items[i], *equals = strchr(given, '=');
         if (equals ? !find_stream(s, slice_between(given, equals)) : s->inferred.count == 0)

@@ -151,8 +151,9 @@ static oriel_status refuse_sample(const inference *in, const char *path,
     if (is_named_csv(name))
         return fail(
             in->err, ORIEL_BAD_DATA,
-            "%s has no valid record of %zu fields in its sample, so no columns are inferred",
-            in->file_name, sample->dialect.field_count);
+            "%s has no valid record of %zu field%s in its sample, so no columns are inferred",
+            in->file_name, sample->dialect.field_count,
+            sample->dialect.field_count == 1 ? "" : "s");
     return fail(in->err, ORIEL_BAD_DATA,
                 "%s does not look like JSON objects, CSV or an access log, so no columns are "
                 "inferred. For another log, declare a stream with value_format='REGEX'",

@@ -35,8 +35,8 @@ void inferred_streams_release(inferred_streams *all);
 /* advice.c */
 /* Adds to a statement's failure what inference has to do with it. */
 void inferred_streams_explain(const script *s, const statement *failed, oriel_error *err);
-/* After the script: refuses a --time that was of no use, and a window that lacks one. */
-oriel_status inferred_streams_check_times(const script *s, oriel_error *err);
+/* After the script: refuses an option that was of no use, and a window that lacks a --time. */
+oriel_status inferred_streams_check_options(const script *s, oriel_error *err);
 /* What to say after the first unreadable record, if that is about an inferred type; or NULL. */
 const char *inferred_streams_advise_on(const script *s, const char *problem);
 
