@@ -1,5 +1,6 @@
 """`oriel server --broker`: alone, in a pair, and while things fail."""
 
+import contextlib
 import json
 import shutil
 import signal
@@ -191,6 +192,21 @@ def test_push_queries_share_their_clients_and_a_stalled_one_holds_nobody_up(serv
     assert [k for k, _ in stalled.take(3001)] == [*map(str, range(3000)), "last"]
     for push in [stalled, *pushes]:
         push.close()
+
+
+def test_the_client_that_has_looked_up_many_missing_topics_is_replaced(service):
+    def clients():
+        threads = Path(f"/proc/{server.process.pid}/task").iterdir()
+        with contextlib.suppress(OSError):  # A thread has just ended.
+            return {each for each in threads if (each / "comm").read_text() == "rdk:main\n"}
+        return clients()
+
+    server = service.start()
+    before = clients()
+    server.ksql("".join(f"ASSERT NOT EXISTS TOPIC missing{n};" for n in range(70)))
+    eventually(lambda: (now := clients()) != before and len(now) == len(before))
+    server.ksql(f"{service.clicks_sql} INSERT INTO clicks VALUES ('a', '/');")
+    assert server.rows("SELECT * FROM clicks;") == [["a", "/"]]
 
 
 def test_a_failure_is_told_and_harms_nothing_else(service):

@@ -12,8 +12,9 @@ void admin_close(admin *a); /* Accepts NULL. */
 /* Passes on the client's trouble, from one thread only. */
 void admin_poll(admin *a);
 
-/* Whether any broker answers in that time. */
-bool admin_is_answered(admin *a, int timeout_ms);
+/* Whether any broker answers in that time. An admin that lives long needs this now and then, as it
+ * also frees what is kept of topics that have gone. */
+bool admin_probe(admin *a, int timeout_ms);
 
 /* Empty if the cluster has none. */
 oriel_status admin_cluster_id(admin *a, arena *memory, const char **out, oriel_error *err);

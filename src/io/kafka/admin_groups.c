@@ -16,7 +16,7 @@ oriel_status admin_delete_group(admin *a, const char *group, oriel_error *err) {
                  .harmless = RD_KAFKA_RESP_ERR_GROUP_ID_NOT_FOUND,
                  .read = read_deletion};
     request_begin(a, &r);
-    rd_kafka_DeleteGroups(a->client.handle, &doomed, 1, r.options, r.queue);
+    rd_kafka_DeleteGroups(r.handle, &doomed, 1, r.options, r.queue);
     rd_kafka_DeleteGroup_destroy(doomed);
     return request_end(&r, err);
 }
@@ -48,7 +48,7 @@ oriel_status admin_look_up(admin *a, const char *group, position *positions, siz
                  .read = read_offsets,
                  .context = &(wanted_offsets){positions, count}};
     request_begin(a, &r);
-    rd_kafka_ListConsumerGroupOffsets(a->client.handle, &question, 1, r.options, r.queue);
+    rd_kafka_ListConsumerGroupOffsets(r.handle, &question, 1, r.options, r.queue);
     rd_kafka_ListConsumerGroupOffsets_destroy(question);
     rd_kafka_topic_partition_list_destroy(list);
     return request_end(&r, err);
@@ -94,6 +94,6 @@ oriel_status admin_find_owners(admin *a, const char *group, int partition_count,
                  .read = read_owners,
                  .context = &(wanted_owners){*out, partition_count, memory}};
     request_begin(a, &r);
-    rd_kafka_DescribeConsumerGroups(a->client.handle, &group, 1, r.options, r.queue);
+    rd_kafka_DescribeConsumerGroups(r.handle, &group, 1, r.options, r.queue);
     return request_end(&r, err);
 }

@@ -7,7 +7,9 @@
 void admin_purge(admin *a, const char *topic, int partition, int64_t offset) {
     rd_kafka_topic_partition_list_t *list = partition_list_of(topic, partition, offset);
     rd_kafka_DeleteRecords_t *purge = rd_kafka_DeleteRecords_new(list);
-    rd_kafka_DeleteRecords(a->client.handle, &purge, 1, NULL, a->ignored);
+    const admin_connection *c = admin_borrow(a);
+    rd_kafka_DeleteRecords(c->client.handle, &purge, 1, NULL, c->ignored);
+    admin_give_back(a);
     rd_kafka_DeleteRecords_destroy(purge);
     rd_kafka_topic_partition_list_destroy(list);
 }
@@ -21,7 +23,8 @@ static oriel_status ask(admin *a, rd_kafka_topic_partition_list_t *list, int64_t
     for (;;) {
         for (int i = 0; i < list->cnt; i++) list->elems[i].offset = time_ms;
         rd_kafka_resp_err_t code =
-            rd_kafka_offsets_for_times(a->client.handle, list, CALL_TIMEOUT_MS);
+            rd_kafka_offsets_for_times(admin_borrow(a)->client.handle, list, CALL_TIMEOUT_MS);
+        admin_give_back(a);
         if (!code) code = position_list_error(list);
         if (!code) return ORIEL_OK;
         oriel_status status = client_fail(err, code, NULL, "cannot look up the offsets of topic %s",

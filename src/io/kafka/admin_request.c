@@ -3,8 +3,10 @@
 #include "io/kafka/admin_request.h"
 
 void request_begin(admin *a, request *r) {
-    r->queue = rd_kafka_queue_new(a->client.handle);
-    r->options = rd_kafka_AdminOptions_new(a->client.handle, RD_KAFKA_ADMIN_OP_ANY);
+    r->admin = a;
+    r->handle = admin_borrow(a)->client.handle;
+    r->queue = rd_kafka_queue_new(r->handle);
+    r->options = rd_kafka_AdminOptions_new(r->handle, RD_KAFKA_ADMIN_OP_ANY);
     rd_kafka_AdminOptions_set_request_timeout(r->options, CALL_TIMEOUT_MS, NULL, 0);
     rd_kafka_AdminOptions_set_operation_timeout(r->options, CALL_TIMEOUT_MS, NULL, 0);
 }
@@ -28,5 +30,6 @@ oriel_status request_end(request *r, oriel_error *err) {
     if (answer) rd_kafka_event_destroy(answer);
     rd_kafka_AdminOptions_destroy(r->options);
     rd_kafka_queue_destroy(r->queue);
+    admin_give_back(r->admin);
     return status;
 }

@@ -6,10 +6,14 @@
 
 enum { SETTLE_PAUSE_MS = 50 };
 
-struct admin {
+typedef struct admin_connection {
     client client;
     rd_kafka_queue_t *ignored; /* Gets the answers that nobody waits for. */
-};
+} admin_connection;
+
+/* It stays the admin's until it is given back. Threads may borrow it at once. */
+admin_connection *admin_borrow(admin *a);
+void admin_give_back(admin *a);
 
 /* About one topic or group. Start from the members up to `context`. */
 typedef struct request {
@@ -19,11 +23,13 @@ typedef struct request {
     oriel_status (*read)(const struct request *self, rd_kafka_event_t *answer, oriel_error *err);
     void *context;
 
+    admin *admin;
+    rd_kafka_t *handle;
     rd_kafka_queue_t *queue;
     rd_kafka_AdminOptions_t *options;
 } request;
 
-/* Between these two, put the question with its `options` and `queue`. */
+/* Between these two, put the question with its `handle`, `options` and `queue`. */
 void request_begin(admin *a, request *r);
 oriel_status request_end(request *r, oriel_error *err);
 

@@ -38,7 +38,7 @@ static void lose_touch(void *context, const char *cause) {
 
 static void run_probe(errand *self) {
     broker_link *l = CONTAINER_OF(self, broker_link, probe);
-    l->was_answered = admin_is_answered(l->admin, PROBE_TIMEOUT_MS);
+    l->was_answered = admin_probe(l->admin, PROBE_TIMEOUT_MS);
 }
 
 static void finish_probe(errand *self) {
