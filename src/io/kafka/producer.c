@@ -207,7 +207,7 @@ static oriel_status explain_refusal(producer *p, rd_kafka_resp_err_t code, produ
 }
 
 static rd_kafka_headers_t *headers_of(const record *r) {
-    rd_kafka_headers_t *headers = r->header_count ? rd_kafka_headers_new(r->header_count) : NULL;
+    rd_kafka_headers_t *headers = rd_kafka_headers_new(r->header_count);
     for (const record_header *h = r->headers; h < r->headers + r->header_count; h++)
         rd_kafka_header_add(headers, h->key.data ? h->key.data : "", (ssize_t)h->key.size,
                             h->value.data, (ssize_t)h->value.size);

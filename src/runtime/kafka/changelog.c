@@ -106,9 +106,11 @@ oriel_status changelog_replay(changelog *c, bool *has_worked, oriel_error *err) 
     arena_reset(&c->scratch);
     TRY(partition_reader_take(c->reader, &c->scratch, &got, err));
     if (got.next_offset == c->offset) return ORIEL_OK;
-    for (const record *r = got.records; r < got.records + got.count; r++)
+    for (size_t i = 0; i < got.count; i++) {
+        const record *r = &got.records[i];
         TRY(r->value.data ? local->put(local, r->key, r->value, err)
                           : local->remove(local, r->key, err));
+    }
     c->place->tally.changelog_records_replayed += got.count;
     c->offset = got.next_offset;
     *has_worked = true;

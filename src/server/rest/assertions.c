@@ -12,9 +12,11 @@ bool is_assertion(const statement *s) {
 }
 
 static bool has_stated_number(const statement *s, const char *name, int actual) {
-    for (const ast_property *p = s->properties; p < s->properties + s->property_count; p++)
+    for (size_t i = 0; i < s->property_count; i++) {
+        const ast_property *p = &s->properties[i];
         if (strcmp(p->name.text, name) == 0)
             return kind_is_integer(p->value->literal.kind) && p->value->literal.integer == actual;
+    }
     return true;
 }
 

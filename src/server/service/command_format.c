@@ -62,7 +62,8 @@ void command_append(buffer *out, const command *c) {
     put_variables(out, c);
     put_number(out, "partitions", c->partitions);
     open_array(out, "starts");
-    for (const position *start = c->starts; start < c->starts + c->start_count; start++) {
+    for (size_t i = 0; i < c->start_count; i++) {
+        const position *start = &c->starts[i];
         open_object(out, NULL);
         put_text(out, "topic", start->topic);
         put_number(out, "partition", start->partition);
