@@ -195,7 +195,10 @@ oriel_status registry_put(registry_visit *v, const char *subject, const schema_t
     if ((*out = subject_find_schema(found, text, false))) return ORIEL_OK;
     TRY(check_subject_name(v, subject));
     const subject_version *last = subject_find_version(found, VERSION_LATEST, true);
-    store_change change = {STORE_ADD, subject, last ? last->number + 1 : 1, *text, LEVEL_UNSET};
+    store_change change = {.kind = STORE_ADD,
+                           .subject = subject,
+                           .version = last ? last->number + 1 : 1,
+                           .schema = *text};
     TRY(choose_id(v, &change.schema));
     TRY(schema_store_apply(v->store, &change, v->err));
     return registry_need_version(v, subject, change.version, false, out);

@@ -51,8 +51,8 @@ typedef enum store_change_kind {
 
 typedef struct store_change {
     store_change_kind kind;
-    const char *subject; /* Empty for the level of the whole store. */
     int32_t version;     /* To delete or erase, it may be VERSION_ALL. */
+    const char *subject; /* Empty for the level of the whole store. */
     schema_text schema;  /* To add: with its id, and with targets that are this store's. */
     compatibility_level level;
 } store_change;

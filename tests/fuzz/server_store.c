@@ -23,7 +23,7 @@ static void check_command(slice text, arena *a) {
 }
 
 static bool is_same_payload(slice a, slice b) {
-    return !a.data == !b.data && slice_equal(a, b);
+    return a.data && b.data ? slice_equal(a, b) : a.data == b.data;
 }
 
 static void check_record_reads_back(const record *r, arena *a) {
@@ -78,7 +78,7 @@ static void run(slice input, arena *a) {
     check_registry(input, a);
 }
 
-static void append_command(buffer *out, const schema_text *schema) {
+static void append_command(buffer *out, const schema_text *pinned) {
     named_text property = {"auto.offset.reset", "earliest"}, variable = {"NAME", "b"};
     command_append(out, &(command){.sql = "CREATE STREAM ${name} AS SELECT * FROM a;",
                                    .properties = {&property, 1},
@@ -86,7 +86,7 @@ static void append_command(buffer *out, const schema_text *schema) {
                                    .starts = &(position){.topic = "a", .offset = 17},
                                    .start_count = 1,
                                    .partitions = 2,
-                                   .schemas = {&(schema_pin){PINNED_ADD, "b-value", schema}, 1}});
+                                   .schemas = {&(schema_pin){PINNED_ADD, "b-value", pinned}, 1}});
 }
 
 static void append_block(buffer *out) {
