@@ -87,7 +87,7 @@ static void *counted(void *block) {
 }
 
 /* The linker chooses these names.
- * NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+ * NOLINTBEGIN(clang-diagnostic-reserved-identifier) */
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t size);
@@ -131,4 +131,4 @@ int __wrap_getentropy(void *bytes, size_t size) {
     memset(bytes, 7, size);
     return 0;
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(clang-diagnostic-reserved-identifier) */

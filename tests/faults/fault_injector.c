@@ -10,7 +10,7 @@
  *                 same callers, only the first has a number.
  *     memory      It fails, and so do all later ones. */
 #undef _FILE_OFFSET_BITS /* It would rename some of the functions that are defined here. */
-#undef _FORTIFY_SOURCE
+#undef _FORTIFY_SOURCE   // NOLINT(clang-diagnostic-reserved-macro-identifier)
 
 #include <dlfcn.h>
 #include <errno.h>
