@@ -9,8 +9,10 @@
  *     allocation  One by the program's own code, and not a library's, fails once. Of those with the
  *                 same callers, only the first has a number.
  *     memory      It fails, and so do all later ones. */
+// NOLINTBEGIN(clang-diagnostic-reserved-macro-identifier)
 #undef _FILE_OFFSET_BITS /* It would rename some of the functions that are defined here. */
-#undef _FORTIFY_SOURCE   // NOLINT(clang-diagnostic-reserved-macro-identifier)
+#undef _FORTIFY_SOURCE
+// NOLINTEND(clang-diagnostic-reserved-macro-identifier)
 
 #include <dlfcn.h>
 #include <errno.h>
