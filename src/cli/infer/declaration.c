@@ -14,6 +14,7 @@
 
 #include "base/glyphs.h"
 #include "base/text.h"
+#include "base/wording.h"
 #include "cli/cli.h"
 #include "cli/infer/log_sample.h"
 #include "cli/infer/time_field.h"
@@ -148,12 +149,13 @@ static oriel_status refuse_sample(const inference *in, const char *path,
         return fail(in->err, ORIEL_BAD_DATA,
                     "%s has no valid JSON object in its sample, so no columns are inferred",
                     in->file_name);
-    if (is_named_csv(name))
-        return fail(
-            in->err, ORIEL_BAD_DATA,
-            "%s has no valid record of %zu field%s in its sample, so no columns are inferred",
-            in->file_name, sample->dialect.field_count,
-            sample->dialect.field_count == 1 ? "" : "s");
+    if (is_named_csv(name)) {
+        buffer fields = buffer_in(in->arena);
+        append_counted(&fields, sample->dialect.field_count, "field");
+        return fail(in->err, ORIEL_BAD_DATA,
+                    "%s has no valid record of %s in its sample, so no columns are inferred",
+                    in->file_name, buffer_text(&fields));
+    }
     return fail(in->err, ORIEL_BAD_DATA,
                 "%s does not look like JSON objects, CSV or an access log, so no columns are "
                 "inferred. For another log, declare a stream with value_format='REGEX'",
